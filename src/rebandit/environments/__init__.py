@@ -1,0 +1,1 @@
+"""Models that generate contexts and rewards, so that the truth is known."""

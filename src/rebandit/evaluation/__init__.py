@@ -1,0 +1,1 @@
+"""Ways to run a policy: online, or offline against a log."""

@@ -1,0 +1,181 @@
+"""BRED: bootstrapped replay on expanded data (Nicol, Mary and Preux 2014)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rebandit import checks, seeds
+from rebandit.checks import Floats, Indices, Offsets
+from rebandit.errors import InputError
+from rebandit.evaluation import diagnostics
+from rebandit.evaluation.events import Events, as_events, as_log, start_on, survives
+from rebandit.kernels.loop import Loop
+from rebandit.kernels.protocol import accepts, offer, update
+from rebandit.kernels.ties import draw_index
+from rebandit.logs.contexts import read_row
+from rebandit.logs.log import Log
+from rebandit.logs.pools import portion_at
+from rebandit.parallel import parallel_map, slices
+from rebandit.policies.base import Policy, as_policy
+
+_FEW_EVENTS_PER_ARM = 5
+_MOST_DRAWS_PER_EVENT_AND_ARM = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Bred:
+    """The mean `value` of the `replicates`' mean rewards, over `accepted` events each on average.
+
+    `empty` counts the replicates that accepted nothing and were left out. The spread of the
+    replicates is that of the policy's own runs: it is no confidence interval for the value.
+    """
+
+    value: float
+    replicates: Floats
+    accepted: int
+    empty: int
+    warnings: tuple[str, ...]
+
+
+@Loop
+def _bred(
+    state: Any,
+    events: Events,
+    draw_starts: Offsets,
+    jitter: float,
+    jittered: Indices,
+    rng: np.random.Generator,
+    context: Floats,
+    totals: Floats,
+    start: int,
+    stop: int,
+) -> None:
+    pools = events.pools
+    for portion in range(portion_at(draw_starts, start), portion_at(draw_starts, stop - 1) + 1):
+        pool = pools.arms[pools.offsets[portion] : pools.offsets[portion + 1]]
+        offer(state, pool)
+        first = pools.starts[portion]
+        size = pools.starts[portion + 1] - first
+        for _ in range(max(start, draw_starts[portion]), min(stop, draw_starts[portion + 1])):
+            event = first + draw_index(rng, size)
+            if not survives(events, event, rng):
+                continue
+            read_row(events.rows, event, context)
+            for feature in jittered:
+                context[feature] += jitter * rng.standard_normal()
+            arm = events.actions[event]
+            if accepts(state, context, pool, arm):
+                update(state, context, arm, events.rewards[event])
+                totals[0] += events.rewards[event]
+                totals[1] += 1
+
+
+def bred(
+    policy: Policy,
+    log: Log,
+    replicates: int = 100,
+    jitter: float = 0.0,
+    *,
+    seed: int = 0,
+    propensity_floor: float | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Bred:
+    """Estimate a learner's mean reward over as many steps as the log has events.
+
+    Each replicate replays a fresh policy on K·T events drawn from the log with replacement, so
+    that it accepts about T. Every draw gets fresh N(0, `jitter`²) noise on the features that are
+    not constant; without it a contextual learner overfits a small log. Where the pool changes, a
+    replicate takes the stretches in order, keeps its learner and draws Kᵢ·Tᵢ times from each. With
+    propensities it draws T / floor times and thins as `replay` does. The result does not depend
+    on `threads`.
+
+    >>> from rebandit import UCB
+    >>> actions = np.arange(1000) % 2
+    >>> log = Log(np.ones((1000, 1)), actions, rewards=actions)
+    >>> round(bred(UCB(alpha=0.1), log, replicates=20).value, 3)
+    0.999
+    """
+    policy, log = as_policy(policy), as_log(log)
+    checks.count("replicates", replicates)
+    jitter = checks.number("jitter", jitter, high=checks.LARGEST_VALUE)
+    reward_sums, accepted = tally_bred(
+        policy, log, replicates, jitter, seed, propensity_floor, threads, progress
+    )
+    usable = accepted > 0
+    if not usable.any():
+        raise InputError(
+            f"none of the {replicates} replicates accepted an event, so there is no estimate: "
+            "the policy never picks an arm that the log shows. Use a longer log."
+        )
+    values = reward_sums[usable] / accepted[usable]
+    empty = int(replicates - usable.sum())
+    # However often they are drawn, only about one in K of the log's events informs the estimate.
+    share = len(log) / _draw_starts(log, as_events(log, propensity_floor).floor)[-1]
+    rewarded = np.count_nonzero(log.rewards)
+    warnings = (
+        *diagnostics.imbalance(log),
+        *diagnostics.reward_range(policy, log),
+        *diagnostics.thinning(log, as_events(log, propensity_floor).floor, share * len(log)),
+        *_short_portions(log),
+        *diagnostics.scarcity(round(share * len(log)), round(share * rewarded)),
+        *[f"{empty} of {replicates} replicates accepted nothing and were left out."] * (empty > 0),
+    )
+    diagnostics.announce(warnings)
+    return Bred(float(values.mean()), values, round(accepted[usable].mean()), empty, warnings)
+
+
+def tally_bred(
+    policy: Policy,
+    log: Log,
+    replicates: int,
+    jitter: float,
+    seed: int,
+    propensity_floor: float | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> tuple[Floats, Floats]:
+    """Each replicate's reward sum and accepted count, without refusals or warnings."""
+    events = as_events(log, propensity_floor)
+    draw_starts = _draw_starts(log, events.floor)
+    noisy = jitter > 0 and policy.uses_context
+    jittered = checks.frozen(log._varying_features if noisy else [], np.int32)
+
+    def replicate(index: int) -> Floats:
+        state, context = start_on(policy, log, seeds.generator(seed, "policy", index), noisy)
+        rng, totals = seeds.generator(seed, "draws", index), np.zeros(2)
+        run = _bred.bind(state, events, draw_starts, float(jitter), jittered, rng, context, totals)
+        for start, stop in slices(int(draw_starts[-1])):
+            run(start, stop)
+        return totals
+
+    label = "BRED replicates" if progress else None
+    totals = np.array(parallel_map(replicate, range(replicates), threads, label))
+    return totals[:, 0], totals[:, 1]
+
+
+def _draw_starts(log: Log, floor: float) -> Offsets:
+    """Where each stretch of constant pool begins in the expanded log, which is never built."""
+    lengths, sizes = np.diff(log.pools.starts), np.diff(log.pools.offsets)
+    if log.propensities is None:
+        draws = lengths * sizes
+    elif floor * sizes.max() * _MOST_DRAWS_PER_EVENT_AND_ARM >= 1:
+        draws = np.round(lengths / floor)
+    else:
+        raise InputError(
+            f"the least propensity is {floor:g}, so each replicate would need {len(log) / floor:.1g} "
+            "draws. Give a higher propensity_floor, which adds some bias."
+        )
+    return checks.frozen(np.concatenate([[0], np.cumsum(draws)]), np.int64)
+
+
+def _short_portions(log: Log) -> list[str]:
+    lengths, sizes = np.diff(log.pools.starts), np.diff(log.pools.offsets)
+    share = lengths[lengths < _FEW_EVENTS_PER_ARM * sizes].sum() / len(log)
+    if len(lengths) == 1 or share < 0.1:
+        return []
+    return [
+        f"{share:.0%} of the events lie in stretches of constant pool with fewer than "
+        f"{_FEW_EVENTS_PER_ARM} events an arm, too short for resampling to mean anything. Use replay."
+    ]

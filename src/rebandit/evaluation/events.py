@@ -1,0 +1,65 @@
+"""What replay and BRED share: a log as the loops read it, and rejection sampling."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rebandit import checks
+from rebandit.checks import Floats, Indices
+from rebandit.errors import InputError
+from rebandit.kernels.jit import kernel
+from rebandit.logs.contexts import Rows, as_rows
+from rebandit.logs.log import Log
+from rebandit.logs.pools import Pools
+from rebandit.policies.base import Policy, Problem
+
+
+class Events(NamedTuple):
+    rows: Rows
+    actions: Indices
+    rewards: Floats
+    pools: Pools
+    propensities: Floats  # empty for a uniform log
+    floor: float  # an event survives thinning with probability floor / propensity
+
+
+def as_log(log: object) -> Log:
+    """The log that an evaluator was given, or a clear refusal."""
+    if isinstance(log, Log):
+        return log
+    raise InputError(f"log must be a Log, such as read_log gives, not {type(log).__name__}")
+
+
+def as_events(log: Log, propensity_floor: float | None = None) -> Events:
+    """The log for a loop. The floor defaults to the least propensity, which leaves no bias."""
+    propensities: Any = [] if log.propensities is None else log.propensities
+    floor = 1.0 if log.propensities is None else float(log.propensities.min())
+    if propensity_floor is not None:
+        if log.propensities is None:
+            raise InputError("propensity_floor was given, but the log has no propensities")
+        floor = max(floor, checks.number("propensity_floor", propensity_floor, 0, 1, above=True))
+    return Events(
+        as_rows(log.contexts),
+        checks.frozen(log.actions, np.int32),
+        checks.frozen(log.rewards, np.float64),
+        Pools(*(checks.frozen(part, part.dtype) for part in log.pools)),
+        checks.frozen(propensities, np.float64),
+        floor,
+    )
+
+
+def start_on(
+    policy: Policy, log: Log, rng: np.random.Generator, jittered: bool = False
+) -> tuple[Any, Floats]:
+    """A fresh state for this log, and the buffer through which it will see the contexts."""
+    binary = policy.uses_context and not jittered and log._is_binary
+    state = policy.new_state(Problem(log.n_arms, log.n_features, binary), rng)
+    return state, np.zeros(log.n_features if policy.uses_context else 0)
+
+
+@kernel
+def survives(events: Events, event: int, rng: np.random.Generator) -> bool:
+    """Rejection sampling, after which every arm of a pool is equally likely to have been shown."""
+    if len(events.propensities) == 0 or events.propensities[event] <= events.floor:
+        return True
+    return rng.random() * events.propensities[event] < events.floor

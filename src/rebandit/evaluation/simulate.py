@@ -1,0 +1,109 @@
+"""Running a policy online, where every arm's reward is known to the simulator."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rebandit import checks, seeds
+from rebandit.checks import Floats, Indices
+from rebandit.errors import InputError
+from rebandit.kernels.loop import Loop
+from rebandit.kernels.protocol import offer, select, update, update_all
+from rebandit.logs.contexts import Rows, as_contexts, as_rows, is_binary, read_row
+from rebandit.logs.pools import Pools, PoolsLike, as_pools, portion_at
+from rebandit.parallel import slices
+from rebandit.policies.base import Policy, Problem, as_policy
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The arm played and the reward earned at each step."""
+
+    actions: Indices
+    rewards: Floats
+
+    @property
+    def value(self) -> float:
+        """The mean reward."""
+        return float(self.rewards.mean())
+
+
+@Loop
+def _simulate(
+    state: Any,
+    rows: Rows,
+    rewards: Floats,
+    pools: Pools,
+    full_information: bool,
+    context: Floats,
+    actions: Indices,
+    start: int,
+    stop: int,
+) -> None:
+    for portion in range(portion_at(pools.starts, start), portion_at(pools.starts, stop - 1) + 1):
+        pool = pools.arms[pools.offsets[portion] : pools.offsets[portion + 1]]
+        offer(state, pool)
+        for event in range(max(start, pools.starts[portion]), min(stop, pools.starts[portion + 1])):
+            read_row(rows, event, context)
+            arm = select(state, context, pool)
+            if arm < pool[0] or arm > pool[-1]:
+                raise InputError("the policy selected an arm that is not in the pool")
+            actions[event] = arm
+            if full_information:
+                update_all(state, context, pool, rewards[event])
+            else:
+                update(state, context, arm, rewards[event, arm])
+
+
+def simulate(
+    policy: Policy,
+    contexts: ArrayLike,
+    rewards: ArrayLike,
+    *,
+    pools: PoolsLike = None,
+    full_information: bool = False,
+    seed: int = 0,
+) -> Run:
+    """Run a fresh policy over (T, d) `contexts` and (T, K) `rewards`.
+
+    The policy sees only the reward of the arm it plays, or with `full_information` that of every
+    arm on offer. `pools` gives the arms on offer at each step, as lists or as a (T, K) mask.
+
+    >>> from rebandit import UCB
+    >>> simulate(UCB(alpha=0.1), np.ones((4, 1)), np.tile([0.0, 1.0], (4, 1))).actions.tolist()
+    [0, 1, 1, 1]
+    """
+    policy = as_policy(policy)
+    features = as_contexts(contexts)
+    payoffs = checks.finite_array("rewards", rewards, ("events", "arms"))
+    checks.same_length(contexts=len(features), rewards=len(payoffs))
+    if payoffs.size == 0:
+        raise InputError(f"rewards must hold at least one event and one arm, not {payoffs.shape}")
+    n_events, n_arms = payoffs.shape
+    offered = as_pools(pools, n_events, n_arms)
+    problem = Problem(n_arms, features.shape[1], policy.uses_context and is_binary(features))
+    state = policy.new_state(problem, seeds.generator(seed, "policy"))
+    actions = play(policy, state, features, payoffs, offered, bool(full_information))
+    return Run(actions, payoffs[np.arange(n_events), actions])
+
+
+def play(
+    policy: Policy,
+    state: Any,
+    contexts: Any,
+    rewards: Floats,
+    pools: Pools,
+    full_information: bool = False,
+) -> Indices:
+    """Carry a state on through more steps, whose inputs are already checked; return its arms."""
+    actions = np.empty(len(rewards), dtype=np.int32)
+    context = np.zeros(contexts.shape[1] if policy.uses_context else 0)
+    payoffs = checks.frozen(rewards, np.float64)
+    run = _simulate.bind(
+        state, as_rows(contexts), payoffs, pools, full_information, context, actions
+    )
+    for start, stop in slices(len(actions)):
+        run(start, stop)
+    return actions

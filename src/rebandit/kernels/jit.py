@@ -1,0 +1,24 @@
+"""The options that every kernel is compiled with."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing. Without numba's runtime they also count no references, which would
+# otherwise cost more than the arithmetic of a small problem.
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+INLINED = {**OPTIONS, "forceinline": True}
+
+
+def kernel(function: Function) -> Function:
+    """Let compiled code call `function`, inlined. From Python it stays a plain function."""
+    register_jitable(**INLINED)(function)
+    return function
+
+
+def is_builtin(state_class: type) -> bool:
+    """Whether a state's code is rebandit's own, and so covered by the compile cache's key."""
+    return state_class.__module__.startswith("rebandit.") and "<" not in state_class.__qualname__

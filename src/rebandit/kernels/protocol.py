@@ -1,0 +1,77 @@
+"""What a loop may ask of a policy's state.
+
+A state is a NamedTuple of arrays and numbers with the methods `select` and `update`. The other
+methods are optional; the bodies below are their defaults. Loops call `select(state, ...)`, which
+reaches the state's method from compiled code and from Python alike.
+"""
+
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import Any, cast
+
+from numba import njit
+from numba.extending import overload
+
+from rebandit.checks import Floats, Indices
+from rebandit.kernels.jit import INLINED, Function, is_builtin
+
+
+@cache
+def _compile_method(function: Callable[..., Any], may_allocate: bool) -> Any:
+    options = {"_nrt": True, "boundscheck": True} if may_allocate else INLINED
+    return njit(no_cpython_wrapper=True, **options)(function)
+
+
+def state_method(default: Function) -> Function:
+    """Make a function that calls its first argument's method of the same name, or `default`."""
+    name = default.__name__
+
+    @wraps(default)
+    def call(state: Any, *arguments: Any) -> Any:
+        return getattr(type(state), name, default)(state, *arguments)
+
+    del call.__wrapped__
+
+    @overload(call, jit_options=INLINED, strict=False)
+    def _resolve(state: Any, *arguments: Any) -> Callable[..., Any]:
+        owner = state.instance_class
+        foreign = hasattr(owner, name) and not is_builtin(owner)
+        method = _compile_method(getattr(owner, name, default), foreign)
+
+        def forward(state: Any, *arguments: Any) -> Any:
+            return method(state, *arguments)
+
+        forward.__qualname__ = f"{owner.__name__}.{name}"
+        return forward
+
+    return cast(Function, call)
+
+
+@state_method
+def select(state: Any, context: Floats, pool: Indices) -> int:
+    """The arm to play, one of `pool`, which is sorted."""
+    raise NotImplementedError("a policy's state needs a select method")
+
+
+@state_method
+def update(state: Any, context: Floats, arm: int, reward: float) -> None:
+    """Learn from the reward that `arm` gave."""
+    raise NotImplementedError("a policy's state needs an update method")
+
+
+@state_method
+def offer(state: Any, pool: Indices) -> None:
+    """Hear the pool of the calls that follow. Called first, and whenever it may have changed."""
+
+
+@state_method
+def accepts(state: Any, context: Floats, pool: Indices, arm: int) -> bool:
+    """Whether `select` would give `arm`. A state may answer sooner, but never differently."""
+    return select(state, context, pool) == arm
+
+
+@state_method
+def update_all(state: Any, context: Floats, pool: Indices, rewards: Floats) -> None:
+    """Learn from the reward of every arm in the pool; `rewards` is indexed by arm."""
+    for arm in pool:
+        update(state, context, arm, rewards[arm])

@@ -1,0 +1,169 @@
+"""A log of bandit events."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rebandit import checks
+from rebandit.checks import Floats, Indices, Offsets
+from rebandit.errors import InputError
+from rebandit.logs import contexts as context_forms
+from rebandit.logs.contexts import SparseContexts
+from rebandit.logs.pools import Pools, PoolsLike, as_pools, gather, portions, window
+
+_BLOCK_EVENTS = 2**20
+
+
+class Log:
+    """Events in the order they happened: a context, the arm shown and the reward it earned.
+
+    `contexts` is (events, features), dense or SciPy sparse, and is used as given. `actions` are
+    arms from 0 to `n_arms` - 1. `pools` gives the arms on offer at each event, as lists or as an
+    (events, arms) mask. `propensities` are the logging policy's probabilities of the arms shown;
+    without them, logging is taken to be uniform over each pool. Arrays are shared, not copied:
+    leave them unchanged while the log is in use.
+
+    `arm_names` and `feature_names` label the output. A reader adds `notes`, which say what it took
+    for what, and `warnings`, which say what it had to leave out.
+
+    >>> log = Log([[1.0, 0.2], [1.0, 0.7], [1.0, 0.4]], actions=[0, 1, 0], rewards=[0, 1, 1])
+    >>> len(log), log.n_arms, log[1:].rewards.tolist()
+    (3, 2, [1.0, 1.0])
+    """
+
+    def __init__(
+        self,
+        contexts: ArrayLike | SparseContexts,
+        actions: ArrayLike,
+        rewards: ArrayLike,
+        n_arms: int | None = None,
+        pools: PoolsLike = None,
+        propensities: ArrayLike | None = None,
+        *,
+        arm_names: Sequence[Hashable] | None = None,
+        feature_names: Sequence[str] | None = None,
+        notes: Sequence[str] = (),
+        warnings: Sequence[str] = (),
+    ) -> None:
+        if n_arms is not None:
+            n_arms = checks.count("n_arms", n_arms, low=2)
+        elif arm_names is not None:
+            n_arms = len(arm_names)
+        elif getattr(pools, "dtype", None) == np.bool_ and np.ndim(pools) == 2:  # type: ignore[arg-type]
+            n_arms = np.shape(pools)[1]  # type: ignore[arg-type]
+        self.contexts = context_forms.as_contexts(contexts)
+        self.actions = checks.arm_array("actions", actions, n_arms)
+        self.rewards = checks.finite_array("rewards", rewards, ("events",))
+        checks.same_length(
+            contexts=len(self.contexts), actions=len(self.actions), rewards=len(self.rewards)
+        )
+        if len(self) == 0:
+            raise InputError("the log is empty: contexts, actions and rewards hold no events")
+        if n_arms is None and pools is None:
+            n_arms = int(self.actions.max()) + 1
+        self.pools = as_pools(pools, len(self), n_arms)
+        self.n_arms = int(self.pools.arms.max()) + 1 if n_arms is None else n_arms
+        if pools is not None:
+            _check_actions_on_offer(self.actions, self.pools, self.n_arms)
+        if self.n_arms < 2:
+            raise InputError("actions holds one arm, so there is nothing to choose between")
+        self.n_features: int = self.contexts.shape[1]
+        self.propensities = _checked_propensities(propensities, len(self))
+        self.arm_names = _names("arm_names", arm_names, range(self.n_arms))
+        self.feature_names = _names(
+            "feature_names", feature_names, [f"x{index}" for index in range(self.n_features)]
+        )
+        self.notes = tuple(notes)
+        self.warnings = tuple(warnings)
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+    def __repr__(self) -> str:
+        return f"Log({len(self):,} events, {self.n_arms} arms, {self.n_features} features)"
+
+    def __getitem__(self, events: slice | ArrayLike) -> "Log":
+        """The events picked by a slice (without a copy), by their positions or by a mask."""
+        picked: slice | NDArray[Any]
+        if isinstance(events, slice):
+            span = range(len(self))[events]
+            picked = events if span.step == 1 and span else np.array(span, dtype=np.int64)
+        else:
+            picked = np.arange(len(self))[np.asarray(events)]
+        pools = None
+        if isinstance(picked, slice):
+            pools = window(self.pools, span.start, span.stop)
+        elif picked.ndim != 1:
+            raise TypeError("pick events with a slice, a vector of positions or a mask")
+        elif len(picked):
+            pools = gather(self.pools, picked)
+        return Log(
+            self.contexts[picked],
+            self.actions[picked],
+            self.rewards[picked],
+            self.n_arms,
+            pools,
+            None if self.propensities is None else self.propensities[picked],
+            arm_names=self.arm_names,
+            feature_names=self.feature_names,
+            notes=self.notes,
+            warnings=self.warnings,
+        )
+
+    @cached_property
+    def _arm_counts(self) -> Offsets:
+        counts = np.zeros(self.n_arms, dtype=np.int64)
+        for start in range(0, len(self), _BLOCK_EVENTS):
+            counts += np.bincount(
+                self.actions[start : start + _BLOCK_EVENTS], minlength=self.n_arms
+            )
+        return counts
+
+    @cached_property
+    def _is_binary(self) -> bool:
+        return context_forms.is_binary(self.contexts)
+
+    @cached_property
+    def _varying_features(self) -> Indices:
+        return context_forms.varying_features(self.contexts)
+
+
+def _check_actions_on_offer(actions: Indices, pools: Pools, n_arms: int) -> None:
+    # One entry more than there are arms stands for every action beyond them.
+    offered = np.zeros(n_arms + 1, dtype=bool)
+    for start, stop, pool in portions(pools):
+        if len(pool) == n_arms and actions[start:stop].max() < n_arms:
+            continue
+        offered[pool] = True
+        for first in range(start, stop, _BLOCK_EVENTS):
+            found = offered.take(actions[first : min(first + _BLOCK_EVENTS, stop)], mode="clip")
+            if not found.all():
+                event = first + int(found.argmin())
+                raise InputError(
+                    f"actions[{event}] is {actions[event]}, which pools[{event}] lacks"
+                )
+        offered[pool] = False
+
+
+def _checked_propensities(propensities: ArrayLike | None, n_events: int) -> Floats | None:
+    if propensities is None:
+        return None
+    values = checks.finite_array("propensities", propensities, ("events",))
+    checks.same_length(actions=n_events, propensities=len(values))
+    if values.min() <= 0 or values.max() > 1:
+        event = int(np.argmax((values <= 0) | (values > 1)))
+        raise InputError(
+            f"propensities[{event}] is {values[event]}: a propensity is above 0 and at most 1"
+        )
+    return values
+
+
+def _names(name: str, given: Sequence[Any] | None, default: Sequence[Any]) -> Sequence[Any]:
+    if given is None:
+        return tuple(default)
+    if len(given) != len(default):
+        raise InputError(f"{name} must have {len(default)} entries, not {len(given)}")
+    return tuple(given)

@@ -1,0 +1,1 @@
+"""The protocols, checks and figures that the workflow runs."""

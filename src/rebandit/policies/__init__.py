@@ -1,0 +1,1 @@
+"""Bandit policies, a file for each family."""

@@ -1,0 +1,31 @@
+"""The policy that plays at random."""
+
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from rebandit.checks import Floats, Indices
+from rebandit.kernels.ties import draw_index
+from rebandit.policies.base import Policy, Problem
+
+
+class UniformState(NamedTuple):
+    rng: np.random.Generator
+
+    def select(self, context: Floats, pool: Indices) -> int:
+        return pool[draw_index(self.rng, len(pool))]
+
+    def update(self, context: Floats, arm: int, reward: float) -> None:
+        """It learns nothing."""
+
+
+@dataclass(frozen=True)
+class Uniform(Policy):
+    """Plays each arm of the pool with equal probability."""
+
+    uses_context: ClassVar[bool] = False
+    learns: ClassVar[bool] = False
+
+    def new_state(self, problem: Problem, rng: np.random.Generator) -> UniformState:
+        return UniformState(rng)
