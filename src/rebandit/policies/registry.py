@@ -9,10 +9,22 @@ from rebandit.errors import InputError
 from rebandit.policies.base import Policy
 from rebandit.policies.linear import EpsilonGreedy, LinGreedy, LinTS, LinUCB
 from rebandit.policies.pseudo_reward import LinPRGreedy, LinPRUCB
+from rebandit.policies.staged import SupLinPRUCB, SupLinUCB
 from rebandit.policies.ucb import UCB
 from rebandit.policies.uniform import Uniform
 
-_CLASSES = (LinUCB, LinGreedy, LinPRUCB, LinPRGreedy, EpsilonGreedy, LinTS, UCB, Uniform)
+_CLASSES = (
+    LinUCB,
+    LinGreedy,
+    LinPRUCB,
+    LinPRGreedy,
+    EpsilonGreedy,
+    LinTS,
+    SupLinUCB,
+    SupLinPRUCB,
+    UCB,
+    Uniform,
+)
 POLICIES: dict[str, type[Policy]] = {policy.__name__.lower(): policy for policy in _CLASSES}
 
 

@@ -1,0 +1,246 @@
+"""SupLinPRUCB and SupLinUCB: the variants for which Chou et al. 2014 prove a regret bound.
+
+Their Algorithm 2 refits a stage's model from its index set at every call. The set only grows, in
+order, so one model a stage that is kept up to date gives the same numbers in linear time.
+"""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from rebandit import checks
+from rebandit.checks import Floats, Indices
+from rebandit.errors import InputError
+from rebandit.kernels.jit import kernel
+from rebandit.kernels.lanes import WIDTH, Lanes, load, new_table, only, splat, store
+from rebandit.kernels.pseudo_ridge import (
+    pseudo_ridge_depth,
+    pseudo_ridge_prior,
+    pseudo_ridge_update,
+    pseudo_ridge_width,
+)
+from rebandit.kernels.ridge import dot
+from rebandit.kernels.seats import (
+    Seats,
+    blocks_in_use,
+    check_model_size,
+    new_seats,
+    occupied,
+    seat_pool,
+    seat_values,
+)
+from rebandit.kernels.ties import best_arm, tie_threshold
+from rebandit.policies.base import Problem, ScoringPolicy
+
+_LONGEST_HORIZON = 2**62
+
+
+class StagedState(NamedTuple):
+    """Stages count from 0 here. `estimates`, `widths` and `reached` describe the latest round."""
+
+    seats: Seats  # a block holds one model for each stage, one below the other
+    work: Floats
+    estimates: Floats  # wᵀx, by stage, block and lane
+    widths: Floats
+    reached: Indices  # by arm: the last stage at which it was a candidate
+    multiple: float  # 1 + α + ρ
+    narrow: float  # 1/√T
+    imputes: bool
+    beta: float
+    eta: float
+    ridge: float
+    random_ties: bool
+    rng: np.random.Generator
+
+    def offer(self, pool: Indices) -> None:
+        seat_pool(self.seats, pool)
+
+    def select(self, context: Floats, pool: Indices) -> int:
+        seats = self.seats
+        stage, explores = _descend(self, context)
+        for arm in pool:
+            estimate, width = estimate_and_width(self, stage, arm)
+            # Exploring by the upper bound would let a stage's rewards decide its members.
+            score = width if explores else estimate + width
+            seats.scores.flat[seats.seat_of[arm]] = score if self.reached[arm] == stage else -np.inf
+        return best_arm(seats.scores.flat, seats.seat_of, pool, self.random_ties, self.rng)
+
+    def update(self, context: Floats, arm: int, reward: float) -> None:
+        # The stage is found afresh: the latest selection may have been for another event.
+        stage, explores = _descend(self, context)
+        if explores:
+            seat = self.seats.seat_of[arm]
+            for block in range(blocks_in_use(self.seats)):
+                if self.imputes or block == seat // WIDTH:
+                    _learn(self, stage, block, context, only(seat - block * WIDTH), splat(reward))
+
+    def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
+        seats = self.seats
+        stage, explores = _descend(self, context)
+        if explores:
+            seat_values(seats, pool, rewards)
+            for block in range(blocks_in_use(seats)):
+                observed = occupied(seats, block)
+                _learn(self, stage, block, context, observed, load(seats.scores, block))
+
+
+@kernel
+def estimate_and_width(state: Any, stage: int, arm: int) -> tuple[float, float]:
+    """What a stage that the latest round visited made of an arm."""
+    seat = state.seats.seat_of[arm]
+    place = (stage, seat // WIDTH, seat % WIDTH)
+    return state.estimates[place], state.widths[place]
+
+
+@kernel
+def first_row(state: Any, stage: int, block: int) -> int:
+    """Where a stage's models for a block of arms begin in the table."""
+    return block * state.seats.depth + stage * (state.seats.depth // len(state.widths))
+
+
+@kernel
+def _descend(state: Any, context: Floats) -> tuple[int, bool]:
+    """Algorithm 3: the stage at which this round ends, and whether it is stored there."""
+    seats = state.seats
+    pool = seats.arm_at[: seats.taken[0]]
+    for arm in pool:
+        state.reached[arm] = 0
+    stage, threshold = 0, 0.5
+    while True:
+        _score_stage(state, stage, context)
+        widest, highest = 0.0, -np.inf
+        for arm in pool:
+            if state.reached[arm] == stage:
+                estimate, width = estimate_and_width(state, stage, arm)
+                widest, highest = max(widest, width), max(highest, estimate + width)
+        explores = tie_threshold(widest) > threshold
+        if explores or tie_threshold(widest) <= state.narrow or stage + 1 == len(state.widths):
+            return stage, explores
+        for arm in pool:
+            estimate, width = estimate_and_width(state, stage, arm)
+            close = estimate + width >= tie_threshold(highest - 2 * threshold)
+            state.reached[arm] += close and state.reached[arm] == stage
+        stage, threshold = stage + 1, threshold / 2
+
+
+@kernel
+def _score_stage(state: Any, stage: int, context: Floats) -> None:
+    """BaseLinPRUCB's answer: lines 17 and 18 of Algorithm 2."""
+    table = state.seats.table
+    for block in range(blocks_in_use(state.seats)):
+        first = first_row(state, stage, block)
+        store(state.estimates[stage], block, dot(table, first, context, len(context)))
+        uncertainty = pseudo_ridge_width(table, first, context, state.work)
+        store(state.widths[stage], block, state.multiple * uncertainty)
+
+
+@kernel
+def _learn(
+    state: Any, stage: int, block: int, context: Floats, observed: Lanes, rewards: Lanes
+) -> None:
+    """BaseLinPRUCB's fit: lines 6 to 15 of Algorithm 2, for one more round."""
+    imputed = occupied(state.seats, block) - observed if state.imputes else splat(0.0)
+    pseudo_ridge_update(
+        state.seats.table,
+        first_row(state, stage, block),
+        context,
+        observed,
+        rewards,
+        imputed,
+        state.beta,
+        state.eta,
+        state.ridge,
+        state.work,
+    )
+
+
+@dataclass(frozen=True)
+class StagedPolicy(ScoringPolicy):
+    """Algorithm 3, over the base learner that a subclass describes."""
+
+    assumes_unit_rewards: ClassVar[bool] = True
+    horizon: int
+    alpha: float | None = None
+    delta: float = field(default=0.05, kw_only=True)
+    ridge: float = field(default=1.0, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "horizon", checks.count("horizon", self.horizon))
+        if self.horizon > _LONGEST_HORIZON:
+            raise InputError(f"horizon must be at most 2^62, not {self.horizon}")
+        if self.alpha is not None:
+            self._check_number("alpha")
+        self._check_number("delta", high=1.0, above=True)
+        self._check_number("ridge", above=True)
+
+    def width_multiple(self, n_arms: int) -> float:
+        """What the uncertainty term is multiplied by to give the width."""
+        if self.alpha is not None:
+            return 1 + self.alpha
+        return 1 + math.sqrt((math.log(2 * self.horizon * n_arms) - math.log(self.delta)) / 2)
+
+    def new_state(self, problem: Problem, rng: np.random.Generator) -> StagedState:
+        n_arms, n_features = problem.n_arms, problem.n_features
+        # No round passes the first stage with 2^-s <= 1/√T, which is within the paper's ⌈ln T⌉.
+        stages = max(1, ((self.horizon - 1).bit_length() + 1) // 2)
+        check_model_size(n_arms, n_features, stages * pseudo_ridge_depth(n_features))
+        seats = new_seats(n_arms, np.tile(pseudo_ridge_prior(n_features, self.ridge), stages))
+        return StagedState(
+            seats,
+            new_table(n_features),
+            new_table(stages, len(seats.scores)),
+            new_table(stages, len(seats.scores)),
+            np.zeros(n_arms, dtype=np.int32),
+            self.width_multiple(n_arms),
+            1 / math.sqrt(self.horizon),
+            *self._imputation(),
+            self.ridge,
+            self.ties == "random",
+            rng,
+        )
+
+    def _imputation(self) -> tuple[bool, float, float]:
+        """Whether the arms not played get pseudo-rewards, and with what β and η."""
+        return False, 0.0, 0.0
+
+
+@dataclass(frozen=True)
+class SupLinUCB(StagedPolicy):
+    """SupLinPRUCB without pseudo-rewards: plain ridge at each stage, of width (1 + α)√(xᵀQ⁻¹x)."""
+
+
+@dataclass(frozen=True)
+class SupLinPRUCB(StagedPolicy):
+    """Algorithms 2 and 3 of Chou et al. 2014, for a run of `horizon` rounds.
+
+    Stage s = 1, 2, ... has a LinPRUCB model of its own, of width (1 + α + ρ)√(xᵀQ̂⁻¹x), where
+    ρ = (2 + β)/√(1 − η). If a candidate is wider than 2^-s, the widest is played and that stage
+    alone learns. If none is wider than 1/√T, the highest upper bound is played and nothing is
+    learnt. Otherwise the arms within 2^(1-s) of the highest upper bound go on to the next stage.
+
+    α defaults to √(½ ln(2TK/δ)). The regret bound needs that α, λ = 1, rewards in [0, 1], norms
+    of at most 1 and at most `horizon` rounds. It explores for far longer than LinPRUCB.
+
+    >>> learner = SupLinPRUCB(horizon=1000).start(n_arms=3, n_features=1)
+    >>> learner.select([1.0])
+    0
+    """
+
+    beta: float = 0.4
+    eta: float = 0.9
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._check_number("beta")
+        self._check_number("eta", high=1.0)
+        if self.eta == 1:
+            raise InputError("eta must be below 1 for SupLinPRUCB, or its width is infinite")
+
+    def width_multiple(self, n_arms: int) -> float:
+        return super().width_multiple(n_arms) + (2 + self.beta) / math.sqrt(1 - self.eta)
+
+    def _imputation(self) -> tuple[bool, float, float]:
+        return True, self.beta, self.eta
