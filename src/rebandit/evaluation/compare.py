@@ -1,0 +1,109 @@
+"""Ranking policies on one log, and saying where the log cannot tell them apart."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from rebandit.errors import InputError
+from rebandit.evaluation import diagnostics
+from rebandit.evaluation.estimate import Estimate
+from rebandit.evaluation.evaluate import Evaluator
+from rebandit.logs.log import Log
+from rebandit.policies.base import Policy, as_policy
+
+BEST, WORSE, CANNOT_TELL = "best", "worse", "cannot tell"
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """A policy's `estimate`, and its `difference` from the first row's with a paired interval."""
+
+    name: str
+    policy: Policy
+    estimate: Estimate
+    difference: float
+    difference_interval: tuple[float, float]
+    verdict: str
+
+
+class Comparison(tuple[Row, ...]):
+    """The rows, from the highest estimate down. It prints as a table."""
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Each warning once, with the names of the policies it concerns unless that is all."""
+        names: dict[str, list[str]] = {}
+        for row in self:
+            for message in row.estimate.warnings:
+                names.setdefault(message, []).append(row.name)
+        return tuple(
+            message if len(found) == len(self) else f"{', '.join(found)}: {message}"
+            for message, found in names.items()
+        )
+
+    def __repr__(self) -> str:
+        level = f"{100 * self[0].estimate.level:g}% interval"
+        lines = [("policy", "value", level, "less the first", level, "verdict")]
+        for row in self:
+            gap = f"{row.difference:+.4f}", "[{:+.4f}, {:+.4f}]".format(*row.difference_interval)
+            own = f"{row.estimate.value:.4f}", "[{:.4f}, {:.4f}]".format(*row.estimate.interval)
+            lines.append((row.name, *own, *(("", "") if row is self[0] else gap), row.verdict))
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def compare(
+    policies: Iterable[Policy] | Mapping[str, Policy],
+    log: Log,
+    *,
+    level: float = 0.9,
+    horizon: int | None = None,
+    seed: int = 0,
+    propensity_floor: float | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Comparison:
+    """`evaluate` each of a list of policies, or a dict of them by name, and rank them.
+
+    The intervals on differences are paired, and hold for all pairs at once (Bonferroni), because
+    the first row was picked by the same data. A policy is "worse" if its interval lies below 0.
+    The first is "best" if all the others are worse. For the rest the verdict is "cannot tell".
+
+    >>> import numpy as np
+    >>> from rebandit import UCB, Uniform
+    >>> rng = np.random.default_rng(0)
+    >>> actions = rng.integers(2, size=2000)
+    >>> log = Log(np.ones((2000, 1)), actions, rng.random(2000) < 0.2 + 0.4 * actions)
+    >>> [(row.name, row.verdict) for row in compare({"random": Uniform(), "ucb": UCB()}, log)]
+    [('ucb', 'best'), ('random', 'worse')]
+    """
+    named = _named(policies)
+    evaluator = Evaluator(log, level, horizon, seed, propensity_floor, threads, progress)
+    results = [(name, policy, *evaluator(as_policy(policy))) for name, policy in named]
+    results.sort(key=lambda result: -result[2].value)
+    pairs = max(len(results) * (len(results) - 1) // 2, 1)
+    z = NormalDist().inv_cdf(1 - (1 - evaluator.level) / (2 * pairs))
+    name, policy, leader, leader_errors = results[0]
+    rows = []
+    for other_name, other, estimate, errors in results[1:]:
+        gap, reach = estimate.value - leader.value, z * (errors - leader_errors).deviation
+        verdict = WORSE if gap + reach < 0 else CANNOT_TELL
+        rows.append(Row(other_name, other, estimate, gap, (gap - reach, gap + reach), verdict))
+    verdict = BEST if all(row.verdict == WORSE for row in rows) else CANNOT_TELL
+    comparison = Comparison([Row(name, policy, leader, 0.0, (0.0, 0.0), verdict), *rows])
+    diagnostics.announce(comparison.warnings)
+    return comparison
+
+
+def _named(policies: Iterable[Policy] | Mapping[str, Policy]) -> list[tuple[str, Policy]]:
+    if isinstance(policies, Mapping):
+        named = [(str(name), policy) for name, policy in policies.items()]
+    elif isinstance(policies, Iterable) and not isinstance(policies, str):
+        named = [(repr(as_policy(policy)), policy) for policy in policies]
+    else:
+        raise InputError(f"policies must be a list or a dict of policies, not {policies!r}")
+    if not named:
+        raise InputError("policies is empty: give at least one")
+    for _, policy in named:
+        as_policy(policy)
+    return named

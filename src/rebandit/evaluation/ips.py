@@ -1,0 +1,110 @@
+"""Inverse propensity scoring, for policies that do not learn."""
+
+import numpy as np
+
+from rebandit import seeds
+from rebandit.checks import Floats
+from rebandit.errors import InputError
+from rebandit.evaluation import diagnostics
+from rebandit.evaluation.estimate import (
+    Curve,
+    Errors,
+    Estimate,
+    checked_level,
+    effective_size,
+    interval,
+)
+from rebandit.evaluation.events import as_log, start_on
+from rebandit.evaluation.simulate import play
+from rebandit.evaluation.weights import cautions, inverse_propensities, pool_sizes, refuse_unmatched
+from rebandit.logs.log import Log
+from rebandit.logs.pools import window
+from rebandit.parallel import slices
+from rebandit.policies.base import Policy, as_policy
+from rebandit.policies.uniform import Uniform
+
+
+def ips(
+    policy: Policy,
+    log: Log,
+    *,
+    normalised: bool = True,
+    level: float = 0.9,
+    propensity_floor: float | None = None,
+    seed: int = 0,
+    progress: bool = False,
+) -> Estimate:
+    """The mean reward of a policy that does not learn, such as `Fixed` or `Uniform`.
+
+    Each event has the weight w = π(arm | context) / propensity. Plain IPS, Σwr / T, is unbiased.
+    The `normalised` form, Σwr / Σw, has a bias of order 1/T and, as a rule, less variance.
+    Propensities under `propensity_floor` are raised to it, which trades variance for bias.
+
+    >>> from rebandit import Uniform
+    >>> log = Log(np.ones((500, 1)), [0, 0, 0, 0, 1] * 100, [0, 0, 0, 0, 1] * 100,
+    ...           propensities=[0.8, 0.8, 0.8, 0.8, 0.2] * 100)
+    >>> result = ips(Uniform(), log)
+    >>> result.value, round(result.effective_size)
+    (0.5, 320)
+    """
+    policy, log, level = as_policy(policy), as_log(log), checked_level(level)
+    if policy.learns:
+        raise InputError(
+            f"ips is for policies that do not learn, and {policy!r} does: use evaluate"
+        )
+    estimate, _ = weigh(
+        policy, log, bool(normalised), level, len(log), seed, propensity_floor, progress
+    )
+    diagnostics.announce(estimate.warnings)
+    return estimate
+
+
+def weigh(
+    policy: Policy,
+    log: Log,
+    normalised: bool,
+    level: float,
+    horizon: int,
+    seed: int,
+    propensity_floor: float | None,
+    progress: bool,
+) -> tuple[Estimate, Errors]:
+    """`ips` without its checks, and with the errors that a comparison needs."""
+    weights = inverse_propensities(log, propensity_floor) * _chances(policy, log, seed, progress)
+    refuse_unmatched(log, weights)
+    size, total = effective_size(weights), weights.sum() if normalised else len(log)
+    value = float((weights * log.rewards).sum() / total)
+    shares = (
+        weights * (log.rewards - value) if normalised else weights * log.rewards - value
+    ) / total
+    # A few heavy events that happen to have equal rewards would pass for certainty.
+    least = log.rewards.std() * np.sqrt(np.square(weights).sum()) / total
+    hidden = np.sqrt(max(least**2 - np.square(shares).sum(), 0.0)) * (
+        size < len(log) / 100 or size < 100
+    )
+    errors = Errors(shares, allowances=np.array([hidden, 0.0]))
+    estimate = Estimate(
+        value=value,
+        interval=interval(value, errors.deviation, size, level, log),
+        level=level,
+        method="snips" if normalised else "ips",
+        horizon=horizon,
+        accepted=int(np.count_nonzero(weights)),
+        effective_size=size,
+        warnings=tuple(cautions(log, weights, float(weights.mean()), propensity_floor)),
+        curve=Curve(np.array([1, horizon]), np.full(2, value)),
+    )
+    return estimate, errors
+
+
+def _chances(policy: Policy, log: Log, seed: int, progress: bool) -> Floats:
+    """The policy's probability of each logged arm, or an unbiased draw of it."""
+    if isinstance(policy, Uniform):
+        return 1 / pool_sizes(log)
+    chances = np.empty(len(log))
+    state, _ = start_on(policy, log, seeds.generator(seed, "policy"))
+    for start, stop in slices(len(log), "IPS" if progress else None):
+        unseen, pools = np.zeros((stop - start, log.n_arms)), window(log.pools, start, stop)
+        arms = play(policy, state, log.contexts[start:stop], unseen, pools)
+        chances[start:stop] = arms == log.actions[start:stop]
+    return chances

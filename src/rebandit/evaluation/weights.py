@@ -1,0 +1,53 @@
+"""Importance weights, and the reasons that they give to distrust an estimate."""
+
+import numpy as np
+
+from rebandit.checks import Floats
+from rebandit.errors import InputError
+from rebandit.evaluation import diagnostics
+from rebandit.evaluation.estimate import effective_size
+from rebandit.evaluation.events import as_events
+from rebandit.logs.log import Log
+
+# The weights of a policy average 1 over a log that shows every arm it plays.
+_LEAST_SUPPORT = 0.75
+
+
+def pool_sizes(log: Log) -> Floats:
+    """The number of arms on offer at each event."""
+    return np.repeat(np.diff(log.pools.offsets).astype(np.float64), np.diff(log.pools.starts))
+
+
+def inverse_propensities(log: Log, propensity_floor: float | None) -> Floats:
+    """One over the chance that the logging policy had of showing each event's arm."""
+    floor = as_events(log, propensity_floor).floor
+    return pool_sizes(log) if log.propensities is None else 1 / log.propensities.clip(floor)
+
+
+def refuse_unmatched(log: Log, weights: Floats) -> None:
+    """Refuse a policy whose choices the log never shows."""
+    if not weights.any():
+        raise InputError(
+            f"the policy picks the logged arm at none of the log's {len(log):,} events, so there "
+            "is no estimate. Use a longer log, or one that shows the arms that the policy plays."
+        )
+
+
+def cautions(log: Log, weights: Floats, support: float, floor: float | None) -> list[str]:
+    """Warnings about events of these `weights`, which average `support` over the policy's steps."""
+    found = [message.replace("Replay", "The estimate") for message in diagnostics.imbalance(log)]
+    if floor is not None and log.propensities is not None and log.propensities.min() < floor:
+        found += diagnostics.thinning(log, floor, len(log))
+    if support < _LEAST_SUPPORT:
+        found.append(
+            f"The log vouches for only {support:.0%} of the policy's choices: it seldom or never "
+            "shows the rest, and the interval may miss. Log with more exploration."
+        )
+    size = effective_size(weights)
+    rewarded = size * float(weights[log.rewards != 0].sum() / weights.sum())
+    if size < diagnostics.FEW_EVENTS or rewarded < diagnostics.FEW_REWARDS:
+        found.append(
+            f"The estimate rests on an effective sample of {size:,.0f} events, {rewarded:,.0f} of "
+            "them with a reward: too few to rank policies. Use a longer log."
+        )
+    return found
