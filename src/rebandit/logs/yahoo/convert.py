@@ -37,7 +37,7 @@ def convert(source: PathLike, store: PathLike, progress: bool = False) -> None:
     parser = _Parser(path, kind)
     note = (
         f"Yahoo {kind.name.upper()} format: the arm is the article shown, the reward is the click, "
-        f"and the context is the user's {kind.n_features} features, of which the first is constant. "
+        f"and the context is the user's {kind.n_features} features, the first of them constant. "
         "Times and the articles' features are left out."
     )
     features = [f"user_{index + 1}" for index in range(kind.n_features)]
@@ -77,8 +77,9 @@ class _Parser:
             raise InputError(f"{self.path} holds {found}, so there is nothing to evaluate")
         if self.skipped:
             self.warnings.append(
-                f"{self.path.name}: skipped {self.skipped:,} of {self.skipped + self.kept:,} visits "
-                f"whose shown article is not in their pool, the first on line {self.first_skipped}."
+                f"{self.path.name}: skipped {self.skipped:,} of {self.skipped + self.kept:,} "
+                "visits whose shown article is not in their pool, the first on line "
+                f"{self.first_skipped}."
             )
 
     def _blocks(self, progress: bool) -> Iterator[bytes]:

@@ -44,7 +44,7 @@ def inflate(file: BinaryIO, size: int) -> Iterator[bytes]:
             waiting = b""
             if block:
                 yield block
-        # Archives joined with `cat` or written by pbzip2 hold several streams; tapes pad with zeros.
+        # Archives joined with `cat` or written by pbzip2 hold several streams; zeros may follow.
         waiting = decompressor.unused_data.lstrip(b"\0")
         while not waiting and (more := file.read(size)):
             waiting = more.lstrip(b"\0")
