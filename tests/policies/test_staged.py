@@ -150,6 +150,14 @@ def test_an_update_need_not_follow_its_own_selection_even_across_a_pickle(policy
         twin.store(twin.decide(x, pools[0])[1], x, pools[0], {arm: rewards[event, arm]})
 
 
+def test_the_same_context_under_a_new_pool_is_decided_afresh():
+    learner = rb.SupLinUCB(horizon=4, alpha=1).start(n_arms=2, n_features=1)
+    for _ in range(15):
+        learner.update([1.0], 0, 1.0)
+    assert learner.select([1.0], pool=[0]) == 0
+    assert learner.select([1.0]) == 1
+
+
 def test_a_width_exactly_on_the_threshold_is_not_wide():
     # The width is 2/√(1 + n), so stage 1 closes after 15 plays of each arm. Then it exploits.
     rewards = np.tile([0.0, 1.0], (40, 1))

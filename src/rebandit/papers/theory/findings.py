@@ -1,0 +1,42 @@
+"""The rows of a `theory_checks` table, and the statistics that both papers' checks share."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+
+class Finding(NamedTuple):
+    """A measured `value`, and the `bound` that theory gives it: `value relation bound`.
+
+    `kind` is "invariant" (no run may break it), "guarantee" (it holds with high probability),
+    "estimate" (a noisy value, and what is expected of it) or "context" (nothing is claimed).
+    """
+
+    check: str
+    source: str
+    quantity: str
+    kind: str
+    value: float
+    se: float = np.nan
+    relation: str = ""
+    bound: float = np.nan
+
+
+def findings_table(findings: Iterable[Finding]) -> pd.DataFrame:
+    return pd.DataFrame(list(findings)).assign(reading="unstated", data="simulated")
+
+
+def mean_and_se(values: ArrayLike) -> tuple[float, float]:
+    sample = np.asarray(values, dtype=float)
+    return float(sample.mean()), float(sample.std(ddof=1) / np.sqrt(len(sample)))
+
+
+def fitted_exponent(curve: pd.DataFrame) -> tuple[float, float]:
+    """The slope of log `value` on log `T`, and its error if the points' errors are independent."""
+    centred = np.log(curve["T"]) - np.log(curve["T"]).mean()
+    weights = centred / (centred**2).sum()
+    slope = (weights * np.log(curve["value"])).sum()
+    return float(slope), float(np.sqrt(((weights * curve["se"] / curve["value"]) ** 2).sum()))

@@ -1,0 +1,106 @@
+"""A run of SupLinPRUCB with everything recorded that the proof of Theorem 3 speaks of."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rebandit import checks
+from rebandit.checks import Floats, Indices
+from rebandit.kernels.jit import kernel
+from rebandit.kernels.lanes import WIDTH
+from rebandit.kernels.loop import Loop
+from rebandit.kernels.protocol import select, update
+from rebandit.kernels.pseudo_ridge import pseudo_ridge_prior
+from rebandit.kernels.stages import estimate_and_width, first_row
+from rebandit.parallel import slices
+
+
+class World(NamedTuple):
+    """Each round's context, and every arm's mean and realised reward."""
+
+    contexts: Floats
+    means: Floats
+    rewards: Floats
+
+
+class Trace(NamedTuple):
+    """One entry a round. Stages count from 1, as in the paper."""
+
+    actions: Indices
+    stage: NDArray[np.int8]  # where the round ended
+    stored: Indices  # bit s - 1 is set if stage s's model was seen to change
+    width: Floats  # of the arm played, at that stage
+    error: Floats  # the largest |wᵀx − uᵀx| / width, over all arms and the stages visited
+    survived: NDArray[np.bool_]  # whether the best arm was still a candidate
+    regret: Floats  # in expectation
+
+
+def draw_world(n_events: int, n_features: int, n_arms: int, rng: np.random.Generator) -> World:
+    """Unit vectors with no negative entry, so that uᵀx is in [0, 1]; Bernoulli rewards."""
+
+    def directions(count: int) -> Floats:
+        vectors = np.abs(rng.standard_normal((count, n_features)))
+        return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, np.newaxis]
+
+    arms, contexts = directions(n_arms), directions(n_events)
+    means = contexts @ arms.T
+    rewards = rng.random(means.shape)
+    return World(contexts, means, np.less(rewards, means, out=rewards))
+
+
+def trace_run(state: Any, world: World) -> Trace:
+    """Play a fresh state of a staged policy through the world."""
+    n_events, n_arms = world.means.shape
+    types = (np.int32, np.int8, np.int32, float, float, bool, float)
+    trace = Trace(*(np.zeros(n_events, dtype) for dtype in types))
+    # The diagonal of λI + V is where a fresh model holds λ.
+    diagonal = np.flatnonzero(pseudo_ridge_prior(world.contexts.shape[1], 4.0) == 4.0)
+    pool = checks.frozen(np.arange(n_arms), np.int32)
+    gram_traces = np.full((n_arms, len(state.widths)), _gram_trace(state, 0, 0, diagonal))
+    run = _trace.bind(state, world, trace, pool, diagonal, gram_traces)
+    for start, stop in slices(n_events):
+        run(start, stop)
+    return trace
+
+
+@Loop
+def _trace(
+    state: Any,
+    world: World,
+    trace: Trace,
+    pool: Indices,
+    diagonal: Indices,
+    gram_traces: Floats,
+    start: int,
+    stop: int,
+) -> None:
+    for t in range(start, stop):
+        context, means = world.contexts[t], world.means[t]
+        arm = select(state, context, pool)
+        last, best = state.reached[arm], 0
+        for other in pool:
+            if means[other] > means[best]:
+                best = other
+            for stage in range(last + 1):
+                estimate, width = estimate_and_width(state, stage, other)
+                trace.error[t] = max(trace.error[t], abs(estimate - means[other]) / width)
+        trace.actions[t], trace.stage[t] = arm, last + 1
+        trace.width[t] = estimate_and_width(state, last, arm)[1]
+        trace.survived[t] = state.reached[best] == last
+        trace.regret[t] = means[best] - means[arm]
+        update(state, context, arm, world.rewards[t, arm])
+        # Membership is read off the models, so it does not rest on the policy's own account.
+        for stage in range(len(state.widths)):
+            total = _gram_trace(state, stage, arm, diagonal)
+            trace.stored[t] |= (total != gram_traces[arm, stage]) << stage
+            gram_traces[arm, stage] = total
+
+
+@kernel
+def _gram_trace(state: Any, stage: int, arm: int, diagonal: Indices) -> float:
+    seat = state.seats.seat_of[arm]
+    first, total = first_row(state, stage, seat // WIDTH), 0.0
+    for row in diagonal:
+        total += state.seats.table[first + row, seat % WIDTH]
+    return total
