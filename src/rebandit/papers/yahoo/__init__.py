@@ -1,0 +1,1 @@
+"""The experiments of both papers on Yahoo's click logs, or on their simulated stand-in."""
