@@ -1,0 +1,79 @@
+"""What every kind of table is reduced to, and the options for reading one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rebandit import checks
+from rebandit.errors import InputError
+
+
+class Batch(NamedTuple):
+    """Some rows, as an Arrow array for each column, and the line or row number of each."""
+
+    columns: list[Any]
+    places: Sequence[int]
+
+
+@dataclass
+class Table:
+    """A table that is read once, batch by batch. `skipped` grows with the lines it passes over."""
+
+    name: str
+    columns: list[str]
+    batches: Iterator[Batch]
+    unit: str = "row"
+    separator: str | None = None
+    notes: list[str] = field(default_factory=list)
+    skipped: list[int] = field(default_factory=list)
+
+    def error(self, cause: str, place: int | None = None, column: int | None = None) -> InputError:
+        """A refusal that begins with the file, the line and the column."""
+        where = [self.name]
+        if place is not None:
+            where.append(f"{self.unit} {place}")
+        if column is not None:
+            where.append(f"column {self.title(column)}")
+        return InputError(f"{', '.join(where)}: {cause}")
+
+    def title(self, column: int) -> str:
+        """A column as messages name it."""
+        return repr(self.columns[column]) if self.columns[column] else f"{column + 1} (unnamed)"
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keywords of `read_log` that concern tables."""
+
+    arm: str | None = None
+    reward: str | None = None
+    propensity: str | None = None
+    time: str | None = None
+    pool: str | None = None
+    features: Sequence[str] | None = None
+    categorical: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    decimal: str | None = None
+    scale: bool = False
+    sort_by_time: bool = False
+    drop_bad_rows: bool = False
+
+    def __post_init__(self) -> None:
+        if self.decimal is not None:
+            checks.option("decimal", self.decimal, (".", ","))
+        for name in ("features", "categorical", "ignore"):
+            given = getattr(self, name)
+            if given is not None:
+                many = hasattr(given, "__iter__") and not isinstance(given, str)
+                object.__setattr__(self, name, tuple(map(str, given if many else [given])))
+
+
+def option(name: str) -> str:
+    """An option as messages name it, for callers in Python and on the command line alike."""
+    return f"the option {name} (--{name.replace('_', '-')})"
+
+
+def listed(items: Sequence[object], most: int = 12) -> str:
+    """The first few items, and how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
