@@ -1,0 +1,150 @@
+"""A user's own policy, made to look like a built-in one to every evaluator."""
+
+import copy
+import inspect
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rebandit.errors import InputError
+from rebandit.policies.base import Policy, Problem
+from rebandit.policies.custom_states import InterpretedState, compiled_state
+
+_SUPPLIED = ("n_arms", "n_features", "rng", "seed")
+_NOT_A_POLICY = (
+    "policy must be a policy such as LinUCB(alpha=1), or a class or an object with the methods "
+    "select(context, pool) and update(context, arm, reward)"
+)
+
+
+class CustomPolicy(Policy):
+    """Makes a fresh learner for each run: by calling a class or a function, or by a deep copy."""
+
+    def __init__(self, source: Any, settings: Mapping[str, Any]) -> None:
+        self._source = source
+        self._settings = dict(settings)
+        self._name = getattr(source, "__name__", type(source).__name__)
+        self._is_recipe = isinstance(source, type) or not hasattr(source, "select")
+        self._supplied: list[str] = []
+        self._latest: Any = None
+        if not self._is_recipe or isinstance(source, type):
+            _check_methods(source, self._name)
+        if self._is_recipe:
+            self._supplied = _supplied_arguments(source, self._name, self._settings)
+        elif settings:
+            raise InputError(f"{self._name} is an object, not a class, so it takes no settings")
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={value!r}" for name, value in self._settings.items())
+        return f"{self._name}({settings})"
+
+    def new_state(self, problem: Problem, rng: np.random.Generator) -> Any:
+        learner = self._make(problem, rng) if self._is_recipe else self._copy()
+        name = type(learner).__name__
+        _check_methods(learner, name if self._name == name else f"what {self._name} returns")
+        if isinstance(learner, tuple) and hasattr(learner, "_fields"):
+            return compiled_state(learner, problem.n_features, pool_style(learner.select))
+        return InterpretedState(learner, pool_style(learner.select))
+
+    def _make(self, problem: Problem, rng: np.random.Generator) -> Any:
+        known: dict[str, Any] = {"n_arms": problem.n_arms, "n_features": problem.n_features}
+        known["rng"] = rng
+        if "seed" in self._supplied:
+            known["seed"] = int(rng.integers(2**31))
+        supplied = {name: known[name] for name in self._supplied}
+        learner = self._source(**supplied, **copy.deepcopy(self._settings))
+        if learner is self._latest and hasattr(learner, "select"):
+            raise InputError(
+                f"{self._name} returns the same object twice: each run needs a new one"
+            )
+        self._latest = learner
+        return learner
+
+    def _copy(self) -> Any:
+        try:
+            return copy.deepcopy(self._source)
+        except (TypeError, copy.Error) as error:
+            raise InputError(
+                f"each run needs a copy of this {self._name}, which cannot be copied ({error}). "
+                "Pass its class, or a function that makes one."
+            ) from None
+
+
+def wrap(source: Any, settings: Mapping[str, Any] | None = None) -> Policy:
+    """The policy for a class, a function that makes a learner, or a learner to copy."""
+    settings = dict(settings or {})
+    if isinstance(source, partial) and not source.args:
+        return wrap(source.func, source.keywords | settings)
+    if isinstance(source, type) and issubclass(source, Policy):
+        _supplied_arguments(source, source.__name__, settings)
+        return source(**settings)
+    if isinstance(source, Policy):
+        if settings:
+            raise InputError(f"{source!r} is an object, not a class, so it takes no settings")
+        return source
+    if not (callable(source) or hasattr(source, "select")):
+        raise InputError(f"{_NOT_A_POLICY}, not {source!r}")
+    return CustomPolicy(source, settings)
+
+
+def pool_style(select: Callable[..., Any]) -> str:
+    """How a bound `select` takes the pool: "position", "keyword" or "none"."""
+    try:
+        parameters = list(inspect.signature(select).parameters.values())
+    except ValueError:
+        return "position"
+    for place, parameter in enumerate(parameters):
+        second = place == 1 and parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
+        if parameter.name == "pool":
+            return "position" if second else "keyword"
+    for parameter in parameters[:2]:
+        if parameter.kind == parameter.VAR_POSITIONAL:
+            return "position"
+    # Under another name, a second argument with a real default is a setting, not the pool.
+    spare = [p for p in parameters[1:2] if p.kind <= p.POSITIONAL_OR_KEYWORD]
+    return "position" if spare and spare[0].default in (None, spare[0].empty) else "none"
+
+
+def _check_methods(learner: Any, name: str) -> None:
+    for method in ("select", "update"):
+        if not callable(getattr(learner, method, None)):
+            raise InputError(f"{_NOT_A_POLICY}, but {name} has no method {method}")
+    if isinstance(learner, type):
+        return
+    style = pool_style(learner.select)
+    calls = {
+        "select(context, pool)": (learner.select, 1 + (style == "position"), style == "keyword"),
+        "update(context, arm, reward)": (learner.update, 3, False),
+    }
+    for form, (bound, n_arguments, pool_by_name) in calls.items():
+        try:
+            inspect.signature(bound).bind(
+                *range(n_arguments), **{"pool": 0} if pool_by_name else {}
+            )
+        except TypeError as error:
+            raise InputError(f"{name} cannot be called as {form}: {error}") from None
+        except ValueError:
+            continue  # written in C, without a signature
+
+
+def _supplied_arguments(recipe: Any, name: str, settings: Mapping[str, Any]) -> list[str]:
+    """Which of the run's facts the recipe asks for, once it is clear that it can be called."""
+    try:
+        signature = inspect.signature(recipe)
+    except ValueError:
+        return []
+    supplied = [key for key in _SUPPLIED if key in signature.parameters and key not in settings]
+    try:
+        signature.bind(**dict.fromkeys(supplied), **settings)
+    except TypeError as error:
+        raise InputError(
+            f"{name}({', '.join(signature.parameters)}) cannot be made: {error}. Each run supplies "
+            f"{', '.join(_SUPPLIED)} to those who name them; any other argument is a setting that "
+            "you give."
+        ) from None
+    return supplied
