@@ -1,0 +1,6 @@
+"""`python -m rebandit`."""
+
+from rebandit.cli.main import main
+
+if __name__ == "__main__":
+    main()

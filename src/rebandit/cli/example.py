@@ -1,0 +1,58 @@
+"""A simulated news site, whose log `rebandit demo` evaluates and whose truth it knows."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rebandit import seeds
+from rebandit.checks import Floats
+from rebandit.cli.assess import assess
+from rebandit.evaluation.simulate import simulate
+from rebandit.files import write_text
+from rebandit.policies.spec import parse_policy
+
+N_VISITS = 5000
+_ONLINE_RUNS = 50
+_ARTICLES = ("culture", "finance", "sport", "travel")
+_DEVICES = ("desktop", "phone")
+# Each article's log-odds of a click, over the features: constant, loyalty, desktop, phone.
+_APPEAL = np.array(
+    [[-2.6, 2.2, 0.0, 0.0], [-1.8, 0.4, 1.0, -1.0], [-1.4, -0.4, -1.0, 1.0], [-1.2, -1.4, 0.0, 0.0]]
+)
+
+
+def write_example(path: Path, seed: int = 0, n_visits: int = N_VISITS) -> None:
+    """A CSV of visits, each shown an article at random."""
+    rng = seeds.generator(seed, "example log")
+    contexts, clicks = _visits(rng, n_visits)
+    shown = rng.integers(len(_ARTICLES), size=n_visits)
+    times = np.datetime64("2024-03-01T00:00:00") + rng.integers(1, 60, n_visits).cumsum()
+    rows = (
+        f"{time},{_ARTICLES[arm]},{click[arm]:.0f},{context[1]:.2f},{_DEVICES[int(context[3])]}\n"
+        for time, arm, click, context in zip(times, shown, clicks, contexts, strict=True)
+    )
+    write_text("timestamp,action,click,loyalty,device\n" + "".join(rows), path)
+
+
+def assess_example(path: Path, seed: int) -> dict[str, Any]:
+    """The evaluation of the example log, with each policy's `truth` from fresh visitors."""
+    report = assess(path, seed=seed, progress=True) | {"log": f"{path.name} (simulated)"}
+    for result in report["results"]:
+        policy = parse_policy(result["policy"])
+        values = [
+            simulate(
+                policy, *_visits(seeds.generator(seed, "online", run), N_VISITS), seed=run
+            ).value
+            for run in range(_ONLINE_RUNS)
+        ]
+        result["truth"] = float(np.mean(values))
+    return report
+
+
+def _visits(rng: np.random.Generator, n_visits: int) -> tuple[Floats, Floats]:
+    """Each visitor's features, and whether they would click on each article."""
+    phone = rng.random(n_visits) < 0.6
+    contexts = np.column_stack([np.ones(n_visits), rng.random(n_visits).round(2), ~phone, phone])
+    chances = 1 / (1 + np.exp(-contexts @ _APPEAL.T))
+    return contexts, (rng.random(chances.shape) < chances).astype(float)
