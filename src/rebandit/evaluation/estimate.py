@@ -11,6 +11,8 @@ from rebandit.checks import Floats, Offsets
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
 
+_OVERLAP = 0.5
+
 
 class Curve(NamedTuple):
     """The mean reward, `values`, over the first `steps` steps."""
@@ -23,26 +25,36 @@ class Curve(NamedTuple):
 class Errors:
     """An estimate's sources of error, in a form that two estimates from one log can subtract.
 
-    `events` holds each event's share of the sampling error. A learner adds the value of what it
-    learnt in each of its `runs`, and signed `allowances` for what the reward model may get wrong.
+    `events` holds each event's share of the sampling error. A learner adds the mean reward of its
+    `runs`, a row for each world, and signed `allowances` for what the worlds may get wrong.
+    `unseen` is a variance that too few events leave hidden, and that never cancels.
     """
 
     events: Floats
-    runs: Floats = field(default_factory=lambda: np.zeros(0))
+    runs: Floats | None = None
     allowances: Floats = field(default_factory=lambda: np.zeros(2))
+    unseen: float = 0.0
 
     def __sub__(self, other: "Errors") -> "Errors":
-        paired = min(len(self.runs), len(other.runs))
-        runs = self.runs[:paired] - other.runs[:paired] if paired else np.r_[self.runs, other.runs]
-        return Errors(self.events - other.events, runs, self.allowances - other.allowances)
+        runs = other.runs if self.runs is None else self.runs
+        if self.runs is not None and other.runs is not None:
+            worlds, repeats = np.minimum(self.runs.shape, other.runs.shape)
+            runs = self.runs[:worlds, :repeats] - other.runs[:worlds, :repeats]
+        allowances = self.allowances - other.allowances
+        return Errors(self.events - other.events, runs, allowances, self.unseen + other.unseen)
 
     @property
     def deviation(self) -> float:
         """The standard deviation of the error."""
-        learning = self.runs.var(ddof=1) if len(self.runs) > 1 else 0.0
-        return float(
-            np.sqrt(np.square(self.events).sum() + learning + np.square(self.allowances).sum())
-        )
+        sampling, doubt, simulation = np.square(self.events).sum() + self.unseen, 0.0, 0.0
+        if self.runs is not None:
+            repeats = self.runs.shape[1]
+            luck = self.runs.var(axis=1, ddof=1).mean() if repeats > 1 else 0.0
+            doubt = max(self.runs.mean(axis=1).var(ddof=1) - luck / repeats, 0.0)
+            simulation = luck / self.runs.size
+        # Sampling error and the spread between worlds measure much the same thing in two ways.
+        shared = max(sampling, doubt) + _OVERLAP * min(sampling, doubt)
+        return float(np.sqrt(shared + simulation + np.square(self.allowances).sum()))
 
 
 @dataclass(frozen=True, eq=False)

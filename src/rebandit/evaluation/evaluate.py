@@ -1,10 +1,11 @@
 """The recommended estimate of a policy's mean reward, with an interval and nothing to tune."""
 
+from functools import cache
+
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from rebandit import checks, seeds
-from rebandit.errors import InputError
 from rebandit.evaluation import diagnostics
 from rebandit.evaluation.estimate import (
     Curve,
@@ -16,8 +17,9 @@ from rebandit.evaluation.estimate import (
 )
 from rebandit.evaluation.events import as_log, start_on
 from rebandit.evaluation.ips import weigh
-from rebandit.evaluation.rehearsal import Rehearsal, rehearse
-from rebandit.evaluation.reward_model import RewardModel, fit_rewards
+from rebandit.evaluation.rehearsal import Plan, Rehearsal, rehearse
+from rebandit.evaluation.reward_model import fit_worlds
+from rebandit.evaluation.worlds import Worlds
 from rebandit.evaluation.weights import cautions, inverse_propensities, refuse_unmatched
 from rebandit.kernels.loop import is_compiled
 from rebandit.logs.contexts import SparseContexts
@@ -29,10 +31,12 @@ from rebandit.policies.base import Policy, as_policy
 _COMPILED_STEPS = 160_000
 _INTERPRETED_STEPS = 30_000
 _CONTEXT_FREE_FACTOR = 4
-_FEWEST_RUNS, _MOST_RUNS = 6, 128
+_FEWEST_RUNS, _MOST_RUNS = 6, 96
 # A longer log is sampled, so that memory stays bounded.
 _MOST_EVENTS, _MOST_VALUES = 2**21, 2**25
-_ALLOWANCE = 0.3
+# The bias to allow for, as shares of the learner's home advantage and of the correction.
+_ALLOWANCES = np.array([0.4, 0.4])
+_NOTABLE_SHARE = 0.5
 
 
 def evaluate(
@@ -89,65 +93,59 @@ class Evaluator:
         self._positions = _sample_positions(log, seed)
         self._sample = log[self._positions]
         self._weights = inverse_propensities(self._sample, propensity_floor)
-        self._models: dict[bool, RewardModel] = {}
+        self._models: dict[bool, Worlds] = {}
 
     def __call__(self, policy: Policy) -> tuple[Estimate, Errors]:
         if not policy.learns:
             options = (self.level, self.horizon, self._seed, self._floor, self._progress)
             return weigh(policy, self.log, True, *options)
+        plan, label = self._plan(policy), "evaluating" if self._progress else None
         # BLAS on several threads would round in a way that depends on their number.
-        with threadpool_limits(1):
-            runs = self._runs(policy)
-            model = self._model(policy.uses_context)
-            label = "evaluating" if self._progress else None
-            options = (self.horizon, runs, self._seed, self._threads, label)
-            rehearsal = rehearse(policy, self._sample, model, self._weights, *options)
-        return self._conclude(policy, model, rehearsal)
+        with _blas().limit(limits=1):
+            if policy.uses_context not in self._models:
+                self._models[policy.uses_context] = fit_worlds(
+                    self._sample, self._weights, policy.uses_context, self._seed, label
+                )
+            model = self._models[policy.uses_context]
+            runs = rehearse(policy, self._sample, model, plan, self._seed, self._threads, label)
+        return self._conclude(policy, runs)
 
-    def _runs(self, policy: Policy) -> int:
+    def _plan(self, policy: Policy) -> Plan:
         state, _ = start_on(policy, self._sample, seeds.generator(self._seed, "policy"))
         steps = _INTERPRETED_STEPS
         if is_compiled(state):
             steps = _COMPILED_STEPS * (1 if policy.uses_context else _CONTEXT_FREE_FACTOR)
-        return min(max(steps // self.horizon, _FEWEST_RUNS), _MOST_RUNS)
+        runs = min(max(steps // self.horizon, _FEWEST_RUNS), _MOST_RUNS)
+        # Two runs in a world tell luck from doubt about the world, if enough worlds remain.
+        repeats = 2 if runs >= 4 * _FEWEST_RUNS else 1
+        return Plan(self.horizon, runs // repeats, repeats)
 
-    def _model(self, contextual: bool) -> RewardModel:
-        rewards = self._sample.rewards
-        if rewards.min() == rewards.max():
-            raise InputError(
-                f"every reward in the log is {rewards[0]:g}, so it cannot tell what a policy would "
-                "learn. Use a longer log, or check the reward column."
-            )
-        if contextual not in self._models:
-            label = "fitting rewards" if self._progress else None
-            self._models[contextual] = fit_rewards(self._sample, contextual, label)
-        return self._models[contextual]
-
-    def _conclude(
-        self, policy: Policy, model: RewardModel, rehearsal: Rehearsal
-    ) -> tuple[Estimate, Errors]:
-        sample, steps = self._sample, rehearsal.steps
-        weights = self._weights * rehearsal.matches
+    def _conclude(self, policy: Policy, runs: Rehearsal) -> tuple[Estimate, Errors]:
+        sample, weights = self._sample, runs.weights
         refuse_unmatched(sample, weights)
-        earned = rehearsal.earned.mean(axis=0).cumsum() / steps
-        credited = rehearsal.credited.sum(axis=1) / self.horizon
-        missed, matched = (
-            rehearsal.missed.sum(axis=0).cumsum(),
-            rehearsal.matched.sum(axis=0).cumsum(),
-        )
-        corrections = np.divide(missed, matched, out=np.zeros(len(steps)), where=matched > 0)
-        curve = (earned + corrections).clip(sample.rewards.min(), sample.rewards.max())
+        told, missed = runs.told.cumsum(), runs.missed.cumsum()
+        corrections = np.divide(missed, told, out=np.zeros(len(told)), where=told > 0)
+        curve = runs.earned.mean(axis=(0, 1)).cumsum() / runs.steps + corrections
+        curve = curve.clip(sample.rewards.min(), sample.rewards.max())
         shares = np.zeros(len(self.log))
-        shares[self._positions] = weights * model.surprises / weights.sum()
-        errors = Errors(
-            shares, credited, _ALLOWANCE * np.array([earned[-1] - credited.mean(), corrections[-1]])
-        )
+        shares[self._positions] = (runs.misses - corrections[-1] * weights) / told[-1]
+        values = runs.earned.sum(axis=2) / self.horizon
+        errors = Errors(shares, values, _ALLOWANCES * [runs.home_advantage, corrections[-1]])
         value, size = float(curve[-1]), effective_size(weights)
-        support = float(weights.sum()) / (self.horizon * len(credited))
-        warnings = (
-            *cautions(sample, weights, support, self._floor),
+        warnings = [
+            *cautions(sample, weights, told[-1] / (self.horizon * values.size), self._floor),
             *diagnostics.reward_range(policy, self.log),
-        )
+        ]
+        if np.square(errors.allowances).sum() > _NOTABLE_SHARE * errors.deviation**2:
+            warnings.append(
+                "Most of the interval's width is an allowance for the reward model: the log does "
+                "not settle what this policy would learn. Use a longer log or a shorter horizon."
+            )
+        if len(sample) < len(self.log):
+            warnings.append(
+                f"To bound memory, the estimate and its interval use {len(sample):,} of the log's "
+                f"{len(self.log):,} events, spread evenly over it."
+            )
         estimate = Estimate(
             value=value,
             interval=interval(value, errors.deviation, size, self.level, sample),
@@ -156,10 +154,13 @@ class Evaluator:
             horizon=self.horizon,
             accepted=int(np.count_nonzero(weights)),
             effective_size=size,
-            warnings=warnings,
-            curve=Curve(steps, curve),
+            warnings=tuple(warnings),
+            curve=Curve(runs.steps, curve),
         )
         return estimate, errors
+
+
+_blas = cache(ThreadpoolController)
 
 
 def _sample_positions(log: Log, seed: int) -> slice | np.ndarray:

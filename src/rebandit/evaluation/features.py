@@ -1,4 +1,4 @@
-"""The features of the reward model: a constant, then the log's own on a common scale."""
+"""The features of the reward models: a constant, then the log's own on a common scale."""
 
 import numpy as np
 
@@ -6,20 +6,25 @@ from rebandit.checks import Floats, Offsets
 from rebandit.logs.log import Log
 
 _MOST_FEATURES = 160
-_MOST_MODEL_VALUES = 2**24  # arms × features²
-_SAMPLE_VALUES = 2**22
+_MOST_MODEL_VALUES = 2**23  # arms × features²
+_SAMPLE_EVENTS, _SAMPLE_VALUES = 2**15, 2**22
 _CACHED_VALUES = 2**23
 # An outlier would otherwise get a reward that no event vouches for.
 _MOST_DEVIATIONS = 6.0
+_BUMPS = 40
 
 
 class Features:
-    """`features[events]` is a dense block. Too many columns give way to their main components."""
+    """`features[events]` is a dense block. Too many columns give way to their main components.
+
+    `sampled` are evenly spaced events, few enough for their rows to be held at once.
+    """
 
     def __init__(self, log: Log, contextual: bool) -> None:
         self._contexts = log.contexts
-        step = -(-len(log) * max(log.n_features, 1) // _SAMPLE_VALUES)
-        sample = np.asarray(log.contexts[::step]) if contextual else np.empty((1, 0))
+        most_events = min(_SAMPLE_EVENTS, _SAMPLE_VALUES // max(log.n_features, 1))
+        self.sampled = np.arange(0, len(log), -(-len(log) // most_events))
+        sample = np.asarray(log.contexts[self.sampled]) if contextual else np.empty((1, 0))
         self._columns = np.flatnonzero(np.ptp(sample, axis=0) > 1e-12 * np.abs(sample).max(axis=0))
         sample = sample[:, self._columns]
         self._centres = sample.mean(axis=0)
@@ -27,20 +32,23 @@ class Features:
         indicators = ((sample == 0) | (sample == 1)).all(axis=0)
         self._scales = np.where(indicators, 0.5, sample.std(axis=0).clip(1e-150))
         most = min(_MOST_FEATURES, int(np.sqrt(_MOST_MODEL_VALUES / log.n_arms)))
-        self._components = None
+        self._components, self.size = None, 1 + len(self._columns)
         if len(self._columns) > most:
             rows = self._standardised(sample[:: -(-len(sample) // (8 * most))])
             self._components = np.linalg.svd(rows, full_matrices=False)[2][:most].T
-        self.size = 1 + (
-            len(self._columns) if self._components is None else len(self._components.T)
-        )
-        self._cache = None
-        if len(log) * max(self.size, log.n_features) <= _CACHED_VALUES:
-            self._cache = self[np.arange(len(log))]
+            self.size = 1 + self._components.shape[1]
+        self.fill_cache()
 
     def __getitem__(self, events: Offsets) -> Floats:
-        if self._cache is not None:
-            return self._cache.take(events, axis=0)
+        return self._rows(events) if self._cache is None else self._cache.take(events, axis=0)
+
+    def fill_cache(self) -> None:
+        """Keep every row, if they are few."""
+        n_events, n_features = self._contexts.shape
+        small = n_events * max(self.size, n_features) <= _CACHED_VALUES
+        self._cache = self._rows(np.arange(n_events)) if small else None
+
+    def _rows(self, events: Offsets) -> Floats:
         block = np.ones((len(events), self.size))
         if self.size > 1:
             rows = self._standardised(np.asarray(self._contexts[events])[:, self._columns])
@@ -49,3 +57,33 @@ class Features:
 
     def _standardised(self, rows: Floats) -> Floats:
         return ((rows - self._centres) / self._scales).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+
+
+class CurvedFeatures(Features):
+    """`straight` features, and what they lack of Gaussian bumps around some of the log's contexts."""
+
+    def __init__(self, straight: Features, rng: np.random.Generator) -> None:
+        self._straight, self._contexts, self.sampled = (
+            straight,
+            straight._contexts,
+            straight.sampled,
+        )
+        rows = straight[self.sampled[:: -(-len(self.sampled) // 4096)]]
+        self._landmarks = rows[rng.choice(len(rows), min(_BUMPS, len(rows)), replace=False)]
+        self._width = float(rows.var(axis=0).sum())
+        bumps = self._bumps(rows)
+        self._straight_part = np.linalg.lstsq(rows, bumps, rcond=1e-9)[0]
+        # Together the bumps vary half as much as the straight features, which share their prior.
+        remaining = float((bumps - rows @ self._straight_part).var(axis=0).sum())
+        self._gain = np.sqrt(0.5 * self._width / remaining) if remaining > 1e-12 else 0.0
+        self.size, self._cache = straight.size + len(self._landmarks), None
+
+    def _rows(self, events: Offsets) -> Floats:
+        rows = self._straight[events]
+        return np.hstack([rows, self._gain * (self._bumps(rows) - rows @ self._straight_part)])
+
+    def _bumps(self, rows: Floats) -> Floats:
+        lengths = np.einsum("ij,ij->i", rows, rows)[:, None] + np.square(self._landmarks).sum(
+            axis=1
+        )
+        return np.exp((rows @ self._landmarks.T - 0.5 * lengths) / self._width)

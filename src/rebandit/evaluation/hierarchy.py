@@ -15,6 +15,8 @@ _SLOPE_SCALES = np.geomspace(0.01, 8, 28)
 _INTERCEPT_SCALES = np.geomspace(0.01, 3, 14)
 # How far the arms' log-scales may spread around their centre.
 _SPREADS = (0.15, 0.5, 1.0, 2.0)
+# The share of the arms that may ignore the context altogether.
+_BLIND_SHARES = (0.0, 0.25, 0.5)
 _FLAT = 1e-2  # the precision of the shared intercept's prior
 
 
@@ -22,7 +24,10 @@ def _populations() -> Floats:
     """Each candidate law of an arm's slope scale, as a row of probabilities over the grid."""
     gaps = np.log(_SLOPE_SCALES[:, None] / _SLOPE_SCALES)
     laws = np.concatenate([np.exp(-0.5 * (gaps / spread) ** 2) for spread in _SPREADS])
-    return laws / laws.sum(axis=1, keepdims=True)
+    laws /= laws.sum(axis=1, keepdims=True)
+    return np.concatenate(
+        [(1 - share) * laws + share * np.eye(len(gaps))[0] for share in _BLIND_SHARES]
+    )
 
 
 _POPULATIONS = _populations()
@@ -60,7 +65,9 @@ class Hierarchy:
         rotated = spreads * (self._rotated - self._couplings * intercepts[:, None])
         rotated += np.sqrt(spreads) * normals[:, 1:]
         slopes = np.einsum("aij,aj->ai", self._axes, rotated)
-        return self.shared + np.column_stack([intercepts, slopes])
+        # An arm follows the shared weights as far as its own events leave it free to.
+        followed = (self._shared_root @ rng.standard_normal(len(self.shared))) @ self._passed
+        return self.shared + followed + np.column_stack([intercepts, slopes])
 
     def _centre_on(self, precisions: Floats, shifts: Floats, shared: Floats) -> None:
         """Weigh every (intercept scale, population) by its marginal likelihood."""
@@ -93,7 +100,7 @@ class Hierarchy:
 
     def _fit_shared(self, precisions: Floats, shifts: Floats) -> Floats:
         """Generalised least squares over the arms, with slopes shrunk as the evidence says."""
-        passed = np.eye(shifts.shape[1]) - precisions @ self.covariances
+        self._passed = passed = np.eye(shifts.shape[1]) - precisions @ self.covariances
         precision, shift = (passed @ precisions).sum(axis=0), np.einsum("aij,aj->i", passed, shifts)
         own, coupling = precision[0, 0] + _FLAT, precision[1:, 0]
         curvatures, axes = np.linalg.eigh(precision[1:, 1:] - np.outer(coupling, coupling) / own)
@@ -101,6 +108,10 @@ class Hierarchy:
         variances = self._slope_variances[:, None]
         chances = _softmax(_log_evidence(curvatures, rotated, variances).sum(axis=1))
         slopes = axes @ (chances @ (rotated / (curvatures + 1 / variances)))
+        root = axes * np.sqrt(chances @ (1 / (curvatures + 1 / variances)))
+        self._shared_root = np.block(
+            [[own**-0.5, -coupling @ root / own], [0 * coupling[:, None], root]]
+        )
         return np.concatenate([[(shift[0] - coupling @ slopes) / own], slopes])
 
 

@@ -77,12 +77,9 @@ def weigh(
     shares = (
         weights * (log.rewards - value) if normalised else weights * log.rewards - value
     ) / total
-    # A few heavy events that happen to have equal rewards would pass for certainty.
-    least = log.rewards.std() * np.sqrt(np.square(weights).sum()) / total
-    hidden = np.sqrt(max(least**2 - np.square(shares).sum(), 0.0)) * (
-        size < len(log) / 100 or size < 100
-    )
-    errors = Errors(shares, allowances=np.array([hidden, 0.0]))
+    # A few heavy events that happen to have equal rewards would pass for certainty, so one more
+    # is imagined, as far from the mean as a reward can be.
+    errors = Errors(shares, unseen=float(np.abs(log.rewards - value).max() / (size + 1)) ** 2)
     estimate = Estimate(
         value=value,
         interval=interval(value, errors.deviation, size, level, log),

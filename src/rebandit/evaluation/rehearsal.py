@@ -2,98 +2,131 @@
 
 import threading
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from rebandit import seeds
 from rebandit.checks import Floats, Offsets
 from rebandit.evaluation.events import start_on
-from rebandit.evaluation.reward_model import RewardModel
 from rebandit.evaluation.simulate import play
+from rebandit.evaluation.worlds import Worlds
 from rebandit.logs.log import Log
-from rebandit.logs.pools import stretches, window
+from rebandit.logs.pools import Pools, stretches, window
 from rebandit.parallel import parallel_map
 from rebandit.policies.base import Policy
 
-_BLOCK_VALUES = 2**19
+_BLOCK_VALUES = 2**18
 _CURVE_POINTS = 100
+_RIVAL_STEPS = 4096  # the steps of a run that are scored in a second world too
+_TICKS = 2**32
+
+
+class Plan(NamedTuple):
+    """`repeats` runs of `horizon` steps in each of so many `worlds`."""
+
+    horizon: int
+    worlds: int
+    repeats: int
 
 
 @dataclass(frozen=True, eq=False)
 class Rehearsal:
-    """Totals over each stretch of steps that ends at one of `steps`, with a row for each run.
+    """What the runs gave. A slot is a stretch of steps that ends at one of `steps`.
 
-    `earned` is the reward expected in the run's world, and `credited` what the posterior mean
-    expects of the same choices. At the steps where the learner chose the logged arm, `matched` sums
-    the importance weights and `missed` the weighted errors of the world's prediction. `matches`
-    counts those steps for each event of the log.
+    `earned` is the reward that each (world, repeat, slot) expects. Where the log tells the reward
+    of the learner's arm, the event's weight goes to `told` and its weight times the world's error
+    to `missed`, both by slot; `weights` and `misses` hold the same by event. `home_advantage` is
+    what a step earns in the learner's own world beyond what its choice earns in another.
     """
 
     steps: Offsets
     earned: Floats
-    credited: Floats
-    matched: Floats
+    told: Floats
     missed: Floats
-    matches: Offsets
+    weights: Floats
+    misses: Floats
+    home_advantage: float
 
 
 def rehearse(
     policy: Policy,
     log: Log,
-    model: RewardModel,
-    weights: Floats,
-    horizon: int,
-    runs: int,
+    model: Worlds,
+    plan: Plan,
     seed: int,
     threads: int | None = None,
     label: str | None = None,
 ) -> Rehearsal:
-    """Make `runs` fresh runs. For one seed, all policies meet the same worlds, events and luck."""
-    steps = np.unique(np.ceil(np.linspace(0, horizon, _CURVE_POINTS + 1)[1:]).astype(np.int64))
-    # Each stretch of constant pool keeps its share of the horizon, which may be no step at all.
-    bounds = np.round(log.pools.starts * (horizon / len(log))).astype(np.int64)
-    visited = np.diff(bounds) > 0
-    sizes = np.diff(log.pools.offsets)
-    pools = stretches(
-        np.unique(bounds),
-        np.concatenate([[0], sizes[visited].cumsum()]),
-        log.pools.arms[np.repeat(visited, sizes)],
-    )
-    firsts, lengths = log.pools.starts[:-1][visited], np.diff(log.pools.starts)[visited]
+    """Make the plan's runs. For one seed, all policies meet the same worlds, events and luck."""
+    horizon = plan.horizon
+    steps = np.unique(-(-np.arange(1, _CURVE_POINTS + 1) * horizon // _CURVE_POINTS))
+    pools, firsts, lengths = _schedule(log.pools, horizon)
     block = max(1, _BLOCK_VALUES // max(log.n_arms, log.n_features))
-    matches = np.zeros(len(log), dtype=np.int64)
     contexts = log.contexts if policy.uses_context else np.empty((len(log), 0))
-    counting = threading.Lock()
+    stride = min(-(-horizon // _RIVAL_STEPS) * 4, block)
+    # Sums by event are kept in whole ticks, which add up alike in any order of the threads.
+    tick = np.ptp(log.rewards) / _TICKS
+    counts, ticks, counting = *np.zeros((2, len(log)), dtype=np.int64), threading.Lock()
 
-    def run(index: int) -> Floats:
-        rng = seeds.generator(seed, "world", index)
-        world = model.posterior.draw(rng)
-        state, _ = start_on(policy, log, seeds.generator(seed, "policy", index))
+    def run(index: tuple[int, ...]) -> Floats:
+        world, rival = (
+            model.draw(seeds.generator(seed, "world", number % plan.worlds))
+            for number in (index[0], index[0] + 1)
+        )
+        state, _ = start_on(policy, log, seeds.generator(seed, "policy", *index))
+        rng = seeds.generator(seed, "luck", *index)
         order = _shuffled_within(log.pools.starts, rng)
-        totals = np.zeros((4, len(steps)))
+        totals = np.zeros((5, len(steps)))
         for start in range(0, horizon, block):
             now = np.arange(start, min(start + block, horizon))
             portions = np.searchsorted(pools.starts, now, side="right") - 1
             events = order[firsts[portions] + (now - pools.starts[portions]) % lengths[portions]]
-            rows = model.features[events]
-            scores = rows @ world.T
+            scores = model.scores(world, events)
+            rewards = model.rewards(scores, rng)
+            if horizon <= len(log):  # beyond, a learner would meet one reward twice
+                model.reveal(rewards, events)
             on_offer = window(pools, start, start + len(now))
-            arms = play(policy, state, contexts[events], model.rewards(scores, rng), on_offer)
+            arms = play(policy, state, contexts[events], rewards, on_offer)
             earned = model.expected(scores[now - start, arms])
-            credited = model.expected(np.einsum("ij,ij->i", rows, model.posterior.means[arms]))
-            hits = np.flatnonzero(arms == log.actions[events])
-            points, kept = np.searchsorted(steps, now, side="right"), events[hits]
-            errors = log.rewards[kept] - earned[hits]
-            totals[0] += np.bincount(points, earned, len(steps))
-            totals[1] += np.bincount(points, credited, len(steps))
-            totals[2] += np.bincount(points[hits], weights[kept], len(steps))
-            totals[3] += np.bincount(points[hits], weights[kept] * errors, len(steps))
+            told, observed = model.observed(events, arms)
+            errors, weights = observed - earned[told], model.weights[events[told]]
+            slots = np.searchsorted(steps, now, side="right")
+            totals[0] += np.bincount(slots, earned, len(steps))
+            totals[1] += np.bincount(slots[told], weights, len(steps))
+            totals[2] += np.bincount(slots[told], weights * errors, len(steps))
             with counting:
-                np.add.at(matches, kept, 1)
+                np.add.at(counts, events[told], 1)
+                np.add.at(ticks, events[told], np.rint(errors / tick).astype(np.int64))
+            away = model.scores(rival, events[::stride])
+            away = model.expected(away[np.arange(len(away)), arms[::stride]])
+            totals[3:, 0] += (earned[::stride] - away).sum(), len(away)
         return totals
 
-    totals = np.array(parallel_map(run, range(runs), threads, label))
-    return Rehearsal(steps, totals[:, 0], totals[:, 1], totals[:, 2], totals[:, 3], matches)
+    runs = list(np.ndindex(plan.worlds, plan.repeats))
+    totals = np.array(parallel_map(run, runs, threads, label))
+    _, told, missed, advantage, compared = totals.sum(axis=0)
+    return Rehearsal(
+        steps=steps,
+        earned=totals[:, 0].reshape(plan.worlds, plan.repeats, -1),
+        told=told,
+        missed=missed,
+        weights=model.weights * counts,
+        misses=model.weights * ticks * tick,
+        home_advantage=float(advantage[0] / compared[0]),
+    )
+
+
+def _schedule(pools: Pools, horizon: int) -> tuple[Pools, Offsets, Offsets]:
+    """The pools of a run's steps, and for each stretch its first event and number of events.
+
+    Each stretch of the log keeps its share of the horizon, which may be no step at all.
+    """
+    bounds = np.round(pools.starts * (horizon / pools.starts[-1])).astype(np.int64)
+    visited, sizes = np.diff(bounds) > 0, np.diff(pools.offsets)
+    offsets = np.concatenate([[0], sizes[visited].cumsum()])
+    scheduled = stretches(np.unique(bounds), offsets, pools.arms[np.repeat(visited, sizes)])
+    return scheduled, pools.starts[:-1][visited], np.diff(pools.starts)[visited]
 
 
 def _shuffled_within(starts: Offsets, rng: np.random.Generator) -> Offsets:

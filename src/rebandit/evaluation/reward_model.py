@@ -1,171 +1,54 @@
-"""A Bayesian model of each arm's reward, from which whole worlds can be drawn.
-
-Rewards of two values get a probit regression, fitted by expectation propagation (Minka 2001):
-each event's likelihood is stood in for by a Gaussian site. Other rewards get a linear regression.
-"""
-
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
+"""Choosing the model of a log's rewards, from the log alone."""
 
 import numpy as np
 
-from rebandit.checks import Floats, Indices, Offsets
-from rebandit.evaluation.features import Features
-from rebandit.evaluation.hierarchy import Hierarchy
+from rebandit import seeds
+from rebandit.checks import Floats
+from rebandit.errors import InputError
+from rebandit.evaluation.features import CurvedFeatures, Features
+from rebandit.evaluation.regression import Linear, Probit
+from rebandit.evaluation.single_winner import SingleWinner, has_single_winner
+from rebandit.evaluation.worlds import Worlds
 from rebandit.logs.log import Log
-from rebandit.parallel import progress_bar
 
-_BLOCK_VALUES = 2**20
-_MOST_PASSES = 25
-_SETTLED = 0.05  # the predictions' last move, in posterior standard deviations
-_DAMPING = 0.8
-_NOISE_BINS = 16
-_NOISE_PRIOR_EVENTS = 10
+_SIGMAS = 2.5
 
 
-class RewardModel(ABC):
-    """An arm's score is its weights times the features; the score fixes the law of the reward.
+def fit_worlds(log: Log, weights: Floats, contextual: bool, seed: int, label: str | None) -> Worlds:
+    """One winner an event if the log looks so; else a regression, curved if that predicts better.
 
-    `surprises` are the events' rewards less what a fit to all the other events predicts.
+    For a policy that ignores the context, only the arms' mean rewards are modelled.
     """
-
-    def __init__(self, log: Log, features: Features, label: str | None = None) -> None:
-        self.features = features
-        self._log = log
-        self._by_arm = np.split(
-            np.argsort(log.actions, kind="stable"), log._arm_counts.cumsum()[:-1]
+    low, high = log.rewards.min(), log.rewards.max()
+    if low == high:
+        raise InputError(
+            f"every reward in the log is {low:g}, so it cannot tell what a policy would learn. "
+            "Use a longer log, or check the reward column."
         )
-        shared = np.zeros(features.size)
-        self._site_precisions, self._site_shifts, shared[0] = self._first_sites()
-        scores = np.zeros(len(log))
-        with progress_bar(None, label, unit=" passes") as bar:
-            for _ in range(_MOST_PASSES):
-                self.posterior = Hierarchy(*self._gather_sites(), shared)
-                shared, previous = self.posterior.shared, scores
-                scores, variances = self._marginals()
-                # Taking an event's own site out leaves the posterior given all the other events.
-                kept = (1 - variances * self._site_precisions).clip(1e-6)
-                self._revise_sites(
-                    (scores - variances * self._site_shifts) / kept, variances / kept
-                )
-                bar.update()
-                if np.mean((scores - previous) ** 2) < _SETTLED**2 * variances.mean():
-                    break
-
-    surprises: Floats
-
-    @abstractmethod
-    def expected(self, scores: Floats) -> Floats:
-        """The mean reward at each score."""
-
-    @abstractmethod
-    def rewards(self, scores: Floats, rng: np.random.Generator) -> Floats:
-        """A random reward for each of the (events, arms) scores, of which a run sees one a row."""
-
-    @abstractmethod
-    def _first_sites(self) -> tuple[Floats, Floats, float]:
-        """The sites' precisions and shifts, and the score, if every event had the same score."""
-
-    @abstractmethod
-    def _revise_sites(self, means: Floats, variances: Floats) -> None:
-        """Update the sites and `surprises` from each score's posterior without its own event."""
-
-    def _blocks(self) -> Iterator[tuple[int, Offsets, Floats]]:
-        step = max(1, _BLOCK_VALUES // max(self.features.size, self._log.n_features))
-        for arm, events in enumerate(self._by_arm):
-            for start in range(0, len(events), step):
-                block = events[start : start + step]
-                yield arm, block, self.features[block]
-
-    def _gather_sites(self) -> tuple[Floats, Floats]:
-        shifts = np.zeros((self._log.n_arms, self.features.size))
-        precisions = np.zeros((*shifts.shape, self.features.size))
-        for arm, events, rows in self._blocks():
-            precisions[arm] += (rows.T * self._site_precisions[events]) @ rows
-            shifts[arm] += self._site_shifts[events] @ rows
-        return precisions, shifts
-
-    def _marginals(self) -> tuple[Floats, Floats]:
-        means, variances = np.empty((2, len(self._log)))
-        for arm, events, rows in self._blocks():
-            means[events] = rows @ self.posterior.means[arm]
-            variances[events] = np.einsum("ij,ij->i", rows @ self.posterior.covariances[arm], rows)
-        return means, variances
+    features, rng = Features(log, contextual), seeds.generator(seed, "model")
+    if features.size > 1 and has_single_winner(log, features):
+        return SingleWinner(log, features, rng, label)
+    regression = Probit if ((log.rewards == low) | (log.rewards == high)).all() else Linear
+    straight = regression(log, features, weights, label)
+    if features.size == 1:
+        return straight
+    bumps = CurvedFeatures(features, rng)
+    if not _misses_curves(log, straight.surprises, bumps, features.size):
+        return straight
+    bumps.fill_cache()
+    curved = regression(log, bumps, weights, label)
+    return min(straight, curved, key=lambda model: np.square(model.surprises).sum())
 
 
-class Probit(RewardModel):
-    """The higher of two rewards comes with probability Φ(score)."""
-
-    def expected(self, scores: Floats) -> Floats:
-        from scipy.special import ndtr
-
-        return self._low + self._gap * ndtr(scores)
-
-    def rewards(self, scores: Floats, rng: np.random.Generator) -> Floats:
-        return np.where(scores > rng.standard_normal((len(scores), 1)), self._high, self._low)
-
-    def _first_sites(self) -> tuple[Floats, Floats, float]:
-        from scipy.special import ndtri
-
-        self._low, self._high = self._log.rewards.min(), self._log.rewards.max()
-        self._gap = self._high - self._low
-        self._signs = np.where(self._log.rewards > self._low, 1.0, -1.0)
-        score = float(ndtri(np.mean(self._signs > 0)))
-        return (*self._matched_sites(np.full(len(self._log), score), np.zeros(1)), score)
-
-    def _revise_sites(self, means: Floats, variances: Floats) -> None:
-        precisions, shifts = self._matched_sites(means, variances)
-        self._site_precisions += _DAMPING * (precisions - self._site_precisions)
-        self._site_shifts += _DAMPING * (shifts - self._site_shifts)
-
-    def _matched_sites(self, means: Floats, variances: Floats) -> tuple[Floats, Floats]:
-        """The sites that give each score the mean and variance that its true likelihood would."""
-        from scipy.special import ndtr
-
-        spreads = np.sqrt(1 + variances)
-        margins = (self._signs * means / spreads).clip(-30, 30)
-        chances = ndtr(margins)
-        self.surprises = self._gap * self._signs * (1 - chances)
-        hazards = np.exp(-0.5 * margins**2) / (np.sqrt(2 * np.pi) * chances)
-        slopes = self._signs * hazards / spreads
-        bends = hazards * (hazards + margins) / (1 + variances)
-        room = 1 - bends * variances
-        return bends / room, (slopes + bends * means) / room
-
-
-class Linear(RewardModel):
-    """The score is the mean reward, standardised; the noise is that of events of like score."""
-
-    def expected(self, scores: Floats) -> Floats:
-        return self._centre + self._scale * scores
-
-    def rewards(self, scores: Floats, rng: np.random.Generator) -> Floats:
-        bins = np.searchsorted(self._edges, scores)
-        ranks = (bins + rng.random((len(scores), 1))) * (len(self._noise) / _NOISE_BINS)
-        return self.expected(scores) + self._noise.take(ranks.astype(np.int64), mode="clip")
-
-    def _first_sites(self) -> tuple[Floats, Floats, float]:
-        self._centre, self._scale = self._log.rewards.mean(), self._log.rewards.std()
-        self._targets = (self._log.rewards - self._centre) / self._scale
-        return np.ones(len(self._log)), self._targets, 0.0
-
-    def _revise_sites(self, means: Floats, variances: Floats) -> None:
-        misses, actions = self._targets - means, self._log.actions
-        self.surprises = self._scale * misses
-        # The share of a miss that is noise, and not doubt about the weights.
-        noise = misses / np.sqrt(1 + variances * self._site_precisions)
-        squares = np.bincount(actions, noise**2, self._log.n_arms)
-        squares += _NOISE_PRIOR_EVENTS * np.mean(noise**2)
-        precisions = (self._log._arm_counts + _NOISE_PRIOR_EVENTS) / squares.clip(1e-12)
-        self._site_precisions = precisions.clip(max=1e6)[actions]
-        self._site_shifts = self._site_precisions * self._targets
-        order = np.argsort(means)
-        self._edges = means[order[np.arange(1, _NOISE_BINS) * len(order) // _NOISE_BINS]]
-        bins = np.array_split(self._scale * noise[order], min(_NOISE_BINS, len(order)))
-        self._noise = np.concatenate([part - part.mean() for part in bins])
-
-
-def fit_rewards(log: Log, contextual: bool, label: str | None = None) -> RewardModel:
-    """The model of a log whose rewards are not all equal."""
-    two_valued = np.isin(log.rewards, (log.rewards.min(), log.rewards.max())).all()
-    return (Probit if two_valued else Linear)(log, Features(log, contextual), label)
+def _misses_curves(log: Log, surprises: Floats, features: CurvedFeatures, first: int) -> bool:
+    """A score test, much cheaper than a fit: do an arm's errors agree between nearby contexts?"""
+    events = features.sampled
+    pulls = features[events][:, first:] * (surprises[events, None] / np.abs(surprises).max())
+    agreement = variance = 0.0
+    for arm in np.unique(log.actions[events]):
+        own = pulls[log.actions[events] == arm]
+        lengths = np.square(own).sum(axis=1)
+        # Sums over pairs of different events, of the product of their pulls and of its square.
+        agreement += np.square(own.sum(axis=0)).sum() - lengths.sum()
+        variance += 2 * (np.square(own.T @ own).sum() - np.square(lengths).sum())
+    return bool(agreement > _SIGMAS * np.sqrt(max(variance, 0.0)))

@@ -1,0 +1,71 @@
+"""The worlds of a log in which exactly one arm pays at each event, as in classification.
+
+A rewarded event then tells every arm's reward, and the winner follows a softmax regression.
+"""
+
+import numpy as np
+
+from rebandit.checks import Floats, Indices, Offsets
+from rebandit.evaluation.diagnostics import imbalance
+from rebandit.evaluation.estimate import are_clicks
+from rebandit.evaluation.features import Features
+from rebandit.evaluation.softmax_sampler import sample_softmax
+from rebandit.evaluation.worlds import Worlds, chi_square_sigmas
+from rebandit.logs.log import Log
+
+_SIGMAS = 3.3  # each of the two tests turns away one such log in a thousand, or fewer
+_FEWEST_WINNERS = 10
+_MOST_VALUES = 2**20  # winners × (arms + features)
+
+
+def has_single_winner(log: Log, features: Features) -> bool:
+    """Whether uniform logging over K arms earned 1/K whatever the context, as it then must."""
+    uniform = not imbalance(log) if log.propensities is None else np.ptp(log.propensities) == 0
+    one_pool = len(log.pools.arms) == log.pools.offsets[1] == log.n_arms
+    if not (uniform and one_pool and are_clicks(log) and log.rewards.sum() >= _FEWEST_WINNERS):
+        return False
+    chance = 1 / log.n_arms
+    misses = (log.rewards - chance) / np.sqrt(chance * (1 - chance))
+    if abs(misses.sum()) > _SIGMAS * np.sqrt(len(log)):
+        return False
+    rows = features[features.sampled]
+    pulls = misses[features.sampled] @ rows
+    solution, _, rank, _ = np.linalg.lstsq(rows.T @ rows, pulls, rcond=1e-9)
+    return chi_square_sigmas(float(pulls @ solution), int(rank)) < _SIGMAS
+
+
+class SingleWinner(Worlds):
+    """A score is the arm's chance of winning."""
+
+    def __init__(
+        self, log: Log, features: Features, rng: np.random.Generator, label: str | None
+    ) -> None:
+        self._features = features
+        won = np.flatnonzero(log.rewards)
+        won = won[:: -(-len(won) * (log.n_arms + features.size) // _MOST_VALUES)]
+        self._winners = np.full(len(log), -1)
+        self._winners[won] = log.actions[won]
+        self.weights = np.full(len(log), len(log) / len(won))
+        self._draws = sample_softmax(features[won], log.actions[won], log.n_arms, rng, label)
+
+    def draw(self, rng: np.random.Generator) -> Floats:
+        return self._draws[rng.integers(len(self._draws))]
+
+    def scores(self, world: Floats, events: Offsets) -> Floats:
+        odds = world @ self._features[events].T
+        odds = np.exp(odds - odds.max(axis=0))
+        return (odds / odds.sum(axis=0)).T
+
+    def expected(self, scores: Floats) -> Floats:
+        return scores
+
+    def rewards(self, scores: Floats, rng: np.random.Generator) -> Floats:
+        return (rng.random((len(scores), 1)) < scores).astype(np.float64, order="C")
+
+    def reveal(self, rewards: Floats, events: Offsets) -> None:
+        told = np.flatnonzero(self._winners[events] >= 0)
+        rewards[told] = self._winners[events[told], None] == np.arange(rewards.shape[1])
+
+    def observed(self, events: Offsets, arms: Indices) -> tuple[Offsets, Floats]:
+        told = np.flatnonzero(self._winners[events] >= 0)
+        return told, (self._winners[events[told]] == arms[told]).astype(np.float64)
