@@ -74,6 +74,8 @@ FORMS = {
     "rows of separators": CLEAN + ",,,,,\n",
     "separator at each line's end": CLEAN.replace("\n", ",\n"),
     "separator at each row's end": HEADER + "".join(ROWS).replace("\n", ",\n"),
+    "one more column, all alike": HEADER.replace("\n", ",remarks\n")
+    + "".join(ROWS).replace("\n", ",checked\n"),
     "title": 'Clicks, by "arm\n\n' + CLEAN,
     "title padded to the table's width": "Clicks,,,,,\nExported,today,,,,\n" + CLEAN,
     "sep line": "sep=;\n" + EUROPEAN,

@@ -70,9 +70,12 @@ def _propensities(found: Gathered, good: Mask, rows: Any) -> Floats | None:
     bad = good & ~((values > 0) & (values <= 1))
     if bad.any():
         row = int(bad.argmax())
-        fault = "missing or not a number" if np.isnan(values[row]) else f"{values[row]:.10g}"
+        fault = f"the propensity is {values[row]:.10g}"
+        if np.isnan(values[row]):
+            is_first = row == np.isnan(values).argmax()
+            fault = found.of("propensity").fault() if is_first else "the value is no number"
         raise found.table.error(
-            f"the propensity is {fault}, but every event needs one above 0 and at most 1 "
+            f"{fault}, but every event needs a propensity above 0 and at most 1 "
             f"({bad.sum():,} of {len(bad):,} rows have none). Mend the column or, if logging was "
             f"uniform, leave it out with {option('ignore')}.",
             found.place(row),

@@ -1,5 +1,6 @@
 """Columns as they are gathered, batch by batch. Each knows which of its rows are unusable."""
 
+import mmap
 import re
 import unicodedata
 from collections.abc import Callable, Hashable
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from rebandit.checks import LARGEST_VALUE, Floats, Indices
 from rebandit.logs.tables import cells
+from rebandit.logs.tables.source import option
 
 Mask = NDArray[np.bool_]
 
@@ -33,7 +35,10 @@ class Numbers:
                 self.first_bad_cell = cells.label(array[int(bad.argmax())].as_py())
         if self.is_empty:
             self.is_empty = bool(bad.all()) and not any(map(cells.label, cells.distinct(array)[1]))
-        self.chunks.append(values)
+        # Pages of their own go back to the system when freed; malloc would keep blocks this small.
+        chunk = np.frombuffer(mmap.mmap(-1, values.nbytes, access=mmap.ACCESS_COPY))
+        chunk[:] = values
+        self.chunks.append(chunk)
 
     def bad_rows(self) -> Mask:
         return np.concatenate([np.isnan(chunk) for chunk in self.chunks])
@@ -43,9 +48,11 @@ class Numbers:
         if not self.first_bad_cell:
             return "the value is missing"
         shown = self.first_bad_cell[:60]
-        if LARGEST_VALUE < abs(cells.number(self.first_bad_cell, self.mark)) < np.inf:
+        if abs(cells.number(self.first_bad_cell, self.mark)) > LARGEST_VALUE:
             return f"{shown!r} is larger than {LARGEST_VALUE:g}"
-        return f"{shown!r} is not a finite number with the decimal mark {self.mark!r}"
+        if np.isfinite(cells.number(self.first_bad_cell, "." if self.mark == "," else ",")):
+            return f"{shown!r} lacks the decimal mark {self.mark!r} (see {option('decimal')})"
+        return f"{shown!r} is not a finite number"
 
 
 class Labels:

@@ -143,6 +143,10 @@ def _leave_out_useless(found: Gathered) -> None:
             roles.left_out[at] = "empty"
         elif isinstance(column, Labels) and len(column.code_of) > most_labels:
             roles.left_out[at] = "an identifier"
+        elif (
+            isinstance(column, Labels) and len(column.code_of) == 1 and not column.bad_rows().any()
+        ):
+            roles.left_out[at] = "the same text in every row"
     for at in roles.left_out:
         found.columns.pop(at, None)
 
@@ -155,7 +159,8 @@ def _faults(found: Gathered) -> Iterator[tuple[int, Mask, str]]:
         yield taken["arm"], last, "this is a row of totals, not an event"
     for at, column in sorted(found.columns.items()):
         if at != taken.get("propensity"):
-            yield at, column.bad_rows(), column.fault()
+            hint = ", as in a row of totals or units" * (column is arms)
+            yield at, column.bad_rows(), column.fault() + hint
     if found.offered:
         outside = not_on_offer(arms, found.of("pool"), found.offered)
         yield taken["pool"], outside, "the arm shown is not in this pool (write a pool as a|b|c)"
