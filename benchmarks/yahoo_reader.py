@@ -40,10 +40,10 @@ def generate(dataset: str, visits: int, shuffled: bool, path: Path) -> None:
 
 
 def gzip_seconds(path: Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    """Call this in a fresh process: it counts every child that the process has had."""
     subprocess.run(["gzip", "-dc", path], stdout=subprocess.DEVNULL, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def read(path: Path) -> tuple[float, float, float]:
@@ -68,7 +68,7 @@ def measure(dataset: str, visits: int, shuffled: bool) -> dict[str, object]:
         path = Path(folder) / "day.gz"
         process.submit(generate, dataset, visits, shuffled, path).result()
         seconds, heap, resident = process.submit(read, path).result()
-        baseline = gzip_seconds(path)
+        baseline = process.submit(gzip_seconds, path).result()
     return {
         "format": dataset.upper() + ", shuffled pools" * shuffled,
         "visits": visits,
