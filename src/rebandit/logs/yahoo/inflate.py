@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, BinaryIO
 
-from isal import igzip_lib
+from isal import igzip_lib, isal_zlib
 
 _DECOMPRESSORS: dict[bytes, Callable[[], Any]] = {
     b"\x1f\x8b": partial(igzip_lib.IgzipDecompressor, flag=igzip_lib.DECOMP_GZIP),
@@ -37,7 +37,7 @@ def inflate(file: BinaryIO, size: int) -> Iterator[bytes]:
                 waiting = file.read(size)
             try:
                 block = decompressor.decompress(waiting, size)
-            except (OSError, igzip_lib.IsalError) as error:
+            except (OSError, isal_zlib.error) as error:
                 raise ArchiveError(f"the archive is corrupt from about here ({error})") from None
             if hungry and not (waiting or block or decompressor.eof):
                 raise ArchiveError("the archive is cut short")
