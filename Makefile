@@ -1,0 +1,45 @@
+# `make reproduce` and `make test` need only Python 3.11. To use an environment that you made
+# yourself, such as the conda one, name its interpreter: make test PYTHON=python
+CORES ?= 8
+ARGS ?=
+BASE_PYTHON ?= $(shell command -v python3.11 || echo python3)
+
+ifeq ($(origin PYTHON),command line)
+ENVIRONMENT :=
+else
+PYTHON := .venv/bin/python
+ENVIRONMENT := .venv/installed
+endif
+
+.PHONY: reproduce test lint verify notebooks benchmark setup lock
+
+reproduce: $(ENVIRONMENT)
+	"$(PYTHON)" -m rebandit.papers.run_lock
+	"$(PYTHON)" -m snakemake --cores $(CORES) $(ARGS)
+
+test: $(ENVIRONMENT)
+	"$(PYTHON)" -m pytest $(ARGS)
+
+lint: $(ENVIRONMENT)
+	"$(PYTHON)" -m ruff check .
+	"$(PYTHON)" -m ruff format --check .
+	"$(PYTHON)" -m mypy
+	"$(PYTHON)" -c "from snakefmt.snakefmt import main; main()" --check Snakefile workflow/rules
+
+verify: $(ENVIRONMENT)
+	"$(PYTHON)" workflow/scripts/verify_outputs.py $(ARGS)
+
+notebooks: $(ENVIRONMENT)
+	"$(PYTHON)" -m jupyterlab notebooks $(ARGS)
+
+setup: $(ENVIRONMENT)
+
+.venv/installed: requirements.lock pyproject.toml
+	"$(BASE_PYTHON)" -m venv .venv
+	.venv/bin/python -m pip install --quiet --constraint requirements.lock uv
+	.venv/bin/python -m uv pip install --quiet --python .venv -r requirements.lock --editable .
+	touch $@
+
+lock: $(ENVIRONMENT)
+	"$(PYTHON)" -m uv pip compile --quiet pyproject.toml --universal --python-version 3.11 \
+		--extra workflow --extra notebooks --extra dev --no-header --no-annotate -o requirements.lock

@@ -1,0 +1,4 @@
+# Snakemake reads this folder by itself.
+rerun-incomplete: true
+# The default scheduler solves an integer program in a subprocess whenever a job ends.
+scheduler: greedy

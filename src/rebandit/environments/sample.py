@@ -1,0 +1,27 @@
+"""What every environment gives: steps with the reward of each arm, from which logs are made."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from rebandit.checks import Floats
+from rebandit.logs.log import Log
+
+
+class Sample(NamedTuple):
+    """(T, d) contexts, (T, K) rewards, and the (T, K) expected rewards behind them."""
+
+    contexts: Floats
+    rewards: Floats
+    means: Floats
+
+
+class Environment(Protocol):
+    def sample(self, n_events: int, rng: np.random.Generator) -> Sample: ...
+
+
+def uniform_log(sample: Sample, rng: np.random.Generator) -> Log:
+    """What a logger that shows a uniformly random arm would have recorded of these steps."""
+    n_events, n_arms = sample.rewards.shape
+    actions = rng.integers(n_arms, size=n_events)
+    return Log(sample.contexts, actions, sample.rewards[np.arange(n_events), actions], n_arms)

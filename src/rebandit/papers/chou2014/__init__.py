@@ -1,0 +1,1 @@
+"""Chou, Chiang, Lin and Lu 2014: pseudo-reward algorithms."""

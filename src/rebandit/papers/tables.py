@@ -1,0 +1,89 @@
+"""Tables as CSV for machines, and as Markdown and LaTeX for readers."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rebandit.files import PathLike, write_text
+
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{"<": "$<$", ">": "$>$", "|": "$|$", "±": r"$\pm$", "×": r"$\times$", "−": "$-$"},
+    **{"≤": r"$\le$", "≥": r"$\ge$", "√": r"$\surd$", "²": "$^2$", "³": "$^3$", "·": r"$\cdot$"},
+    **{"α": r"$\alpha$", "β": r"$\beta$", "η": r"$\eta$", "λ": r"$\lambda$", "δ": r"$\delta$"},
+    **{"ρ": r"$\rho$", "ε": r"$\epsilon$", "µ": r"$\mu$", "Ψ": r"$\Psi$", "∞": r"$\infty$"},
+}
+
+
+def write_csv(table: pd.DataFrame, path: PathLike) -> None:
+    """Eight significant digits: more than any result deserves, fewer than rounding can reach."""
+    write_text(table.to_csv(index=False, float_format="%.8g", lineterminator="\n"), path)
+
+
+def read_csvs(paths: Sequence[PathLike]) -> pd.DataFrame:
+    """The rows of several CSV files with like columns."""
+    return pd.concat([pd.read_csv(path) for path in paths], ignore_index=True)
+
+
+def mean_and_se(table: pd.DataFrame, keys: Sequence[str], column: str = "value") -> pd.DataFrame:
+    """For each combination of `keys`, in order of appearance, the mean `value` and its `se`."""
+    groups = table.groupby(list(keys), sort=False, dropna=False)[column]
+    return groups.agg(value="mean", se="sem").reset_index()
+
+
+def plus_minus(value: float, error: float, digits: int = 3) -> str:
+    return f"{value:.{digits}f} ± {error:.{digits}f}"
+
+
+def write_readable(table: pd.DataFrame, paths: Sequence[PathLike], caption: str) -> None:
+    """Write a table of formatted cells, with its caption, to each .md or .tex path."""
+    for path in paths:
+        render = {".md": as_markdown, ".tex": as_latex}[Path(path).suffix]
+        write_text(render(table, caption), path)
+
+
+def as_markdown(table: pd.DataFrame, caption: str = "") -> str:
+    """A Markdown table in which every cell stays text."""
+    header, *rows = (
+        "| " + " | ".join(map(_markdown_text, row)) + " |" for row in _header_and_rows(table)
+    )
+    lines = [header, "|" + " --- |" * table.shape[1], *rows]
+    return "\n".join([_markdown_text(caption), "", *lines] if caption else lines) + "\n"
+
+
+def as_latex(table: pd.DataFrame, caption: str) -> str:
+    """A table environment that needs the packages booktabs and adjustbox."""
+    header, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in _header_and_rows(table))
+    lines = [
+        r"% Needs \usepackage{booktabs,adjustbox}",
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{_latex_text(caption)}}}",
+        r"\begin{adjustbox}{max width=\linewidth}",
+        rf"\begin{{tabular}}{{{'l' * table.shape[1]}}}",
+        *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+        r"\end{tabular}",
+        r"\end{adjustbox}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _header_and_rows(table: pd.DataFrame) -> list[list[str]]:
+    def cell(value: Any) -> str:
+        return "" if pd.isna(value) else " ".join(str(value).split())
+
+    return [list(map(cell, row)) for row in [table.columns, *table.itertuples(index=False)]]
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*|<$]|\](?=\()|&(?=#?\w+;)|\b_|_\b)", r"\\\1", text)
+
+
+def _latex_text(text: str) -> str:
+    # A leading bracket would be read as the optional argument of the line break before it.
+    return "{}" * text.startswith(("[", "*")) + "".join(_LATEX.get(each, each) for each in text)

@@ -1,0 +1,107 @@
+"""A policy that never learns: a function from the context to each arm's probability."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numba.extending import is_jitted
+from numpy.typing import ArrayLike
+
+from rebandit import checks
+from rebandit.checks import Floats, Indices
+from rebandit.errors import InputError
+from rebandit.kernels.jit import kernel
+from rebandit.policies.base import Policy, Problem
+
+_SUM_TOLERANCE = 1e-6
+
+
+@kernel
+def pool_mass(probabilities: Floats, pool: Indices, n_arms: int) -> float:
+    """The probability of the pool's arms together, once the probabilities are checked."""
+    if len(probabilities) != n_arms:
+        raise InputError("probabilities must return one number for each arm")
+    total = mass = 0.0
+    for probability in probabilities:
+        if not probability >= 0:
+            raise InputError("probabilities must return no negative number and no NaN")
+        total += probability
+    if abs(total - 1) > _SUM_TOLERANCE:
+        raise InputError("probabilities must return numbers that add up to 1")
+    for arm in pool:
+        mass += probabilities[arm]
+    if mass == 0:
+        raise InputError("probabilities gives 0 to every arm of an event's pool")
+    return mass
+
+
+@kernel
+def _draw_arm(probabilities: Floats, pool: Indices, n_arms: int, rng: np.random.Generator) -> int:
+    remaining = rng.random() * pool_mass(probabilities, pool, n_arms)
+    drawn = pool[0]
+    for arm in pool:
+        if probabilities[arm] > 0 and remaining >= 0:
+            drawn = arm
+            remaining -= probabilities[arm]
+    return drawn
+
+
+@dataclass
+class InterpretedFixedState:
+    probabilities: Callable[[Floats], ArrayLike]
+    n_arms: int
+    rng: np.random.Generator
+
+    def select(self, context: Floats, pool: Indices) -> int:
+        given = checks.finite_array("probabilities", self.probabilities(context.copy()), ("arms",))
+        return _draw_arm(given, pool, self.n_arms, self.rng)
+
+    def update(self, context: Floats, arm: int, reward: float) -> None:
+        """It learns nothing."""
+
+
+@cache
+def _compiled_state(probabilities: Any) -> Any:
+    class CompiledFixedState(NamedTuple):
+        n_arms: int
+        rng: np.random.Generator
+
+        def select(self, context: Floats, pool: Indices) -> int:
+            return _draw_arm(probabilities(context), pool, self.n_arms, self.rng)
+
+        def update(self, context: Floats, arm: int, reward: float) -> None:
+            """It learns nothing."""
+
+        def __reduce__(self) -> tuple[Any, ...]:
+            return _new_state, (probabilities, *self)
+
+    return CompiledFixedState
+
+
+def _new_state(probabilities: Any, n_arms: int, rng: np.random.Generator) -> Any:
+    if is_jitted(probabilities):
+        return _compiled_state(probabilities)(n_arms, rng)
+    return InterpretedFixedState(probabilities, n_arms, rng)
+
+
+@dataclass(frozen=True)
+class Fixed(Policy):
+    """Draws an arm from `probabilities(context)`, rescaled to the pool on offer.
+
+    A function decorated with `numba.njit` runs at kernel speed; any other is called from Python.
+
+    >>> Fixed(lambda x: [0, 1] if x[0] > 0 else [1, 0]).start(2, 1).select([0.5])
+    1
+    """
+
+    learns: ClassVar[bool] = False
+    probabilities: Callable[[Floats], ArrayLike]
+
+    def __post_init__(self) -> None:
+        if not callable(self.probabilities):
+            raise InputError(f"probabilities must be a function, not {self.probabilities!r}")
+
+    def new_state(self, problem: Problem, rng: np.random.Generator) -> Any:
+        return _new_state(self.probabilities, problem.n_arms, rng)

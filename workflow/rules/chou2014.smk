@@ -1,0 +1,230 @@
+"""Chou et al.'s simulations: Figures 1 to 3 and Table 3."""
+
+CHOU = config["chou2014"]
+CHOU_RUNS = f"Simulated data: T = {CHOU['steps']:,}, λ = {CHOU['ridge']:g} (unstated)"
+CHOU_BANDS = (
+    f"{CHOU_RUNS}, mean of {CHOU['runs']} runs ± 1 standard error, with the parameters shown "
+    "picked on those runs; the CSV adds fresh seeds."
+)
+CHOU_LAWS = {
+    "ball": "Stated reading: contexts are uniform in the unit ball.",
+    "uniform_length": (
+        "Altered reading: contexts have a uniform direction and a length from U(0, 1), which fits "
+        "the published curves; the paper states the unit ball."
+    ),
+}
+# For each figure: its law of contexts, its panels, and what it shows.
+CHOU_FIGURES = {
+    "fig1": ("uniform_length", [CHOU["fig1_panel"]], "Figure 1: LinUCB under three kinds of feedback."),
+    "fig2": ("ball", [CHOU["fig2_panel"]], "Figure 2: the uncertainty terms c and ĉ."),
+    "fig3": ("uniform_length", CHOU["panels"], "Figure 3: LinPRUCB, its ablations and LinUCB."),
+    "fig3_as_stated": ("ball", CHOU["panels"], "Figure 3 under the set-up that the paper states."),
+}
+
+
+wildcard_constraints:
+    law="|".join(CHOU_LAWS),
+    n_features=r"\d+",
+    n_arms=r"\d+",
+    chou_figure="|".join(CHOU_FIGURES),
+
+
+def chou_panel(wildcards):
+    return {
+        "law": wildcards.law,
+        "d": int(wildcards.n_features),
+        "K": int(wildcards.n_arms),
+        "steps": CHOU["steps"],
+        "noise": CHOU["noise"],
+        "seed": SEED,
+    }
+
+
+def chou_files(name, law, panels):
+    return [f"results/chou2014/{law}/d{d}_K{k}/{name}" for d, k in panels]
+
+
+def chou_figure_runs(figure):
+    law, panels, _ = CHOU_FIGURES[figure]
+    return chou_files("uncertainty.csv" if figure == "fig2" else "curves.csv", law, panels)
+
+
+def chou_caption(wildcards):
+    law, _, subject = CHOU_FIGURES[wildcards.chou_figure]
+    return f"Chou et al. 2014, {subject} {CHOU_BANDS} {CHOU_LAWS[law]}"
+
+
+rule generate_chou_data:
+    output:
+        "results/chou2014/{law}/d{n_features}_K{n_arms}/data.npz",
+    benchmark:
+        benchmark_file("generate_chou_data", "law", "n_features", "n_arms")
+    resources:
+        mem_mb=400,
+        runtime=2,
+    params:
+        code=code("generate_chou_data.py"),
+        panel=chou_panel,
+        runs=CHOU["runs"],
+    script:
+        "../scripts/generate_chou_data.py"
+
+
+rule tune_chou_policies:
+    input:
+        data=rules.generate_chou_data.output[0],
+    output:
+        "results/chou2014/{law}/d{n_features}_K{n_arms}/tuning.csv",
+    benchmark:
+        benchmark_file("tune_chou_policies", "law", "n_features", "n_arms")
+    priority: 10
+    resources:
+        mem_mb=800,
+        runtime=10,
+    params:
+        code=code("tune_chou_policies.py"),
+        panel=chou_panel,
+        grid=CHOU["grid"],
+        ridge=CHOU["ridge"],
+    script:
+        "../scripts/tune_chou_policies.py"
+
+
+rule run_chou_policies:
+    input:
+        data=rules.generate_chou_data.output[0],
+        tuning=rules.tune_chou_policies.output[0],
+    output:
+        "results/chou2014/{law}/d{n_features}_K{n_arms}/curves.csv",
+    benchmark:
+        benchmark_file("run_chou_policies", "law", "n_features", "n_arms")
+    resources:
+        mem_mb=800,
+        runtime=5,
+    params:
+        code=code("run_chou_policies.py"),
+        panel=chou_panel,
+        fresh_runs=CHOU["fresh_runs"],
+        ridge=CHOU["ridge"],
+    script:
+        "../scripts/run_chou_policies.py"
+
+
+rule trace_chou_uncertainty:
+    input:
+        data=rules.generate_chou_data.output[0],
+        tuning=rules.tune_chou_policies.output[0],
+    output:
+        "results/chou2014/{law}/d{n_features}_K{n_arms}/uncertainty.csv",
+    benchmark:
+        benchmark_file("trace_chou_uncertainty", "law", "n_features", "n_arms")
+    resources:
+        mem_mb=800,
+        runtime=5,
+    params:
+        code=code("trace_chou_uncertainty.py"),
+        panel=chou_panel,
+        steps=CHOU["fig2_steps"],
+        ridge=CHOU["ridge"],
+    script:
+        "../scripts/trace_chou_uncertainty.py"
+
+
+rule tabulate_chou_figure:
+    input:
+        runs=lambda w: chou_figure_runs(w.chou_figure),
+        tuning=lambda w: chou_files("tuning.csv", *CHOU_FIGURES[w.chou_figure][:2]),
+        published=lambda w: (
+            [] if w.chou_figure == "fig2" else resource(f"published/chou2014_{w.chou_figure[:4]}.csv")
+        ),
+    output:
+        final("chou2014/{chou_figure}", "csv"),
+    benchmark:
+        benchmark_file("tabulate_chou_figure", "chou_figure")
+    resources:
+        mem_mb=400,
+        runtime=2,
+    params:
+        code=code("tabulate_chou_figure.py"),
+        caption=chou_caption,
+    script:
+        "../scripts/tabulate_chou_figure.py"
+
+
+rule plot_chou_figure:
+    input:
+        rules.tabulate_chou_figure.output[0],
+    output:
+        final("chou2014/{chou_figure}", "pdf", "png"),
+    benchmark:
+        benchmark_file("plot_chou_figure", "chou_figure")
+    resources:
+        mem_mb=500,
+        runtime=2,
+    params:
+        code=code("plot_chou_figure.py"),
+        caption=chou_caption,
+    script:
+        "../scripts/plot_chou_figure.py"
+
+
+rule tabulate_chou_table3:
+    input:
+        runs=chou_files("curves.csv", "ball", CHOU["panels"]),
+        tuning=chou_files("tuning.csv", "ball", CHOU["panels"]),
+        published=resource("published/chou2014_table3.csv"),
+    output:
+        final("chou2014/table3", "csv", "md", "tex"),
+    benchmark:
+        benchmark_file("tabulate_chou_table3")
+    resources:
+        mem_mb=400,
+        runtime=2,
+    params:
+        code=code("tabulate_chou_table3.py"),
+        caption=(
+            f"Chou et al. 2014, Table 3: mean reward. {CHOU_RUNS}. {CHOU_LAWS['ball']} Ours is the "
+            f"mean ± standard error of the {CHOU['runs']} runs on which the parameters were chosen, "
+            f"beside that of {CHOU['fresh_runs']} fresh seeds. The oracle knows every arm's vector."
+        ),
+    script:
+        "../scripts/tabulate_chou_table3.py"
+
+
+rule list_chou_parameters:
+    input:
+        [chou_files("tuning.csv", law, CHOU["panels"]) for law in CHOU_LAWS],
+    output:
+        final("chou2014/parameters", "csv"),
+    benchmark:
+        benchmark_file("list_chou_parameters")
+    resources:
+        mem_mb=400,
+        runtime=2,
+    params:
+        code=code("list_chou_parameters.py"),
+        caption="The parameters that grid search chose for each series of Chou et al.'s simulations.",
+    script:
+        "../scripts/list_chou_parameters.py"
+
+
+for chou_figure in CHOU_FIGURES:
+
+    rule:
+        name:
+            f"chou2014_{chou_figure}"
+        input:
+            multiext(f"paper_outputs/chou2014/{chou_figure}", ".csv", ".pdf", ".png"),
+            chou_figure_runs(chou_figure),
+
+
+rule chou2014_table3:
+    input:
+        rules.tabulate_chou_table3.output,
+        rules.tabulate_chou_table3.input.runs,
+
+
+rule chou2014_parameters:
+    input:
+        rules.list_chou_parameters.output,
+        rules.list_chou_parameters.input,

@@ -1,0 +1,22 @@
+type: object
+additionalProperties: false
+$defs:
+  panel: { type: array, items: { type: integer, minimum: 2 }, minItems: 2, maxItems: 2 }
+  axis: { type: array, items: { type: number, minimum: 0 }, minItems: 1, uniqueItems: true }
+properties:
+  steps: { type: integer, minimum: 20 }
+  runs: { type: integer, minimum: 2 }
+  fresh_runs: { type: integer, minimum: 2 }
+  noise: { type: number, minimum: 0 }
+  ridge: { type: number, exclusiveMinimum: 0 }
+  panels: { type: array, items: { $ref: "#/$defs/panel" }, minItems: 1, uniqueItems: true }
+  grid:
+    type: object
+    additionalProperties: false
+    properties:
+      alpha: { $ref: "#/$defs/axis" }
+      beta: { $ref: "#/$defs/axis" }
+      eta: { $ref: "#/$defs/axis", items: { maximum: 1 } }
+  fig1_panel: { $ref: "#/$defs/panel" }
+  fig2_panel: { $ref: "#/$defs/panel" }
+  fig2_steps: { type: integer, minimum: 1 }

@@ -1,0 +1,2 @@
+type: integer
+minimum: 0
