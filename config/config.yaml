@@ -18,3 +18,21 @@ chou2014:
   fig1_panel: [30, 30]
   fig2_panel: [10, 10]
   fig2_steps: 100
+
+real_data:
+  policies: # not tuned: these runs check replay, they do not rank
+    linucb: { alpha: 1.0 }
+    lingreedy: {}
+    linprucb: { alpha: 0.4, beta: 0.4, eta: 0.9 }
+    linprgreedy: { beta: 0.4, eta: 0.9 }
+    epsilongreedy: { epsilon: 0.1 }
+    lints: { alpha: 0.25 }
+    ucb: { alpha: 1.0 }
+    uniform: {}
+  open_bandit:
+    folder: null # the full set, as {random,bts}/CAMPAIGN/CAMPAIGN.csv; null retrieves the sample
+    requirement: obp==0.4.1 # the wheel that holds the sample; it is never installed
+    sha256: 87dec9caf4283c25ab13036532e0a24566f1c7bdcad1653a8ded43b2f5ef8208
+  labelled:
+    sizes: [1000, 3000, 10000]
+    runs: 50

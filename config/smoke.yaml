@@ -11,3 +11,8 @@ chou2014:
     eta: [0.9]
   fig1_panel: [10, 10]
   fig2_steps: 20
+
+real_data:
+  labelled:
+    sizes: [200, 400]
+    runs: 3

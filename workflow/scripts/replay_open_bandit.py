@@ -1,0 +1,7 @@
+from rebandit.logs.open_bandit import read_open_bandit
+from rebandit.papers.real_data.replays import replay_clicks
+from rebandit.papers.tables import write_csv
+
+log = read_open_bandit(snakemake.input[0])
+counts = replay_clicks(log, snakemake.params.policies, snakemake.params.seed)
+write_csv(counts.assign(campaign=snakemake.wildcards.campaign), snakemake.output[0])

@@ -1,0 +1,7 @@
+from rebandit.papers.real_data.summaries import readable_clicks, summarise_clicks
+from rebandit.papers.tables import read_csvs, write_csv, write_readable
+
+table = summarise_clicks(read_csvs(snakemake.input), snakemake.params.data)
+csv, *readable = snakemake.output
+write_csv(table, csv)
+write_readable(readable_clicks(table), readable, f"{table['note'][0]} {snakemake.params.caption}")
