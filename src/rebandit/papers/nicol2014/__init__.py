@@ -1,0 +1,1 @@
+"""Nicol, Mary and Preux 2014: bootstrapped replay on expanded data."""

@@ -1,0 +1,45 @@
+type: object
+additionalProperties: false
+$defs:
+  count: { type: integer, minimum: 1 }
+  sample: { type: integer, minimum: 2 }
+  sizes: { type: array, items: { type: integer, minimum: 50 }, minItems: 2, uniqueItems: true }
+  bonus: { enum: [constant, log] }
+properties:
+  model:
+    type: object
+    additionalProperties: false
+    properties:
+      relevant_features: { type: integer, minimum: 0, maximum: 15 }
+      noise_sd: { type: number, minimum: 0 }
+      weight_sd: { type: number, minimum: 0 }
+      intercept: { type: boolean }
+  alpha: { type: number, minimum: 0 }
+  ridge: { type: number, exclusiveMinimum: 0 }
+  bonus:
+    type: object
+    additionalProperties: false
+    properties:
+      fig1: { $ref: "#/$defs/bonus" }
+      supp_fig1: { $ref: "#/$defs/bonus" }
+  curves:
+    type: object
+    additionalProperties: false
+    properties:
+      models: { $ref: "#/$defs/sample" }
+      every: { $ref: "#/$defs/count" }
+      also_at: { type: array, items: { $ref: "#/$defs/count" } }
+  sizes: { $ref: "#/$defs/sizes" }
+  logs: { $ref: "#/$defs/sample" }
+  logs_per_job: { $ref: "#/$defs/count" }
+  truth_runs: { $ref: "#/$defs/count" }
+  replicates: { $ref: "#/$defs/count" }
+  jitter: { type: number, minimum: 0 }
+  sweep:
+    type: object
+    additionalProperties: false
+    properties:
+      sizes: { $ref: "#/$defs/sizes" }
+      bandwidths:
+        { type: array, items: { type: number, exclusiveMinimum: 0 }, minItems: 3, uniqueItems: true }
+      replicates: { $ref: "#/$defs/count" }

@@ -1,0 +1,6 @@
+from rebandit.papers.nicol2014.news_runs import NewsStudy
+from rebandit.papers.tables import write_csv
+
+params = snakemake.params
+truths = NewsStudy(**params.study).online(range(params.models), params.sizes, params.runs)
+write_csv(truths, snakemake.output[0])

@@ -1,0 +1,15 @@
+import pandas as pd
+
+from rebandit.papers.nicol2014.bandwidth import best_bandwidths
+from rebandit.papers.nicol2014.news_tables import error_curves, learning_curves
+from rebandit.papers.tables import write_csv
+
+figure, params = snakemake.wildcards.news_figure, snakemake.params
+runs = pd.read_csv(snakemake.input.runs)
+if figure == "bandwidth":
+    table = best_bandwidths(runs).assign(published=lambda best: params.jitter / best["T"] ** 0.5)
+else:
+    tabulate = learning_curves if figure == "fig1" else error_curves
+    policy = "linucb" if figure == "fig2" else f"ucb_{params.bonus}"
+    table = tabulate(runs, policy, pd.read_csv(snakemake.input.published))
+write_csv(table.assign(reading="unstated", data="simulated"), snakemake.output[0])
