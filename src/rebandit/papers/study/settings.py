@@ -1,0 +1,23 @@
+"""The study's models and policies."""
+
+from collections.abc import Sequence
+
+from rebandit import seeds
+from rebandit.environments.labelled import read_labelled
+from rebandit.environments.news import draw_news_model
+from rebandit.environments.sample import Environment
+from rebandit.environments.stationary import draw_rare_clicks, draw_segments
+from rebandit.policies.linear import LinUCB
+from rebandit.policies.ucb import UCB
+
+POLICIES = {"linucb": LinUCB(alpha=1), "ucb": UCB(alpha=1)}
+
+
+def environments(model: str, count: int, data: Sequence[str], seed: int) -> list[Environment]:
+    """`count` random instances of a simulated model, or the one that a labelled file is."""
+    if data:
+        return [read_labelled(data[0])]
+    draw = {"news": draw_news_model, "rare_clicks": draw_rare_clicks, "segments": draw_segments}[
+        model
+    ]
+    return [draw(seeds.generator(seed, "study", model, index)) for index in range(count)]

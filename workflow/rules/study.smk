@@ -1,0 +1,97 @@
+"""The study of `evaluate`, against replay, BRED and the online truth. Not in the default run."""
+
+OPTIONAL_TARGETS.add("evaluation_study")
+
+STUDY = config["study"]
+STUDY_BATCH = 20
+STUDY_CAPTION = (
+    f"Simulated logs, uniform over the arms, {STUDY['logs']} for each setting; letter and satimage "
+    "are real labelled data. The truth is the mean of at least "
+    f"{min(model['runs'] for model in STUDY['models'].values())} online runs of T steps. LinUCB and "
+    f"UCB have α = 1. BRED has {STUDY['bred_replicates']} replicates and the paper's jitter, 50/√T. "
+    "The news model's details are an unstated reading. The segments model played no part in "
+    "developing the method, and has no targets."
+)
+
+
+wildcard_constraints:
+    study_model="|".join(STUDY["models"]),
+    first_log=r"\d+",
+
+
+def study_data(wildcards):
+    labelled = wildcards.study_model in ("letter", "satimage")
+    return [resource(f"labelled/{wildcards.study_model}.csv.gz")] if labelled else []
+
+
+def study_logs(wildcards):
+    first = int(wildcards.first_log)
+    return list(range(first, min(first + STUDY_BATCH, STUDY["logs"])))
+
+
+rule simulate_study_truths:
+    input:
+        study_data,
+    output:
+        "results/study/{study_model}/truths.csv",
+    benchmark:
+        benchmark_file("simulate_study_truths", "study_model")
+    resources:
+        mem_mb=600,
+        runtime=15,
+    params:
+        code=code("simulate_study_truths.py"),
+        model=lambda w: STUDY["models"][w.study_model],
+        seed=SEED,
+    script:
+        "../scripts/simulate_study_truths.py"
+
+
+rule evaluate_study_logs:
+    input:
+        study_data,
+    output:
+        "results/study/{study_model}/estimates_{first_log}.csv",
+    benchmark:
+        benchmark_file("evaluate_study_logs", "study_model", "first_log")
+    resources:
+        mem_mb=800,
+        runtime=10,
+    params:
+        code=code("evaluate_study_logs.py"),
+        sizes=lambda w: STUDY["models"][w.study_model]["sizes"],
+        instances=lambda w: STUDY["models"][w.study_model]["instances"],
+        logs=study_logs,
+        level=STUDY["level"],
+        bred_replicates=STUDY["bred_replicates"],
+        seed=SEED,
+    script:
+        "../scripts/evaluate_study_logs.py"
+
+
+rule join_study_logs:
+    input:
+        truths=expand(rules.simulate_study_truths.output, study_model=STUDY["models"]),
+        estimates=expand(
+            rules.evaluate_study_logs.output,
+            study_model=STUDY["models"],
+            first_log=range(0, STUDY["logs"], STUDY_BATCH),
+        ),
+    output:
+        final("evaluation/logs", "csv"),
+    benchmark:
+        benchmark_file("join_study_logs")
+    resources:
+        mem_mb=400,
+        runtime=2,
+    params:
+        code=code("join_study_logs.py"),
+        caption=f"Each log's estimates and truth. {STUDY_CAPTION}",
+    script:
+        "../scripts/join_study_logs.py"
+
+
+rule evaluation_study:
+    input:
+        rules.join_study_logs.output,
+        rules.join_study_logs.input,
