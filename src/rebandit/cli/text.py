@@ -35,6 +35,13 @@ def ranked(report: dict[str, Any]) -> list[dict[str, Any]]:
 
 def evaluation(report: dict[str, Any]) -> str:
     """The ranked table, after the reader's notes and before the warnings."""
+    columns, meaning = ranking(report)
+    table = _table(columns, left=("policy", "verdict"))
+    return _sections(_heading(report), table, _wrapped([meaning], hang=""), _warnings(report))
+
+
+def ranking(report: dict[str, Any]) -> tuple[list[tuple[str, list[str]]], str]:
+    """The ranked table's columns, each a title and its cells, and what they mean."""
     results = ranked(report)
     digits = _decimals(result["value"] for result in results)
 
@@ -61,8 +68,7 @@ def evaluation(report: dict[str, Any]) -> str:
         columns.append(("gap to the first", cells("difference_interval", f"+.{digits}f", start=1)))
         columns.append(("verdict", cells("verdict", "")))
         meaning += f" The gap is a paired {interval}; where it holds 0, the log cannot tell."
-    table = _table(columns, left=("policy", "verdict"))
-    return _sections(_heading(report), table, _wrapped([meaning], hang=""), _warnings(report))
+    return columns, meaning
 
 
 def inspection(summary: dict[str, Any]) -> str:

@@ -1,0 +1,28 @@
+type: object
+propertyNames: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"}
+additionalProperties:
+  type: object
+  additionalProperties: false
+  required: [log, policies]
+  properties:
+    log: &text {type: string, minLength: 1}
+    policies: {type: array, items: *text, minItems: 1}
+    method: {enum: [auto, replay, bred]}
+    level: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+    horizon: {type: integer, minimum: 1}
+    replicates: {type: integer, minimum: 1}
+    jitter: {type: number, minimum: 0}
+    propensity_floor: {type: number, exclusiveMinimum: 0, maximum: 1}
+    seed: {type: integer, minimum: 0}
+    arm: *text
+    reward: *text
+    propensity: *text
+    time: *text
+    pool: *text
+    features: &columns {type: array, items: *text}
+    categorical: *columns
+    ignore: *columns
+    decimal: {enum: [".", ","]}
+    scale: {type: boolean}
+    sort_by_time: {type: boolean}
+    drop_bad_rows: {type: boolean}

@@ -1,0 +1,16 @@
+import json
+from pathlib import Path
+
+import click
+
+from rebandit.cli import text
+from rebandit.cli.plot import save_plot
+from rebandit.files import write_text
+from rebandit.papers.own_logs import write_tables
+
+report = json.loads(Path(snakemake.input.report).read_bytes())
+report["curves"] = json.loads(Path(snakemake.input.curves).read_bytes())
+write_text(click.unstyle(text.evaluation(report)) + "\n", snakemake.output.text)
+write_tables(report, snakemake.output.csv, snakemake.output.readable)
+for path in snakemake.output.plots:
+    save_plot(report, Path(path))
