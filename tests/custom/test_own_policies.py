@@ -105,6 +105,14 @@ def test_own_ucb_equals_the_built_in_one_run_after_run(own):
     )
 
 
+def test_evaluate_and_compare_take_own_policies():
+    ranking = rb.compare([PlainUCB, compiled_ucb, rb.UCB()], LOG)
+    assert {row.name for row in ranking} == {"PlainUCB()", "compiled_ucb()", repr(rb.UCB())}
+    assert {row.verdict for row in ranking} == {"cannot tell"}
+    low, high = rb.evaluate(compiled_ucb(3), LOG).interval
+    assert all(low < row.estimate.value < high for row in ranking)
+
+
 def test_grid_search_tunes_an_own_policy():
     def values(policy):
         grid = {"alpha": [0.1, 3.0]}

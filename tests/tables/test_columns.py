@@ -98,7 +98,7 @@ def test_events_keep_their_order_unless_sorted_by_time(table_file):
     path = table_file("date,arm,reward,x\n13/02/2024,a,1,5\n01/02/2024,b,2,6\n02/02/2024,a,3,7\n")
     kept = rb.read_log(path)
     assert kept.rewards.tolist() == [1, 2, 3]
-    assert "goes back in time at line 3" in kept.warnings[0]
+    assert "goes back in time (line 3)" in kept.warnings[0]
     log = rb.read_log(path, sort_by_time=True)
     assert (log.rewards.tolist(), log.actions.tolist()) == ([2, 3, 1], [1, 0, 0])
     assert (log.contexts[:, 1].tolist(), log.warnings) == ([6, 7, 5], ())
@@ -125,3 +125,14 @@ def test_wide_one_hot_contexts_are_sparse_and_equal_to_pandas_coding(monkeypatch
     assert isinstance(sparse.contexts, SparseContexts)
     np.testing.assert_array_equal(dense.contexts, expected)
     np.testing.assert_array_equal(np.asarray(sparse.contexts), expected)
+
+
+def test_categorical_columns_of_a_frame_are_categories_whatever_they_hold():
+    frame = pd.DataFrame({"arm": [0, 1, 1], "reward": 1, "shop": pd.Categorical([3, 5, 3])})
+    log = rb.read_log(frame.assign(age=pd.cut([20, 30, 70], [0, 40, 99])))
+    assert log.contexts.tolist() == [[1, 1, 0, 1, 0], [1, 0, 1, 1, 0], [1, 1, 0, 0, 1]]
+
+
+def test_one_decimal_comma_among_whole_numbers_is_found(table_file):
+    log = rb.read_log(table_file("arm;reward\na;1\nb;2,5\n" + "a;1\n" * 5000))
+    assert log.rewards[1] == 2.5

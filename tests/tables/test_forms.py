@@ -125,6 +125,9 @@ def test_form_gives_the_clean_log(form, table_file):
         lambda frame: frame.assign(reward=["yes", 0, False, 1.0]),
         lambda frame: frame.set_axis([7, 5, 3, 1]),
         pa.Table.from_pandas,
+        lambda frame: pa.table(
+            {n: pa.array(map(str, c), pa.string_view()) for n, c in frame.items()}
+        ),
     ],
 )
 def test_frame_gives_the_clean_log(convert):

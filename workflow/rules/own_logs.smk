@@ -1,9 +1,7 @@
-"""`rebandit evaluate` for each entry of the config's `evaluations`.
-
-These are no results of the papers, and the logs may be private, so nothing goes to paper_outputs/.
-"""
+# `rebandit evaluate` for each entry of the config's `evaluations`.
 
 OWN_LOGS = config["evaluations"]
+# Not paper_outputs/, which is committed: these logs may be private.
 OWN_RESULTS = "results/evaluations/{evaluation}/"
 
 

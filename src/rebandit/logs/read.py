@@ -7,12 +7,13 @@ from typing import Any
 
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
+from rebandit.logs.open_bandit import assemble_open_bandit, is_open_bandit
 from rebandit.logs.store import is_store, open_store
 from rebandit.logs.tables.assemble import assemble
 from rebandit.logs.tables.delimited import open_delimited
 from rebandit.logs.tables.frames import frame_table, is_frame, is_parquet, open_parquet
 from rebandit.logs.tables.opening import ENCODING_NAMES, guess_encodings
-from rebandit.logs.tables.source import Options, option
+from rebandit.logs.tables.source import Options, Table, option
 from rebandit.logs.yahoo import is_yahoo, read_yahoo
 
 
@@ -67,7 +68,7 @@ def read_log(
         drop_bad_rows=drop_bad_rows,
     )
     if is_frame(source):
-        return assemble(frame_table(source), options)
+        return _read_table(frame_table(source), options)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"read_log takes a path or a DataFrame, not {type(source).__name__}")
     path = Path(source).expanduser()
@@ -91,16 +92,20 @@ def _read_path(path: Path, options: Options, progress: bool) -> Log:
         raise InputError(f"{path}: this folder holds no Yahoo files. Name one table inside it.")
     if is_parquet(path):
         with open_parquet(path, progress) as table:
-            return assemble(table, options)
+            return _read_table(table, options)
     encodings = guess_encodings(path)
     for encoding in encodings:
         try:
             with open_delimited(path, encoding, options, progress) as table:
-                return assemble(table, options)
+                return _read_table(table, options)
         except UnicodeError:
             continue
     tried = " or ".join(ENCODING_NAMES.get(name, name.upper()) for name in encodings)
     raise InputError(f"{path}: the text is not valid {tried}. Save the file as UTF-8.")
+
+
+def _read_table(table: Table, options: Options) -> Log:
+    return (assemble_open_bandit if is_open_bandit(table.columns) else assemble)(table, options)
 
 
 def _refuse_options(path: Path, options: Options, form: str) -> None:

@@ -95,7 +95,7 @@ def _order_in_time(found: Gathered, good: Mask, sort: bool) -> Any:
         if backwards and all(steps.any() for steps in backwards):
             row = np.flatnonzero(good)[max(steps.argmax() for steps in backwards) + 1]
             found.warnings.append(
-                f"Column {table.title(at)} goes back in time at {table.unit} {found.place(row)}, "
+                f"Column {table.title(at)} goes back in time ({table.unit} {found.place(row)}), "
                 f"and events are taken in the table's order. To sort them, use "
                 f"{option('sort_by_time')}."
             )
@@ -126,12 +126,13 @@ def _notes(found: Gathered, features: Features, options: Options) -> list[str]:
         treatment = "scaled to mean 0 and variance 1" if options.scale else "as given"
         notes.append(f"Numeric features, {treatment}: {listed(numeric, most=40)}.")
     for at, labels in features.categories.items():
-        notes.append(f"One-hot coded: {table.title(at)} ({listed(list(map(repr, labels)), 6)}).")
+        shown = [repr(name if len(name) <= 20 else f"{name[:8]}...") for name in labels]
+        notes.append(f"One-hot coded: {table.title(at)} ({listed(shown, most=6)}).")
     notes.append("A constant feature is added.")
     columns = sorted(found.columns.items())
     if commas := [table.title(at) for at, c in columns if isinstance(c, Numbers) and c.mark == ","]:
         notes.append(f"Decimal commas in: {listed(commas)}.")
     for reason in dict.fromkeys(roles.left_out.values()):
         titles = [table.title(at) for at, why in roles.left_out.items() if why == reason]
-        notes.append(f"Left out ({reason}): {listed(titles, most=40)}.")
+        notes.append(f"Left out ({reason}): {listed(titles, most=8)}.")
     return notes

@@ -46,6 +46,12 @@ def label(cell: Any) -> str:
     return whole[1] if whole else text
 
 
+def category(cell: Any) -> str:
+    """A feature's label. NA may be Namibia, but NaN is what a program writes for no value."""
+    text = label(cell)
+    return "" if text in ("NaN", "nan") else text
+
+
 def in_order(labels: list[str]) -> list[str]:
     """Labels sorted, numerically if all are numbers."""
     if all(map(_PLAIN_NUMBER.fullmatch, labels)):

@@ -29,14 +29,20 @@ def check_size(table: Table, arm: int, n_arms: int, features: dict[int, Column])
     if needed <= MOST_MODEL_BYTES:
         return
     widest = max(widths, key=widths.__getitem__)
+    size = (
+        f"A model of {n_arms:,} arms × {n_features:,}² features needs {needed / 2**30:,.1f} GiB, "
+        f"over the limit of {MOST_MODEL_BYTES // 2**30} GiB."
+    )
+    if max(n_arms, widths[widest]) <= len(features):
+        raise table.error(
+            f"there are too many columns. {size} Choose some with {option('features')}."
+        )
     column, count, remedy = widest, widths[widest], f"Leave it out with {option('ignore')}"
     if n_arms > widths[widest] ** 2:
         column, count = arm, n_arms
         remedy = f"Check that this is the arm, or choose fewer features with {option('features')}"
     raise table.error(
-        f"it has at least {count:,} different values, as an identifier would. A model of "
-        f"{n_arms:,} arms × {n_features:,}² features needs {needed / 2**30:,.1f} GiB, over the "
-        f"limit of {MOST_MODEL_BYTES // 2**30} GiB. {remedy}.",
+        f"it has at least {count:,} different values, as an identifier would. {size} {remedy}.",
         column=column,
     )
 

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from rebandit.errors import InputError
-from rebandit.logs.tables.cells import tidy
+from rebandit.logs.tables.cells import label, tidy
 from rebandit.logs.tables.source import Batch, Table
 from rebandit.parallel import progress_bar
 
@@ -33,8 +33,8 @@ def open_parquet(path: Path, progress: bool) -> Iterator[Table]:
     try:
         with path.open("rb") as raw:
             file = parquet.ParquetFile(raw, pre_buffer=False)
-            label = f"reading {path.name}" if progress else None
-            with progress_bar(file.metadata.num_rows, label, " rows") as bar:
+            title = f"reading {path.name}" if progress else None
+            with progress_bar(file.metadata.num_rows, title, " rows") as bar:
                 parts = (part.columns for part in file.iter_batches(_BATCH_ROWS, use_threads=False))
                 names = list(map(tidy, file.schema_arrow.names))
                 yield Table(
@@ -64,10 +64,21 @@ def frame_table(frame: Any) -> Table:
 def _numbered(parts: Iterable[list[Any]], bar: Any = None) -> Iterator[Batch]:
     start = 0
     for columns in parts:
-        yield Batch(columns, range(start, start + len(columns[0])))
+        yield Batch(list(map(_plain, columns)), range(start, start + len(columns[0])))
         start += len(columns[0])
         if bar is not None:
             bar.update(len(columns[0]))
+
+
+def _plain(array: Any) -> Any:
+    """The array in a type that Arrow's functions take: they know neither views nor extensions."""
+    coded = pa.types.is_dictionary(array.type)
+    values = array.dictionary if coded else array
+    if pa.types.is_string_view(values.type):
+        values = values.cast(pa.large_string())
+    elif isinstance(values.type, pa.BaseExtensionType):
+        values = pa.array([label(cell) or None for cell in values.to_pylist()], pa.string())
+    return pa.DictionaryArray.from_arrays(array.indices, values) if coded else values
 
 
 def _from_pandas(series: Any) -> Any:

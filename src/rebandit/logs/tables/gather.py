@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rebandit.logs.tables import kinds
+from rebandit.logs.tables.cells import category
 from rebandit.logs.tables.columns import Column, Labels, Mask, Numbers
 from rebandit.logs.tables.features import check_size
 from rebandit.logs.tables.offers import members, not_on_offer, pool_cell
@@ -124,7 +125,7 @@ def _new_columns(table: Table, roles: Roles, batch: Batch, options: Options) -> 
         elif kind == "times" and at not in roles.asked:
             roles.left_out[at] = "a time"
         else:
-            columns[at] = Labels()
+            columns[at] = Labels(category)
     marks = kinds.decimal_marks(table, batch, truths, options.decimal)
     return columns | {at: Numbers(marks[at], truths[at]) for at in truths}
 
@@ -141,6 +142,7 @@ def _leave_out_useless(found: Gathered) -> None:
             continue
         if column.is_empty:
             roles.left_out[at] = "empty"
+            found.warnings.append(f"Column {found.table.title(at)} is empty, and is left out.")
         elif isinstance(column, Labels) and len(column.code_of) > most_labels:
             roles.left_out[at] = "an identifier"
         elif (

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from rebandit.logs.tables import cells
 from rebandit.logs.tables.source import Batch, Table, option
@@ -14,6 +15,8 @@ from rebandit.logs.tables.source import Batch, Table, option
 Kind = Literal["numbers", "truths", "categories", "times", "lists"]
 
 _SAMPLE = 500
+# An amount such as 5% or $3 is refused as a number, since nobody means it as a category.
+_UNITS = "%$€£¥ "
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d"
     r"|\d\d?[ -][A-Za-z]{3,9}[ -]\d{2,4}|[A-Za-z]{3,9} \d\d?, \d{4})([ T]\d\d?:.*)?"
@@ -38,7 +41,7 @@ def kind_of(array: Any) -> Kind:
         return "truths"
     if 2 * sum(n for cell, n in counts.items() if _DATE.fullmatch(cell)) > counts.total():
         return "times"
-    numeric = sum(n for cell, n in counts.items() if _readings(cell))
+    numeric = sum(n for cell, n in counts.items() if _readings(cell.strip(_UNITS)))
     return "numbers" if 2 * numeric >= counts.total() else "categories"
 
 
@@ -52,7 +55,9 @@ def decimal_marks(
     doubtful: dict[int, str] = {}
     for column in votes:
         array = batch.columns[column]
-        for cell in set(_sample(array)) if cells.is_text_type(array.type) else ():
+        if not cells.is_text_type(array.type):
+            continue
+        for cell in set(_sample(array.filter(pc.match_substring_regex(array, "[.,]")))):
             readings = _readings(cell)
             if len(readings) == 1:
                 votes[column].update(readings.keys())

@@ -17,7 +17,7 @@ _NAMES = {
     "reward": (("reward", "click"), ("clicked", "is_click", "conversion", "converted", "outcome")),
     "propensity": (
         ("propensity", "pscore", "propensity_score", "action_prob"),
-        ("action_probability", "logging_prob", "probability", "prob"),
+        ("action_probability", "logging_prob"),
     ),
     "time": ((), ("timestamp", "datetime", "event_time", "time", "ts", "date")),
     "pool": (("pool", "candidates", "available_arms", "available_actions", "arms_on_offer"), ()),

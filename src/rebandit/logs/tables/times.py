@@ -32,6 +32,8 @@ _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 def readings(chunks: list[Any], rows: Any) -> list[NDArray[Any]]:
     """These rows' times as numbers, in every way that reads them all; 01/02/2024 has two."""
     kind = chunks[0].type
+    if pa.types.is_nested(kind):
+        return []
     if pa.types.is_temporal(kind):
         width = pa.int32() if kind.bit_width == 32 else pa.int64()
         plans: Any = [lambda chunk: chunk.cast(kind).view(width).cast(pa.int64())]
