@@ -100,6 +100,13 @@ def test_unlike_logs_are_not_merged(tmp_path, other):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "b"]
 
 
+def test_merging_can_leave_the_contexts_out(tmp_path):
+    log = random_log(0, "sparse")
+    save_store(log, tmp_path / "log")
+    merge_stores([tmp_path / "log"], tmp_path / "light", contexts=False)
+    assert events(open_store(tmp_path / "light")) == [([], *rest) for _, *rest in events(log)]
+
+
 def test_a_folder_of_other_files_is_never_overwritten(tmp_path):
     (tmp_path / "thesis.tex").write_text("years of work")
     assert not is_store(tmp_path)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rebandit import UCB, InputError, LinPRGreedy, LinUCB, Log
+from rebandit import UCB, LinPRGreedy, LinUCB, Log
 from rebandit.environments.front_page import FrontPage
 from rebandit.evaluation.replay import tally_replay
 from rebandit.logs.pools import from_portions
@@ -27,13 +27,6 @@ def stand_in(folder, page, visits):
 @pytest.fixture(scope="module")
 def log(tmp_path_factory):
     return stand_in(tmp_path_factory.mktemp("r6a"), FrontPage("r6a", 20_000, 5, seed=0), 20_000)
-
-
-def test_the_sets_follow_each_other_in_file_order(log):
-    tuning, testing = protocol.split(log, 100, 250)
-    assert tuning.actions.tolist() + testing.actions.tolist() == log.actions[:350].tolist()
-    with pytest.raises(InputError, match="hold 20,000"):
-        protocol.split(log, 100, 20_000)
 
 
 def test_each_series_gets_the_best_point_of_its_own_grid(log):
@@ -101,6 +94,8 @@ def test_portions_stand_alone_whatever_the_split_into_jobs():
     assert 1 - means.loc[(1, "bred"), "estimate"] == pytest.approx(2 / 300, rel=0.25)
     assert 1 - means.loc[(1, "replay"), "estimate"] == pytest.approx(2 / 100, rel=0.25)
     assert means.loc[2, "estimate"].isna().all()
-    parts = [score_portions(UCB(0.1), log, **sizes, part=part, parts=2) for part in range(2)]
+    parts = [
+        score_portions(UCB(0.1), log, **sizes, share=slice(part, None, 2)) for part in range(2)
+    ]
     joined = pd.concat(parts).sort_values("portion", kind="stable", ignore_index=True)
     pd.testing.assert_frame_equal(joined, marks)

@@ -77,8 +77,13 @@ def save_store(log: Log, path: PathLike) -> None:
     write_store(_pieces(log), path, log.feature_names, log.notes, log.warnings)
 
 
-def merge_stores(sources: Sequence[PathLike], path: PathLike, limit: int | None = None) -> None:
-    """Join stores end to end, up to `limit` events. Arms are matched by name."""
+def merge_stores(
+    sources: Sequence[PathLike], path: PathLike, limit: int | None = None, contexts: bool = True
+) -> None:
+    """Join stores end to end, up to `limit` events, with or without their contexts.
+
+    Arms are matched by name.
+    """
     if not sources:
         raise InputError("there are no stores to merge")
     features = open_store(sources[0]).feature_names
@@ -95,10 +100,12 @@ def merge_stores(sources: Sequence[PathLike], path: PathLike, limit: int | None 
                 raise InputError(f"{source} has other features than {sources[0]}: merge like logs")
             notes.extend(log.notes)
             warnings.extend(log.warnings)
-            yield from _pieces(log if len(log) <= room else log[: int(room)])
+            for piece in _pieces(log if len(log) <= room else log[: int(room)]):
+                no_contexts = np.empty((len(piece.actions), 0))
+                yield piece if contexts else piece._replace(contexts=no_contexts)
             room -= len(log)
 
-    write_store(pieces(), path, features, notes, warnings)
+    write_store(pieces(), path, features if contexts else [], notes, warnings)
 
 
 def write_store(

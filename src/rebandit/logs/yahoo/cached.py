@@ -44,7 +44,7 @@ def read_yahoo(path: PathLike, *, cache: PathLike | None = None, progress: bool 
         ) from None
 
 
-def _kept(root: Path, source: Path, files: Sequence[Path], make: Callable[[Path], None]) -> Path:
+def _kept(root: Path, source: Path, files: Sequence[Path], make: Callable[[Path], object]) -> Path:
     """The store of `source`, made now unless a sound one of these very files is there."""
     home = root / _digest(source.resolve())
     store = home / _digest(fingerprint(Path(__file__)), *map(_state, files))

@@ -21,8 +21,8 @@ _LONGEST_LINE = 2**20
 _SHORTEST_VISIT = len("1 id-1 0 |user |id-1\n")
 
 
-def convert(source: PathLike, store: PathLike, progress: bool = False) -> None:
-    """Parse a plain, gz or bz2 file of R6A or R6B into a store, or raise and leave none."""
+def convert(source: PathLike, store: PathLike, progress: bool = False) -> list[str]:
+    """Parse a plain, gz or bz2 file into a store and return its warnings, or leave no store."""
     path = Path(source)
     try:
         path.open("rb").close()
@@ -42,6 +42,7 @@ def convert(source: PathLike, store: PathLike, progress: bool = False) -> None:
     )
     features = [f"user_{index + 1}" for index in range(kind.n_features)]
     write_store(parser.pieces(progress), store, features, [note], parser.warnings)
+    return parser.warnings
 
 
 class _Parser:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, BinaryIO
 
-from isal import igzip_lib, isal_zlib
+from isal import igzip_lib
 
 _DECOMPRESSORS: dict[bytes, Callable[[], Any]] = {
     b"\x1f\x8b": partial(igzip_lib.IgzipDecompressor, flag=igzip_lib.DECOMP_GZIP),
     b"BZ": bz2.BZ2Decompressor,
 }
+_CORRUPTION: Any = (OSError, igzip_lib.IsalError)
 
 
 class ArchiveError(Exception):
@@ -37,7 +38,7 @@ def inflate(file: BinaryIO, size: int) -> Iterator[bytes]:
                 waiting = file.read(size)
             try:
                 block = decompressor.decompress(waiting, size)
-            except (OSError, isal_zlib.error) as error:
+            except _CORRUPTION as error:
                 raise ArchiveError(f"the archive is corrupt from about here ({error})") from None
             if hungry and not (waiting or block or decompressor.eof):
                 raise ArchiveError("the archive is cut short")

@@ -23,21 +23,18 @@ def score_portions(
     subsamples: int,
     replicates: int,
     seed: int,
-    part: int = 0,
-    parts: int = 1,
+    share: slice = slice(None),
 ) -> pd.DataFrame:
     """A row for each portion, subsample and method, with the estimate and the portion's truth.
 
     A portion of T visits and K articles stands alone. Its truth is the mean of replay over
     permutations of all its visits; the methods get T/K of them, drawn without replacement. An
-    estimate is NaN where nothing was accepted. One `part` of `parts` takes its share of portions.
+    estimate is NaN where nothing was accepted. `share` picks the portions to score.
     """
     if policy.uses_context:
         raise InputError("the portions are scored without their contexts: use UCB")
     rows: list[dict[str, Any]] = []
-    for number, (start, stop, pool) in enumerate(portions(log.pools)):
-        if number % parts != part:
-            continue
+    for number, (start, stop, pool) in list(enumerate(portions(log.pools)))[share]:
         arms = np.searchsorted(pool, log.actions[start:stop]).astype(np.int32)
         portion = _Portion(arms, np.array(log.rewards[start:stop]), len(pool), seed, number)
         facts = {"portion": number, "size": stop - start, "articles": len(pool)}

@@ -27,16 +27,6 @@ FAMILIES = {
 }
 
 
-def split(log: Log, tuning_visits: int, testing_visits: int) -> tuple[Log, Log]:
-    """The tuning set and the testing set, in file order."""
-    if len(log) < tuning_visits + testing_visits:
-        raise InputError(
-            f"the protocol needs {tuning_visits:,} tuning and {testing_visits:,} testing visits, "
-            f"but the daily files hold {len(log):,}. Add files, or lower yahoo.full.testing_visits."
-        )
-    return log[:tuning_visits], log[tuning_visits : tuning_visits + testing_visits]
-
-
 def candidates(grid: Grid) -> list[dict[str, Any]]:
     """Every point to try. A greedy policy is its UCB policy at α = 0, and shares those runs."""
     alphas = sorted({0, *grid["alpha"]})

@@ -1,0 +1,270 @@
+"""The Yahoo experiments: Chou et al.'s Tables 1, 2, 4 and 5, and Nicol et al.'s Figure 3.
+
+A source is a series of daily files: Yahoo's own, or those that `simulate_yahoo_day` writes.
+From there on both take the same rules.
+"""
+
+from rebandit.papers.yahoo import captions, plan
+
+YAHOO = config["yahoo"]
+try:
+    YAHOO_SOURCES = plan.sources(YAHOO, SEED)
+except (ValueError, OSError) as error:
+    raise WorkflowError(f"The config was refused:\n  {error}") from None
+YAHOO_TABLES = {table: plan.source_of(YAHOO, name) for table, name in plan.TABLES.items()}
+YAHOO_FIG3 = plan.source_of(YAHOO, "r6b", portions=True)
+
+
+wildcard_constraints:
+    yahoo_source="|".join(YAHOO_SOURCES),
+    yahoo_table="|".join(YAHOO_TABLES),
+    yahoo_use="head|clicks",
+    yahoo_day="[^/]+",
+    yahoo_part=r"\d+of\d+",
+
+
+def yahoo_fact(name):
+    """A function of the wildcards that gives one field of the job's source."""
+    return lambda w: getattr(YAHOO_SOURCES[w.get("yahoo_source") or YAHOO_TABLES[w.yahoo_table]], name)
+
+
+def yahoo_parts(stage, source):
+    parts = YAHOO_SOURCES[source].jobs[stage]
+    return [f"results/yahoo/{source}/{stage}/{part + 1}of{parts}.csv" for part in range(parts)]
+
+
+def yahoo_truth(source):
+    return yahoo_parts("truth", source) if YAHOO_SOURCES[source].page else []
+
+
+rule simulate_yahoo_day:
+    output:
+        "results/yahoo/{yahoo_source}/simulated.gz",
+    benchmark:
+        benchmark_file("simulate_yahoo_day", "yahoo_source")
+    priority: 20
+    resources:
+        mem_mb=400,
+        runtime=3,
+    params:
+        code=code("simulate_yahoo_day.py"),
+        page=yahoo_fact("page"),
+    script:
+        "../scripts/simulate_yahoo_day.py"
+
+
+rule convert_yahoo_day:
+    input:
+        lambda w: YAHOO_SOURCES[w.yahoo_source].days[w.yahoo_day],
+    output:
+        directory("results/yahoo/{yahoo_source}/days/{yahoo_day}"),
+    benchmark:
+        benchmark_file("convert_yahoo_day", "yahoo_source", "yahoo_day")
+    priority: 20
+    resources:
+        mem_mb=600,
+        runtime=60,  # a day of R6A takes seconds as gz, but bzip2 is far slower
+    params:
+        code=code("convert_yahoo_day.py"),
+    script:
+        "../scripts/convert_yahoo_day.py"
+
+
+rule join_yahoo_days:
+    """The tables need the first visits; Figure 3 needs every visit, but no contexts."""
+    input:
+        lambda w: [
+            f"results/yahoo/{w.yahoo_source}/days/{day}"
+            for day in YAHOO_SOURCES[w.yahoo_source].days
+        ],
+    output:
+        directory("results/yahoo/{yahoo_source}/{yahoo_use}"),
+    benchmark:
+        benchmark_file("join_yahoo_days", "yahoo_source", "yahoo_use")
+    priority: 20
+    resources:
+        mem_mb=900,
+        runtime=5,
+    params:
+        code=code("join_yahoo_days.py"),
+        visits=lambda w: yahoo_fact("visits")(w) if w.yahoo_use == "head" else None,
+    script:
+        "../scripts/join_yahoo_days.py"
+
+
+rule tune_yahoo_policies:
+    input:
+        log="results/yahoo/{yahoo_source}/head",
+    output:
+        "results/yahoo/{yahoo_source}/tuning/{yahoo_part}.csv",
+    benchmark:
+        benchmark_file("tune_yahoo_policies", "yahoo_source", "yahoo_part")
+    priority: 20
+    resources:
+        mem_mb=900,
+        runtime=15,
+    params:
+        code=code("tune_yahoo_policies.py"),
+        visits=yahoo_fact("visits"),
+        grid=yahoo_fact("grid"),
+        seed=SEED,
+    script:
+        "../scripts/tune_yahoo_policies.py"
+
+
+rule replay_yahoo_policies:
+    input:
+        log="results/yahoo/{yahoo_source}/head",
+        tuning=lambda w: yahoo_parts("tuning", w.yahoo_source),
+    output:
+        "results/yahoo/{yahoo_source}/testing/{yahoo_part}.csv",
+    benchmark:
+        benchmark_file("replay_yahoo_policies", "yahoo_source", "yahoo_part")
+    priority: 15
+    resources:
+        mem_mb=900,
+        runtime=30,
+    params:
+        code=code("replay_yahoo_policies.py"),
+        visits=yahoo_fact("visits"),
+        grid=yahoo_fact("grid"),
+        seed=SEED,
+    script:
+        "../scripts/replay_yahoo_policies.py"
+
+
+rule run_yahoo_truth:
+    input:
+        tuning=lambda w: yahoo_parts("tuning", w.yahoo_source),
+    output:
+        "results/yahoo/{yahoo_source}/truth/{yahoo_part}.csv",
+    benchmark:
+        benchmark_file("run_yahoo_truth", "yahoo_source", "yahoo_part")
+    priority: 15
+    resources:
+        mem_mb=600,
+        runtime=30,
+    params:
+        code=code("run_yahoo_truth.py"),
+        page=yahoo_fact("page"),
+        visits=yahoo_fact("visits"),
+        grid=yahoo_fact("grid"),
+        runs=yahoo_fact("truth_runs"),
+    script:
+        "../scripts/run_yahoo_truth.py"
+
+
+rule time_yahoo_policies:
+    input:
+        log="results/yahoo/{yahoo_source}/head",
+    output:
+        "results/yahoo/{yahoo_source}/times.csv",
+    benchmark:
+        benchmark_file("time_yahoo_policies", "yahoo_source")
+    threads: workflow.cores
+    resources:
+        mem_mb=900,
+        runtime=5,
+    params:
+        code=code("time_yahoo_policies.py"),
+        seconds=YAHOO["timing_seconds"],
+    script:
+        "../scripts/time_yahoo_policies.py"
+
+
+rule tabulate_yahoo_ctrs:
+    input:
+        testing=lambda w: yahoo_parts("testing", YAHOO_TABLES[w.yahoo_table]),
+        truth=lambda w: yahoo_truth(YAHOO_TABLES[w.yahoo_table]),
+        published=resource("published/chou2014_yahoo_tables.csv"),
+    output:
+        final("chou2014/{yahoo_table}", "csv", "md", "tex"),
+    benchmark:
+        benchmark_file("tabulate_yahoo_ctrs", "yahoo_table")
+    resources:
+        mem_mb=400,
+        runtime=2,
+    params:
+        code=code("tabulate_yahoo_ctrs.py"),
+        data=yahoo_fact("data"),
+        caption=lambda w: captions.ctr_caption(w.yahoo_table, YAHOO_SOURCES[YAHOO_TABLES[w.yahoo_table]]),
+    script:
+        "../scripts/tabulate_yahoo_ctrs.py"
+
+
+rule tabulate_yahoo_times:
+    input:
+        times=lambda w: f"results/yahoo/{YAHOO_TABLES[w.yahoo_table]}/times.csv",
+        published=resource("published/chou2014_yahoo_tables.csv"),
+    output:
+        final("chou2014/{yahoo_table}_times", "csv", "md", "tex"),
+    benchmark:
+        benchmark_file("tabulate_yahoo_times", "yahoo_table")
+    resources:
+        mem_mb=400,
+        runtime=2,
+    params:
+        code=code("tabulate_yahoo_times.py"),
+        data=yahoo_fact("data"),
+        caption=lambda w: captions.times_caption(w.yahoo_table, yahoo_fact("data")(w)),
+    script:
+        "../scripts/tabulate_yahoo_times.py"
+
+
+rule score_yahoo_portions:
+    input:
+        log="results/yahoo/{yahoo_source}/clicks",
+    output:
+        "results/yahoo/{yahoo_source}/portions/{yahoo_part}.csv",
+    benchmark:
+        benchmark_file("score_yahoo_portions", "yahoo_source", "yahoo_part")
+    resources:
+        mem_mb=900,
+        runtime=15,
+    params:
+        code=code("score_yahoo_portions.py"),
+        protocol=YAHOO["fig3"],
+        page=yahoo_fact("page"),
+        runs=yahoo_fact("truth_runs"),
+        seed=SEED,
+    script:
+        "../scripts/score_yahoo_portions.py"
+
+
+rule plot_yahoo_portions:
+    input:
+        portions=yahoo_parts("portions", YAHOO_FIG3),
+        published=resource("published/nicol2014_fig3.csv"),
+    output:
+        final("nicol2014/fig3", "csv", "pdf", "png"),
+        final("nicol2014/fig3_marks", "csv"),
+    benchmark:
+        benchmark_file("plot_yahoo_portions")
+    resources:
+        mem_mb=500,
+        runtime=2,
+    params:
+        code=code("plot_yahoo_portions.py"),
+        data=YAHOO_SOURCES[YAHOO_FIG3].data,
+        caption=captions.fig3_caption(YAHOO["fig3"], YAHOO_SOURCES[YAHOO_FIG3].data),
+    script:
+        "../scripts/plot_yahoo_portions.py"
+
+
+for yahoo_table, yahoo_source in YAHOO_TABLES.items():
+
+    rule:
+        name:
+            f"chou2014_{yahoo_table}"
+        input:
+            multiext(f"paper_outputs/chou2014/{yahoo_table}", ".csv", ".md", ".tex"),
+            multiext(f"paper_outputs/chou2014/{yahoo_table}_times", ".csv", ".md", ".tex"),
+            yahoo_parts("testing", yahoo_source),
+            yahoo_truth(yahoo_source),
+            f"results/yahoo/{yahoo_source}/times.csv",
+
+
+rule nicol2014_fig3:
+    input:
+        rules.plot_yahoo_portions.output,
+        rules.plot_yahoo_portions.input.portions,

@@ -1,0 +1,11 @@
+from rebandit.logs.store import open_store
+from rebandit.papers.tables import read_csvs, write_csv
+from rebandit.papers.yahoo.plan import share
+from rebandit.papers.yahoo.protocol import choose, replay_points
+
+params = snakemake.params
+testing = open_store(snakemake.input.log)[params.visits[0] : sum(params.visits)]
+chosen = choose(read_csvs(snakemake.input.tuning), params.grid)
+table = replay_points(chosen[share(snakemake.wildcards.yahoo_part)], testing, params.seed)
+names = {"accepted": "accepted_testing", "clicks": "clicks_testing"}
+write_csv(table.rename(columns=names), snakemake.output[0])

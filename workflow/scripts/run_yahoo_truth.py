@@ -1,0 +1,17 @@
+import pandas as pd
+
+from rebandit.environments.front_page import FrontPage
+from rebandit.papers.tables import read_csvs, write_csv
+from rebandit.papers.yahoo.plan import share
+from rebandit.papers.yahoo.protocol import choose, policy_of
+from rebandit.papers.yahoo.truth import online_ctrs
+
+params = snakemake.params
+page, testing = FrontPage(*params.page), (params.visits[0], sum(params.visits))
+chosen = choose(read_csvs(snakemake.input.tuning), params.grid)
+rows = [
+    {"series": point["series"], "ctr": ctr}
+    for point in chosen[share(snakemake.wildcards.yahoo_part)]
+    for ctr in online_ctrs(policy_of(point), page, *testing, params.runs[point["series"]])
+]
+write_csv(pd.DataFrame(rows), snakemake.output[0])

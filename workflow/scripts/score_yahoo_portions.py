@@ -1,0 +1,18 @@
+from rebandit.environments.front_page import FrontPage
+from rebandit.logs.store import open_store
+from rebandit.papers.tables import write_csv
+from rebandit.papers.yahoo.plan import share
+from rebandit.papers.yahoo.portions import score_portions
+from rebandit.papers.yahoo.truth import online_ctrs
+from rebandit.policies.ucb import UCB
+
+params, sizes = snakemake.params, dict(snakemake.params.protocol)
+policy, log = UCB(**sizes.pop("ucb")), open_store(snakemake.input.log)
+mine = share(snakemake.wildcards.yahoo_part)
+marks = score_portions(policy, log, **sizes, seed=params.seed, share=mine)
+online = {}
+if params.page:
+    page = FrontPage(*params.page)
+    for portion, start, stop in list(page.spans(0, len(log)))[mine]:
+        online[portion] = online_ctrs(policy, page, start, stop, params.runs).mean()
+write_csv(marks.assign(online_truth=marks["portion"].map(online)), snakemake.output[0])

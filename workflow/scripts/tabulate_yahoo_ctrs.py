@@ -1,0 +1,15 @@
+import pandas as pd
+
+from rebandit.papers.tables import read_csvs, write_csv, write_readable
+from rebandit.papers.yahoo.summaries import ctr_table, readable_ctrs
+
+table = ctr_table(
+    snakemake.wildcards.yahoo_table,
+    snakemake.params.data,
+    read_csvs(snakemake.input.testing),
+    read_csvs(snakemake.input.truth) if snakemake.input.truth else None,
+    pd.read_csv(snakemake.input.published),
+)
+csv, *readable = snakemake.output
+write_csv(table, csv)
+write_readable(readable_ctrs(table), readable, snakemake.params.caption)

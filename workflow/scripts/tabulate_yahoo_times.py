@@ -1,0 +1,10 @@
+import pandas as pd
+
+from rebandit.papers.tables import write_csv, write_readable
+from rebandit.papers.yahoo.summaries import readable_times, times_table
+
+times, published = pd.read_csv(snakemake.input.times), pd.read_csv(snakemake.input.published)
+table = times_table(snakemake.wildcards.yahoo_table, snakemake.params.data, times, published)
+csv, *readable = snakemake.output
+write_csv(table, csv)
+write_readable(readable_times(table), readable, snakemake.params.caption)
