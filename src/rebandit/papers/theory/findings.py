@@ -25,8 +25,21 @@ class Finding(NamedTuple):
     bound: float = np.nan
 
 
+class BrokenInvariantError(RuntimeError):
+    """A statement that holds on every run failed, so the code is wrong and not unlucky."""
+
+
 def findings_table(findings: Iterable[Finding]) -> pd.DataFrame:
-    return pd.DataFrame(list(findings)).assign(reading="unstated", data="simulated")
+    """The findings as a table, unless an invariant is broken."""
+    rows = list(findings)
+    broken = [
+        f"{row.check} ({row.quantity}) is {row.value:g} and must be at most {row.bound:g}"
+        for row in rows
+        if row.kind == "invariant" and not row.value <= row.bound
+    ]
+    if broken:
+        raise BrokenInvariantError("; ".join(broken))
+    return pd.DataFrame(rows).assign(reading="unstated", data="simulated")
 
 
 def mean_and_se(values: ArrayLike) -> tuple[float, float]:
