@@ -1,0 +1,8 @@
+"""Recompute paper_outputs/ in a scratch folder and compare. Arguments go to snakemake."""
+
+import sys
+from pathlib import Path
+
+from rebandit.papers.verify import verify
+
+sys.exit(verify(Path(__file__).resolve().parents[2], sys.argv[1:]))
