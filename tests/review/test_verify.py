@@ -10,7 +10,9 @@ from rebandit.papers.provenance import read_provenance, versions, write_provenan
 from rebandit.papers.verify import compare_outputs, verify
 
 TABLE = "series,T,value,note\nreplay,1000000,0.123456,gap 0.25\nBRED,1000000,,none\n"
-CLAIMS = "claim,ours,verdict,evidence\nfast,2.1,reproduced,a/table1_times.csv\nb,1,differs,a/x.csv\n"
+CLAIMS = (
+    "claim,ours,verdict,evidence\nfast,2.1,reproduced,a/table1_times.csv\nb,1,differs,a/x.csv\n"
+)
 SNAKEFILE = """
 rule all:
     input: "paper_outputs/x.csv", "paper_outputs/provenance.json"

@@ -47,7 +47,7 @@ def failing(tables, broken=None, **measured):
     if broken is not None:
         measured = stage_checks.check_rounds(broken)
         tables["partitions"] = stage_checks.partitions(broken, MULTIPLE, 2)
-    tables["runs"] = tables["runs"].assign(**measured)
+    tables["runs"] = tables["runs"].head(1).assign(**measured)
     checks = regret_checks(**tables, delta=0.05)
     return set(checks.loc[checks["value"] > checks["bound"], "check"])
 
@@ -93,7 +93,9 @@ def test_a_narrow_stored_round_stops_the_workflow(tables, trace):
 
 def test_a_stage_that_never_narrows_breaks_lemma_4(tables, trace):
     with pytest.raises(BrokenInvariantError, match=r"^lemma4 .*; lemma4_widths "):
-        failing(tables, edited(trace, slice(None), stage=1, stored=1, width=0.6, regret=0))
+        failing(
+            tables, edited(trace, slice(None), actions=0, stage=1, stored=1, width=0.6, regret=0)
+        )
 
 
 class PeekingState(StagedState):
@@ -142,7 +144,7 @@ def test_a_bad_elimination_under_sound_widths_stops_the_workflow(tables, trace, 
 
 def test_regret_beyond_the_bounds_is_found(tables):
     regret = tables["regret"].copy()
-    regret.loc[regret["series"] == "SupLinPRUCB", "value"] *= 1e4
+    regret.loc[regret["series"] == "suplinprucb", "value"] *= 1e4
     assert failing({**tables, "regret": regret}) == {"bound9", "theorem3"}
 
 
@@ -159,17 +161,17 @@ def test_the_bounds_follow_the_appendix(trace):
 
 
 def test_a_single_member_is_exempt_from_lemma_4(trace):
-    table = stage_checks.partitions(type(trace)(*(part[:3] for part in trace)), MULTIPLE, 2)
-    assert table["size"].tolist() == [1, 1, 1]
+    table = stage_checks.partitions(type(trace)(*(part[:1] for part in trace)), MULTIPLE, 2)
+    assert table["size"].tolist() == [1]
     assert table["bound"].isna().all()
 
 
 def test_known_exponents_and_slack_are_recovered(tables):
     regret = tables["regret"]
-    bound = regret["series"] == "bound (9)"
+    bound = regret["series"] == "bound9"
     regret = regret.assign(value=regret["T"] ** 0.5 * np.where(bound, 250, 1))
     growth = growth_table(tables["runs"], regret).set_index("series")
     assert np.allclose(growth["exponent"], 0.5)
-    assert growth.loc["bound (9)", "slack"] == pytest.approx(250)
-    assert growth.loc["bound (9)", "below_T_from"] == T // 2
-    assert pd.isna(growth.loc["LinUCB", "slack"])
+    assert growth.loc["bound9", "slack"] == pytest.approx(250)
+    assert growth.loc["bound9", "below_T_from"] == T // 2
+    assert pd.isna(growth.loc["linucb", "slack"])

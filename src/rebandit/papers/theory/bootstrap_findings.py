@@ -5,23 +5,24 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from rebandit.papers.theory.findings import Finding, findings_table, fitted_exponent, mean_and_se
+from rebandit.papers.theory.findings import Finding, estimate, findings_table, fitted_exponent
 
 FINITE, LIMIT = "finite B", "infinite B"
 RANDOMISED, DETERMINISTIC = "Fixed, randomised", "Fixed, deterministic"
 
 
-def coverage_table(logs: pd.DataFrame) -> pd.DataFrame:
-    """By policy and size: how often the interval holds the truth, and its relative spread."""
+def coverage_table(logs: pd.DataFrame, level: float) -> pd.DataFrame:
+    """For each policy: how often the interval holds the truth, and the relative spread."""
+    logs = logs[logs["T"] == _common_size(logs)]
     measures = {
-        "coverage": logs["truth"].between(logs["low"], logs["high"]),
-        "spread ratio": logs["spread"] / logs["true_spread"],
+        "coverage": (logs["truth"].between(logs["low"], logs["high"]), level),
+        "spread ratio": (logs["spread"] / logs["true_spread"], 1),
     }
     tables = {
-        quantity: measure.groupby([logs["policy"], logs["T"]], sort=False).agg(
-            value="mean", se="sem", logs="size"
-        )
-        for quantity, measure in measures.items()
+        quantity: measure.groupby([logs["policy"], logs["T"]], sort=False)
+        .agg(value="mean", se="sem", logs="size")
+        .assign(ideal=ideal)
+        for quantity, (measure, ideal) in measures.items()
     }
     return pd.concat(tables, names=["quantity"]).reset_index()
 
@@ -39,9 +40,9 @@ def _expected(
 
 def _theorems(logs: pd.DataFrame, curves: pd.DataFrame) -> Iterator[Finding]:
     source, randomised = "Theorems 1 and 2", logs[logs["policy"] == RANDOMISED]
-    bias = mean_and_se(randomised["bred"] - randomised["truth"])
+    bias = estimate(randomised["bred"] - randomised["truth"])
     yield _expected("bias", source, "BRED minus truth, over all sizes", bias, 0)
-    curve = {key: block for key, block in curves.groupby(["series", "quantity"])}
+    curve = dict(list(curves.groupby(["series", "quantity"])))
     by_size = curve[LIMIT, "bias"].sort_values("T")
     for name, row in (("shortest", by_size.iloc[0]), ("longest", by_size.iloc[-1])):
         quantity = f"BRED minus truth at T = {row['T']:,}, {LIMIT}"
@@ -52,7 +53,9 @@ def _theorems(logs: pd.DataFrame, curves: pd.DataFrame) -> Iterator[Finding]:
         ("spread_rate_limit", LIMIT, "spread", -1),
     ):
         slope = fitted_exponent(curve[series, quantity])
-        yield _expected(check, source, f"exponent of the {quantity}'s error, {series}", slope, expected)
+        yield _expected(
+            check, source, f"exponent of the {quantity}'s error, {series}", slope, expected
+        )
     yield Finding(
         "spread_rate",
         source,
@@ -66,7 +69,7 @@ def _expansion(logs: pd.DataFrame) -> Iterator[Finding]:
     def gain(policy: str) -> tuple[float, float]:
         block = logs[(logs["policy"] == policy) & (logs["T"] == _common_size(logs))]
         replay, bred = ((block[method] - block["truth"]).abs() for method in ("replay", "bred"))
-        return mean_and_se((replay - bred) / replay.mean())
+        return estimate((replay - bred) / replay.mean())
 
     quantity = "share of replay's error that BRED removes, {} policy"
     yield _expected(
@@ -78,14 +81,14 @@ def _expansion(logs: pd.DataFrame) -> Iterator[Finding]:
 
 
 def _intervals(logs: pd.DataFrame, level: float) -> Iterator[Finding]:
-    table = coverage_table(logs[logs["T"] == _common_size(logs)])
-    for row in table.itertuples():
+    words = {
+        "coverage": "share of percentile intervals that hold the truth",
+        "spread ratio": "replicates' standard deviation / that of online runs",
+    }
+    for row in coverage_table(logs, level).itertuples():
         name = re.sub(r"\W+", "_", f"{row.quantity} {row.policy}".lower())
-        quantity, expected = {
-            "coverage": ("share of percentile intervals that hold the truth", level),
-            "spread ratio": ("replicates' standard deviation / that of online runs", 1),
-        }[row.quantity]
-        yield _expected(name, "prose", f"{row.policy}: {quantity}", (row.value, row.se), expected)
+        quantity = f"{row.policy}: {words[row.quantity]}"
+        yield _expected(name, "prose", quantity, (row.value, row.se), row.ideal)
 
 
 def _common_size(logs: pd.DataFrame) -> int:

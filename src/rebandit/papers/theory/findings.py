@@ -39,10 +39,28 @@ def findings_table(findings: Iterable[Finding]) -> pd.DataFrame:
     ]
     if broken:
         raise BrokenInvariantError("; ".join(broken))
-    return pd.DataFrame(rows).assign(reading="unstated", data="simulated")
+    return labelled(pd.DataFrame(rows))
 
 
-def mean_and_se(values: ArrayLike) -> tuple[float, float]:
+def labelled(table: pd.DataFrame) -> pd.DataFrame:
+    """Neither paper simulates its theorems, so the set-up of every check is ours."""
+    return table.assign(reading="unstated", data="simulated")
+
+
+def readable_findings(table: pd.DataFrame) -> pd.DataFrame:
+    def number(value: float) -> str:
+        return f"{value:,.0f}" if value == round(value) else f"{value:.3g}"
+
+    errors = table["se"].map(" ± {:.2g}".format, na_action="ignore").fillna("")
+    theory = table["relation"] + table["bound"].map(" {:g}".format)
+    return table[["source", "quantity", "kind"]].assign(
+        measured=table["value"].map(number) + errors,
+        theory=theory.str.replace("<=", "≤").where(table["bound"].notna()),
+    )
+
+
+def estimate(values: ArrayLike) -> tuple[float, float]:
+    """The mean and its standard error."""
     sample = np.asarray(values, dtype=float)
     return float(sample.mean()), float(sample.std(ddof=1) / np.sqrt(len(sample)))
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numba import njit
 from numpy.typing import NDArray
 
 from rebandit import seeds
@@ -33,14 +34,16 @@ def true_spread(choices: Floats, size: int) -> float:
     return float(np.sqrt(true_ctr(choices) * (1 - true_ctr(choices)) / size))
 
 
-def draw_log(size: int, rng: np.random.Generator) -> Log:
+def draw_log(choices: Floats, size: int, rng: np.random.Generator) -> Log:
+    """A user's context is their segment's row of `choices`, so one function serves any policy."""
     segments, actions = rng.integers(N_SEGMENTS, size=size), rng.integers(N_ARMS, size=size)
     clicks = rng.random(size) < CLICKS[segments, actions]
-    return Log(np.eye(N_SEGMENTS)[segments], actions, clicks, N_ARMS)
+    return Log(choices[segments], actions, clicks, N_ARMS)
 
 
-def fixed_policy(choices: Floats) -> Fixed:
-    return Fixed(lambda context: context @ choices)
+@njit
+def _as_given(context: Floats) -> Floats:
+    return context
 
 
 def run_fixed(
@@ -48,11 +51,14 @@ def run_fixed(
 ) -> pd.DataFrame:
     """The package's own BRED and replay: one row a log."""
     choices, rows = CHOICES[name], []
-    policy = fixed_policy(choices)
+    policy = Fixed(_as_given)
     for size in sizes:
         for index in range(logs):
             key = ("theory", "fixed", size, index)
-            log, run_seed = draw_log(size, seeds.generator(seed, *key)), seeds.derive(seed, *key, 0)
+            log, run_seed = (
+                draw_log(choices, size, seeds.generator(seed, *key)),
+                seeds.derive(seed, *key, 0),
+            )
             replayed = tally_replay(policy, log, run_seed)
             rows.append(
                 {

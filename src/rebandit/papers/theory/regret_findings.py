@@ -5,17 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from rebandit.papers.theory.findings import Finding, findings_table, mean_and_se
+from rebandit.papers.names import LABELS
+from rebandit.papers.tables import plus_minus
+from rebandit.papers.theory.findings import Finding, estimate, findings_table
 
 SETTING = ["d", "K", "beta", "eta"]
+POLICIES = ("suplinprucb", "suplinucb", "linprucb", "linucb")
+BOUNDS = {"bound9": "bound (9)", "theorem3": "Theorem 3"}
+SERIES = {**{name: LABELS[name] for name in POLICIES}, **BOUNDS}
 # Exponents are fitted on the longest horizons, which are nearest to the asymptote.
 _FITTED_HORIZONS = 3
-
-
-def regret_curves(regret: pd.DataFrame) -> pd.DataFrame:
-    """Each series' mean over the runs."""
-    groups = regret.groupby([*SETTING, "series", "T"])["value"]
-    return groups.agg(value="mean", se="sem").reset_index()
 
 
 def growth_table(runs: pd.DataFrame, regret: pd.DataFrame) -> pd.DataFrame:
@@ -26,15 +25,28 @@ def growth_table(runs: pd.DataFrame, regret: pd.DataFrame) -> pd.DataFrame:
         exponents = _exponents(block)
         useful = runs.set_index(SETTING)["theorem3_useful_from"].groupby(SETTING).first()
         useful_from = {
-            "bound (9)": means.index[means["bound (9)"] < means.index].min(),
-            "Theorem 3": useful[setting],
+            "bound9": means.index[means["bound9"] < means.index].min(),
+            "theorem3": useful[setting],
         }
-        for series, final in means.iloc[-1].items():
-            slack = final / means["SupLinPRUCB"].iloc[-1] if series in useful_from else np.nan
-            measured = (means.index[-1], final, *mean_and_se(exponents.xs(series, level="series")))
+        for series, final in means.iloc[-1][list(SERIES)].items():
+            slack = final / means["suplinprucb"].iloc[-1] if series in useful_from else np.nan
+            measured = (means.index[-1], final, *estimate(exponents.xs(series, level="series")))
             rows.append((*setting, series, *measured, slack, useful_from.get(series, np.nan)))
     names = ["series", "T", "regret", "exponent", "exponent_se", "slack", "below_T_from"]
     return pd.DataFrame(rows, columns=[*SETTING, *names])
+
+
+def readable_growth(growth: pd.DataFrame) -> pd.DataFrame:
+    def whole(column: str) -> pd.Series:
+        return growth[column].map("{:,.0f}".format, na_action="ignore")
+
+    return growth[SETTING].assign(
+        series=growth["series"].map(SERIES),
+        **{f"at T = {growth['T'].max():,}": whole("regret")},
+        exponent=list(map(plus_minus, growth["exponent"], growth["exponent_se"])),
+        slack=growth["slack"].map("{:,.1f}".format, na_action="ignore"),
+        **{"below T from": whole("below_T_from")},
+    )
 
 
 def regret_checks(
@@ -117,17 +129,17 @@ def _width_findings(runs: pd.DataFrame, delta: float) -> Iterator[Finding]:
 
 def _growth(regret: pd.DataFrame) -> Iterator[Finding]:
     totals = regret.pivot(index=[*SETTING, "run", "T"], columns="series", values="value")
-    for check, bound in (("bound9", "bound (9)"), ("theorem3", "Theorem 3")):
-        share = (totals["SupLinPRUCB"] / totals[bound]).max()
-        yield _at_most(check, bound, "largest regret / bound at any T", "guarantee", share, 1)
+    for check, source in BOUNDS.items():
+        share = (totals["suplinprucb"] / totals[check]).max()
+        yield _at_most(check, source, "largest regret / bound at any T", "guarantee", share, 1)
     exponents = _exponents(regret).unstack("series")
-    for series in ("SupLinPRUCB", "SupLinUCB", "LinPRUCB", "LinUCB", "Theorem 3"):
+    for series in (*POLICIES, "theorem3"):
         yield Finding(
-            f"exponent_{series.lower().replace(' ', '')}",
+            f"exponent_{series}",
             "Theorem 3",
-            f"{series}: fitted exponent in T, on the {_FITTED_HORIZONS} longest horizons",
+            f"{SERIES[series]}: fitted exponent in T, on the {_FITTED_HORIZONS} longest horizons",
             "context",
-            *mean_and_se(exponents[series]),
+            *estimate(exponents[series]),
         )
 
 

@@ -62,9 +62,9 @@ def _run(
         new_state = partial(policy.new_state, Problem(setting.K, setting.d), rng)
         trace = trace_run(new_state(), opening)
         regret += [
-            ("SupLinUCB", horizon, _regrets(SupLinUCB(horizon, delta=delta), opening).sum()),
+            ("suplinucb", horizon, _regrets(SupLinUCB(horizon, delta=delta), opening).sum()),
             *_traced_regret(trace),
-            ("Theorem 3", horizon, setting.bound(horizon, delta)),
+            ("theorem3", horizon, setting.bound(horizon, delta)),
         ]
     rounds = stage_checks.check_rounds(trace)
     # Each run flips one stage, from the last that has a later one to disturb downwards.
@@ -82,16 +82,17 @@ def _run(
 
 
 def _traced_regret(trace: Trace) -> Iterator[tuple[str, int, float]]:
-    yield "SupLinPRUCB", len(trace.regret), trace.regret.sum()
-    yield "bound (9)", len(trace.regret), stage_checks.bound9(trace)
+    yield "suplinprucb", len(trace.regret), trace.regret.sum()
+    yield "bound9", len(trace.regret), stage_checks.bound9(trace)
 
 
 def _unstaged_regret(
     setting: Setting, world: World, horizons: list[int], alpha: float
 ) -> Iterator[tuple[str, int, float]]:
-    for policy in (LinUCB(alpha), LinPRUCB(alpha, setting.beta, setting.eta)):
+    policies = {"linucb": LinUCB(alpha), "linprucb": LinPRUCB(alpha, setting.beta, setting.eta)}
+    for name, policy in policies.items():
         totals = _regrets(policy, world).cumsum()
-        yield from ((type(policy).__name__, horizon, totals[horizon - 1]) for horizon in horizons)
+        yield from ((name, horizon, totals[horizon - 1]) for horizon in horizons)
 
 
 def _regrets(policy: Policy, world: World) -> Floats:

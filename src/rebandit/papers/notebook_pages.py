@@ -1,0 +1,47 @@
+"""Executing a notebook into one HTML page that needs no network to be read."""
+
+import html
+import re
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbconvert import HTMLExporter
+
+from rebandit.files import write_text
+
+# nbconvert's full templates fetch their scripts from the web, so the bare one gets this frame.
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+body {{ font: 16px/1.5 system-ui, sans-serif; color: #222; background: white;
+       max-width: 66rem; margin: 2rem auto; padding: 0 1rem; }}
+h2 {{ margin-top: 2.5rem; border-bottom: 1px solid #ddd; }}
+img {{ max-width: 100%; height: auto; }}
+table {{ border-collapse: collapse; font-size: 13px; margin: 1rem 0; }}
+th, td {{ padding: 0.25rem 0.6rem; border-bottom: 1px solid #ddd; vertical-align: top; }}
+.output_subarea, .input_area {{ overflow-x: auto; }}
+.input_area pre {{ margin: 0.8rem 0 0.2rem; color: #777; font-size: 12px; }}
+.anchor-link, .prompt {{ display: none; }}
+</style>
+</head>
+<body>
+{body}
+</body>
+</html>
+"""
+
+
+def execute_to_html(notebook: Path | str, page: Path | str) -> None:
+    """Run the notebook on the working folder's paper_outputs/, for a page two folders below."""
+    document = nbformat.read(notebook, as_version=4)
+    NotebookClient(document, resources={"metadata": {"path": "."}}, record_timing=False).execute()
+    body, _ = HTMLExporter(template_name="basic").from_notebook_node(document)
+    body = body.replace('href="../', 'href="../../')
+    body = re.sub(r'href="(\w+)\.ipynb', r'href="\1.html', body)
+    title = document.cells[0].source.partition("\n")[0].lstrip("# ")
+    write_text(_PAGE.format(title=html.escape(title), body=body), page)

@@ -1,0 +1,12 @@
+import pandas as pd
+
+from rebandit.papers.style import save_figure
+from rebandit.papers.theory.figures import draw_coverage, draw_partitions, draw_rates, draw_regret
+
+draw = {
+    "partitions": draw_partitions,
+    "regret": draw_regret,
+    "rates": draw_rates,
+    "coverage": draw_coverage,
+}[snakemake.params.figure]
+save_figure(draw(pd.read_csv(snakemake.input[0])), snakemake.output, snakemake.params.caption)

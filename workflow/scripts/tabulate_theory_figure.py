@@ -1,0 +1,11 @@
+from rebandit.papers.tables import mean_and_se, read_csvs, write_csv
+from rebandit.papers.theory.bootstrap_findings import coverage_table
+from rebandit.papers.theory.findings import labelled
+from rebandit.papers.theory.regret_findings import SETTING
+
+table = read_csvs(snakemake.input)
+if snakemake.params.figure == "regret":
+    table = mean_and_se(table, [*SETTING, "series", "T"])
+elif snakemake.params.figure == "coverage":
+    table = coverage_table(table, snakemake.params.level)
+write_csv(labelled(table), snakemake.output[0])
