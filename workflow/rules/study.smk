@@ -12,9 +12,17 @@ STUDY_CAPTION = (
     "The news model's details are an unstated reading. The segments model played no part in "
     "developing the method, and has no targets."
 )
+STUDY_TABLES = {
+    "study": (
+        "Mean absolute errors, and the bias and coverage of evaluate with its "
+        f"{STUDY['level']:.0%} interval."
+    ),
+    "targets": "The targets set for evaluate. Error is the mean absolute error.",
+}
 
 
 wildcard_constraints:
+    study_table="|".join(STUDY_TABLES),
     study_model="|".join(STUDY["models"]),
     first_log=r"\d+",
 
@@ -91,7 +99,44 @@ rule join_study_logs:
         "../scripts/join_study_logs.py"
 
 
+rule tabulate_study:
+    input:
+        rules.join_study_logs.output[0],
+    output:
+        final("evaluation/{study_table}", "csv", "md", "tex"),
+    benchmark:
+        benchmark_file("tabulate_study", "study_table")
+    resources:
+        mem_mb=400,
+        runtime=2,
+    params:
+        code=code("tabulate_study.py"),
+        caption=lambda w: f"{STUDY_TABLES[w.study_table]} {STUDY_CAPTION}",
+    script:
+        "../scripts/tabulate_study.py"
+
+
+rule plot_study:
+    input:
+        "paper_outputs/evaluation/study.csv",
+    output:
+        final("evaluation/study", "pdf", "png"),
+    benchmark:
+        benchmark_file("plot_study")
+    resources:
+        mem_mb=500,
+        runtime=2,
+    params:
+        code=code("plot_study.py"),
+        level=STUDY["level"],
+        caption=f"Error and coverage, ± 1 standard error. {STUDY_CAPTION}",
+    script:
+        "../scripts/plot_study.py"
+
+
 rule evaluation_study:
     input:
+        rules.plot_study.output,
+        expand(rules.tabulate_study.output, study_table=STUDY_TABLES),
         rules.join_study_logs.output,
         rules.join_study_logs.input,

@@ -11,6 +11,7 @@ from rebandit.checks import Floats, Offsets
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
 
+# The share of the smaller of two overlapping variances that is added to the larger.
 _OVERLAP = 0.5
 
 
@@ -92,16 +93,16 @@ def effective_size(weights: Floats) -> float:
 def interval(
     value: float, deviation: float, size: float, level: float, log: Log
 ) -> tuple[float, float]:
-    """Wilson's interval for clicks, where a low estimate also has a low spread; else a normal one."""
+    """Wilson's interval for clicks, where a low estimate has a low spread; else a normal one."""
     z = NormalDist().inv_cdf((1 + level) / 2)
-    if not are_clicks(log):
+    # Plain IPS can exceed 1.
+    if value > 1 or not are_clicks(log):
         return value - z * deviation, value + z * deviation
-    rate = min(max(value, 0.0), 1.0)
-    trials = rate * (1 - rate) / deviation**2 if 0 < rate < 1 and deviation > 0 else size
+    trials = value * (1 - value) / deviation**2 if 0 < value < 1 and deviation > 0 else size
     pull = z**2 / trials
-    centre = (rate + pull / 2) / (1 + pull)
-    reach = float(np.sqrt(pull * rate * (1 - rate) + pull**2 / 4)) / (1 + pull)
-    return min(max(centre - reach, 0.0), rate), max(min(centre + reach, 1.0), rate)
+    centre = (value + pull / 2) / (1 + pull)
+    reach = float(np.sqrt(pull * value * (1 - value) + pull**2 / 4)) / (1 + pull)
+    return min(max(centre - reach, 0.0), value), max(min(centre + reach, 1.0), value)
 
 
 def are_clicks(log: Log) -> bool:

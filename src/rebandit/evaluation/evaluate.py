@@ -19,8 +19,8 @@ from rebandit.evaluation.events import as_log, start_on
 from rebandit.evaluation.ips import weigh
 from rebandit.evaluation.rehearsal import Plan, Rehearsal, rehearse
 from rebandit.evaluation.reward_model import fit_worlds
-from rebandit.evaluation.worlds import Worlds
 from rebandit.evaluation.weights import cautions, inverse_propensities, refuse_unmatched
+from rebandit.evaluation.worlds import Worlds
 from rebandit.kernels.loop import is_compiled
 from rebandit.logs.contexts import SparseContexts
 from rebandit.logs.log import Log

@@ -60,7 +60,7 @@ class Features:
 
 
 class CurvedFeatures(Features):
-    """`straight` features, and what they lack of Gaussian bumps around some of the log's contexts."""
+    """`straight` features, and what they lack of Gaussian bumps around some logged contexts."""
 
     def __init__(self, straight: Features, rng: np.random.Generator) -> None:
         self._straight, self._contexts, self.sampled = (

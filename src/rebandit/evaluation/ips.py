@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from rebandit import seeds
-from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.evaluation import diagnostics
+from rebandit.evaluation.chances import logged_arm_chances
 from rebandit.evaluation.estimate import (
     Curve,
     Errors,
@@ -14,14 +13,10 @@ from rebandit.evaluation.estimate import (
     effective_size,
     interval,
 )
-from rebandit.evaluation.events import as_log, start_on
-from rebandit.evaluation.simulate import play
-from rebandit.evaluation.weights import cautions, inverse_propensities, pool_sizes, refuse_unmatched
+from rebandit.evaluation.events import as_log
+from rebandit.evaluation.weights import cautions, inverse_propensities, refuse_unmatched
 from rebandit.logs.log import Log
-from rebandit.logs.pools import window
-from rebandit.parallel import slices
 from rebandit.policies.base import Policy, as_policy
-from rebandit.policies.uniform import Uniform
 
 
 def ips(
@@ -70,7 +65,8 @@ def weigh(
     progress: bool,
 ) -> tuple[Estimate, Errors]:
     """`ips` without its checks, and with the errors that a comparison needs."""
-    weights = inverse_propensities(log, propensity_floor) * _chances(policy, log, seed, progress)
+    weights = inverse_propensities(log, propensity_floor)
+    weights *= logged_arm_chances(policy, log, seed, "IPS" if progress else None)
     refuse_unmatched(log, weights)
     size, total = effective_size(weights), weights.sum() if normalised else len(log)
     value = float((weights * log.rewards).sum() / total)
@@ -92,16 +88,3 @@ def weigh(
         curve=Curve(np.array([1, horizon]), np.full(2, value)),
     )
     return estimate, errors
-
-
-def _chances(policy: Policy, log: Log, seed: int, progress: bool) -> Floats:
-    """The policy's probability of each logged arm, or an unbiased draw of it."""
-    if isinstance(policy, Uniform):
-        return 1 / pool_sizes(log)
-    chances = np.empty(len(log))
-    state, _ = start_on(policy, log, seeds.generator(seed, "policy"))
-    for start, stop in slices(len(log), "IPS" if progress else None):
-        unseen, pools = np.zeros((stop - start, log.n_arms)), window(log.pools, start, stop)
-        arms = play(policy, state, log.contexts[start:stop], unseen, pools)
-        chances[start:stop] = arms == log.actions[start:stop]
-    return chances

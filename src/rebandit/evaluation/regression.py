@@ -60,6 +60,8 @@ class Regression(Worlds):
         return self.posterior.draw(rng)
 
     def scores(self, world: Floats, events: Offsets) -> Floats:
+        if self._features.size == 1:
+            return np.broadcast_to(world.T, (len(events), len(world)))
         return self._features[events] @ world.T
 
     def reveal(self, rewards: Floats, events: Offsets) -> None:
@@ -109,7 +111,10 @@ class Probit(Regression):
         return self._low + self._gap * ndtr(scores)
 
     def rewards(self, scores: Floats, rng: np.random.Generator) -> Floats:
-        return np.where(scores > rng.standard_normal((len(scores), 1)), self._high, self._low)
+        highs = scores > rng.standard_normal((len(scores), 1))
+        if (self._low, self._high) == (0, 1):
+            return highs.astype(np.float64, order="C")  # several times quicker
+        return np.where(highs, self._high, self._low)
 
     def _first_sites(self) -> tuple[Floats, Floats, float]:
         from scipy.special import ndtri

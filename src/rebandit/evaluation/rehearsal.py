@@ -2,7 +2,8 @@
 
 import threading
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from rebandit.parallel import parallel_map
 from rebandit.policies.base import Policy
 
 _BLOCK_VALUES = 2**18
+_CACHED_BLOCKS = 16
 _CURVE_POINTS = 100
 _RIVAL_STEPS = 4096  # the steps of a run that are scored in a second world too
 _TICKS = 2**32
@@ -63,11 +65,21 @@ def rehearse(
     steps = np.unique(-(-np.arange(1, _CURVE_POINTS + 1) * horizon // _CURVE_POINTS))
     pools, firsts, lengths = _schedule(log.pools, horizon)
     block = max(1, _BLOCK_VALUES // max(log.n_arms, log.n_features))
-    contexts = log.contexts if policy.uses_context else np.empty((len(log), 0))
+    contexts: Any = log.contexts if policy.uses_context else np.empty((len(log), 0))
+    dense = isinstance(contexts, np.ndarray)
     stride = min(-(-horizon // _RIVAL_STEPS) * 4, block)
     # Sums by event are kept in whole ticks, which add up alike in any order of the threads.
     tick = np.ptp(log.rewards) / _TICKS
     counts, ticks, counting = *np.zeros((2, len(log)), dtype=np.int64), threading.Lock()
+
+    @lru_cache(_CACHED_BLOCKS)
+    def stage(start: int) -> tuple[Offsets, Offsets, Pools]:
+        """A block of steps: their places in a run's order of events, their slots and pools."""
+        now = np.arange(start, min(start + block, horizon))
+        portions = np.searchsorted(pools.starts, now, side="right") - 1
+        places = firsts[portions] + (now - pools.starts[portions]) % lengths[portions]
+        slots = np.searchsorted(steps, now, side="right")
+        return places, slots, window(pools, start, start + len(now))
 
     def run(index: tuple[int, ...]) -> Floats:
         world, rival = (
@@ -79,19 +91,17 @@ def rehearse(
         order = _shuffled_within(log.pools.starts, rng)
         totals = np.zeros((5, len(steps)))
         for start in range(0, horizon, block):
-            now = np.arange(start, min(start + block, horizon))
-            portions = np.searchsorted(pools.starts, now, side="right") - 1
-            events = order[firsts[portions] + (now - pools.starts[portions]) % lengths[portions]]
+            places, slots, on_offer = stage(start)
+            events = order[places]
             scores = model.scores(world, events)
             rewards = model.rewards(scores, rng)
             if horizon <= len(log):  # beyond, a learner would meet one reward twice
                 model.reveal(rewards, events)
-            on_offer = window(pools, start, start + len(now))
-            arms = play(policy, state, contexts[events], rewards, on_offer)
-            earned = model.expected(scores[now - start, arms])
+            seen = contexts.take(events, axis=0) if dense else contexts[events]
+            arms = play(policy, state, seen, rewards, on_offer)
+            earned = model.expected(scores[np.arange(len(arms)), arms])
             told, observed = model.observed(events, arms)
             errors, weights = observed - earned[told], model.weights[events[told]]
-            slots = np.searchsorted(steps, now, side="right")
             totals[0] += np.bincount(slots, earned, len(steps))
             totals[1] += np.bincount(slots[told], weights, len(steps))
             totals[2] += np.bincount(slots[told], weights * errors, len(steps))

@@ -1,0 +1,72 @@
+"""The probability that a policy which does not learn gives to each logged arm."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba.extending import is_jitted
+
+from rebandit import checks, seeds
+from rebandit.checks import Floats
+from rebandit.evaluation.events import Events, as_events, start_on
+from rebandit.evaluation.simulate import play
+from rebandit.evaluation.weights import pool_sizes
+from rebandit.logs.contexts import read_row
+from rebandit.logs.log import Log
+from rebandit.logs.pools import portion_at, window
+from rebandit.parallel import slices
+from rebandit.policies.base import Policy
+from rebandit.policies.fixed import Fixed, pool_mass
+from rebandit.policies.uniform import Uniform
+
+
+def logged_arm_chances(policy: Policy, log: Log, seed: int, label: str | None) -> Floats:
+    """Exact for `Uniform` and `Fixed`. Any other policy plays once, and gets 1 where it agrees."""
+    if isinstance(policy, Uniform):
+        return 1 / pool_sizes(log)
+    chances = np.empty(len(log))
+    if isinstance(policy, Fixed):
+        given: Any = policy.probabilities
+        fill, function = (_compiled_fill(), given) if is_jitted(given) else (_fill, _checked(given))
+        for start, stop in slices(len(log), label):
+            fill(function, as_events(log), log.n_arms, log.n_features, chances, start, stop)
+        return chances
+    state, _ = start_on(policy, log, seeds.generator(seed, "policy"))
+    for start, stop in slices(len(log), label):
+        unseen, pools = np.zeros((stop - start, log.n_arms)), window(log.pools, start, stop)
+        arms = play(policy, state, log.contexts[start:stop], unseen, pools)
+        chances[start:stop] = arms == log.actions[start:stop]
+    return chances
+
+
+def _fill(
+    probabilities: Callable[[Floats], Floats],
+    events: Events,
+    n_arms: int,
+    n_features: int,
+    chances: Floats,
+    start: int,
+    stop: int,
+) -> None:
+    pools, context = events.pools, np.zeros(n_features)
+    for event in range(start, stop):
+        portion = portion_at(pools.starts, event)
+        pool = pools.arms[pools.offsets[portion] : pools.offsets[portion + 1]]
+        read_row(events.rows, event, context)
+        given = probabilities(context)
+        mass = pool_mass(given, pool, n_arms)
+        chances[event] = given[events.actions[event]] / mass
+
+
+@cache
+def _compiled_fill() -> Any:
+    """Never cached on disk: the user's function is compiled into it."""
+    return numba.njit(_fill)
+
+
+def _checked(probabilities: Callable[[Floats], Any]) -> Callable[[Floats], Floats]:
+    return lambda context: checks.finite_array(
+        "probabilities", probabilities(context.copy()), ("arms",)
+    )

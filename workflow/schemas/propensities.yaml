@@ -1,0 +1,5 @@
+type: object
+additionalProperties: false
+properties:
+  level: { type: number, exclusiveMinimum: 0, exclusiveMaximum: 1 }
+  floor: { type: number, exclusiveMinimum: 0, maximum: 1 }

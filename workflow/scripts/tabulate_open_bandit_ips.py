@@ -1,0 +1,7 @@
+from rebandit.papers.propensities import readable_ctr
+from rebandit.papers.tables import read_csvs, write_csv, write_readable
+
+table = read_csvs(snakemake.input).assign(data=snakemake.params.data)
+csv, *readable = snakemake.output
+write_csv(table, csv)
+write_readable(readable_ctr(table, snakemake.params.level), readable, snakemake.params.caption)

@@ -1,0 +1,8 @@
+from rebandit.logs.open_bandit import read_open_bandit
+from rebandit.papers.propensities import uniform_ctr
+from rebandit.papers.tables import write_csv
+
+random, bts = read_open_bandit(snakemake.input.random), read_open_bandit(snakemake.input.bts)
+table = uniform_ctr(random, bts, snakemake.params.level, snakemake.params.floor)
+table.insert(0, "campaign", snakemake.wildcards.campaign)
+write_csv(table, snakemake.output[0])
