@@ -37,7 +37,8 @@ def write_example(path: Path, seed: int = 0, n_visits: int = N_VISITS) -> None:
 
 def assess_example(path: Path, seed: int) -> dict[str, Any]:
     """The evaluation of the example log, with each policy's `truth` from fresh visitors."""
-    report = assess(path, seed=seed, progress=True) | {"log": f"{path.name} (simulated)"}
+    report = assess(path, seed=seed, progress=True)
+    report["log"] = f"{path.name} (simulated)"
     for result in report["results"]:
         policy = parse_policy(result["policy"])
         values = [

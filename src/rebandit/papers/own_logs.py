@@ -14,7 +14,7 @@ def write_tables(report: dict[str, Any], csv: PathLike, readable: Sequence[PathL
     """The ranking as CSV, and as Markdown and LaTeX with the warnings in the caption."""
     rows = []
     for result in ranked(report):
-        row = result | {"policy": _no_formula(result["policy"])}
+        row: dict[str, Any] = result | {"policy": _no_formula(result["policy"])}
         for name in ("interval", "difference_interval"):
             row[f"{name}_low"], row[f"{name}_high"] = row.pop(name) or (None, None)
         rows.append(row)

@@ -47,9 +47,10 @@ class CustomPolicy(Policy):
         learner = self._make(problem, rng) if self._is_recipe else self._copy()
         name = type(learner).__name__
         _check_methods(learner, name if self._name == name else f"what {self._name} returns")
+        style = pool_style(learner.select)
         if isinstance(learner, tuple) and hasattr(learner, "_fields"):
-            return compiled_state(learner, problem.n_features, pool_style(learner.select))
-        return InterpretedState(learner, pool_style(learner.select))
+            return compiled_state(learner, problem.n_features, style)
+        return InterpretedState(learner, style)
 
     def _make(self, problem: Problem, rng: np.random.Generator) -> Any:
         known: dict[str, Any] = {"n_arms": problem.n_arms, "n_features": problem.n_features}
