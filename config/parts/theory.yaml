@@ -4,14 +4,14 @@ theory:
   regret:
     settings: [[2, 3, 0.4, 0.5], [2, 3, 1.0, 0.9], [2, 6, 0.2, 0.2], [4, 3, 0.4, 0.8]] # (d, K, β, η)
     horizons: [1000, 3000, 10000, 30000, 100000, 300000, 1000000]
-    runs: 4
+    runs: 3
     delta: 0.05
     unstaged_alpha: 1.0 # of LinUCB and LinPRUCB, which are shown for comparison
   # Nicol et al.'s theorems.
   bootstrap:
-    replicates: 39 # the 2nd and the 38th then bound a 90% interval
+    replicates: 19 # the least and the greatest then bound a 90% interval
     level: 0.9
-    sizes: [250, 500, 1000, 2000, 4000]
+    sizes: [125, 250, 500, 1000, 2000]
     fixed_logs: 200
     limit_sizes: [100, 1000, 10000, 100000, 1000000] # for infinitely many replicates
     limit_logs: 100000

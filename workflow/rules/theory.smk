@@ -30,8 +30,8 @@ THEORY_FIGURES = {
         "chou2014",
         REGRET_FILES["partitions"],
         "Chou et al. 2014, Lemma 4, at the longest horizon. A mark is the rounds of one run that a "
-        "stage of SupLinPRUCB stored for one arm. Dots must lie under the solid line and above the "
-        f"dashes and the dotted line. {REGRET_RUNS}",
+        "stage of SupLinPRUCB stored for one arm. Dots must lie under the solid line and not under the "
+        f"dashes or the dotted line. {REGRET_RUNS}",
     ),
     "regret": (
         "chou2014",

@@ -34,7 +34,7 @@ def draw_partitions(table: pd.DataFrame) -> Figure:
         widths.set_yscale("log", base=2)
         widths.set(xticks=stages, xlabel="stage s")
     panels[0].set_ylabel("total width")
-    panels[len(settings)].set_ylabel("least width in the partition")
+    panels[len(settings)].set_ylabel("least width")
     add_legend(figure, [], extra=_handles(panels[0], panels[-1]))
     return figure
 
