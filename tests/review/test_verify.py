@@ -3,10 +3,11 @@
 import hashlib
 import json
 
+import numpy as np
 import pytest
 
 from rebandit.errors import InputError
-from rebandit.papers.provenance import read_provenance, versions, write_provenance
+from rebandit.papers.provenance import read_provenance
 from rebandit.papers.verify import compare_outputs, verify
 
 TABLE = "series,T,value,note\nreplay,1000000,0.123456,gap 0.25\nBRED,1000000,,none\n"
@@ -102,20 +103,32 @@ def test_verify_recomputes_elsewhere(tmp_path, monkeypatch, capsys, arguments, s
     assert {name: (project / name).read_text() for name in files} == files
 
 
-def test_provenance_has_checksums_and_no_local_path(tmp_path):
-    folder = write(tmp_path / "r6a", {"day1.gz": "clicks", "more/day2.gz": "", ".hidden": ""})
-    config = {"seed": 3, "yahoo": {"r6a": str(folder), "seed": 4}, "logs": [str(tmp_path)]}
-    path = tmp_path / "provenance.json"
-    write_provenance(config, versions(), {"yahoo.r6a": str(folder)}, path)
+def test_provenance_has_the_users_checksums_and_no_local_path(checkout, tmp_path):
+    logs = [f"{by}/{name}/{name}.csv" for by in ("random", "bts") for name in ("all", "men", "women")]
+    clicks = write(tmp_path / "clicks", dict.fromkeys(logs, "impressions"))
+    visit = "1241160900 109513 0 |user 1:1.0 2:0.1 3:0.1 4:0.1 5:0.1 6:0.6 |109513 1:1.0\n"
+    yahoo = write(tmp_path / "r6a", {"ydata-fp-td-clicks-v1_0.20090501": visit})
+    overlay = {
+        "seed": 3,
+        "yahoo": {"r6a": str(yahoo)},
+        "real_data": {"open_bandit": {"folder": str(clicks)}},
+    }
+    checkout.snakemake("provenance", overlay=overlay)
+    path = checkout.output("provenance.json")
     record = read_provenance(path)
     assert str(tmp_path) not in path.read_text()
-    assert record["config"]["yahoo"]["r6a"] == "<yahoo.r6a>"
-    assert record["seeds"] == {"seed": 3, "yahoo.seed": 4}
-    assert record["input_sha256"] == {
-        "yahoo.r6a/day1.gz": hashlib.sha256(b"clicks").hexdigest(),
-        "yahoo.r6a/more/day2.gz": hashlib.sha256(b"").hexdigest(),
-    }
-    assert {"python", "numpy", "numba", "snakemake"} <= record["packages"].keys()
+    assert record["config"]["yahoo"]["r6a"] == "<a local path>"
+    assert record["config"]["yahoo"]["r6b"] is None
+    assert record["seeds"] == {"seed": 3}
+    assert record["packages"]["numpy"] == np.__version__
+    for name, content in {
+        "yahoo/r6a/ydata-fp-td-clicks-v1_0.20090501": visit.encode(),
+        "open_bandit/random/men/men.csv": b"impressions",
+        "resources/labelled/letter.csv.gz": (
+            checkout.path / "resources/labelled/letter.csv.gz"
+        ).read_bytes(),
+    }.items():
+        assert record["input_sha256"][name] == hashlib.sha256(content).hexdigest()
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,13 @@ The record holds no path of this machine and no time, so equal set-ups give equa
 import hashlib
 import json
 import platform
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from rebandit.errors import InputError
-from rebandit.files import write_text
+from rebandit.files import PathLike, write_text
 
 FORMAT_VERSION = 1
 # The packages that compute, store or draw a result.
@@ -24,20 +24,34 @@ def versions() -> dict[str, str]:
     return {"python": python, **{name: version(name) for name in (*_PACKAGES, "snakemake")}}
 
 
+def write_checksums(files: Mapping[str, str], path: PathLike) -> None:
+    """The SHA-256 of each file, under the name that the record will know it by."""
+    sums = {}
+    for name, place in sorted(files.items()):
+        with Path(place).open("rb") as file:
+            sums[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    write_text(json.dumps(sums), path)
+
+
+def public_config(config: Mapping[str, Any], path_keys: Collection[str], prefix: str = "") -> Any:
+    """The config in a fixed order, with a mark in place of each path that the user gave."""
+    public = {}
+    for key, value in sorted(config.items()):
+        if isinstance(value, Mapping):
+            value = public_config(value, path_keys, f"{prefix}{key}.")
+        public[key] = "<a local path>" if value and f"{prefix}{key}" in path_keys else value
+    return public
+
+
 def write_provenance(
-    config: Mapping[str, Any],
-    packages: Mapping[str, str],
-    inputs: Mapping[str, str],
-    path: Path | str,
+    config: Mapping[str, Any], packages: Mapping[str, str], checksums: PathLike, path: PathLike
 ) -> None:
-    """`inputs` gives each file or folder a name. A config value that is its path gets that name."""
-    public = _renamed(config, {str(place): f"<{name}>" for name, place in inputs.items()})
     record = {
         "format_version": FORMAT_VERSION,
-        "seeds": {key: value for key, value in _flat(public) if key.split(".")[-1] == "seed"},
+        "seeds": {key: value for key, value in _flat(config) if key.split(".")[-1] == "seed"},
         "packages": dict(packages),
-        "input_sha256": dict(_checksums(inputs)),
-        "config": public,
+        "input_sha256": json.loads(Path(checksums).read_text(encoding="utf-8")),
+        "config": config,
     }
     write_text(json.dumps(record, indent=2, ensure_ascii=False) + "\n", path)
 
@@ -64,26 +78,6 @@ def changed_entries(before: Mapping[str, Any], after: Mapping[str, Any]) -> list
         for key in sorted(old.keys() | new.keys())
         if old.get(key) != new.get(key)
     ]
-
-
-def _checksums(inputs: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    for name, place in sorted(inputs.items()):
-        root = Path(place).expanduser()
-        for path in sorted(root.rglob("*")) if root.is_dir() else [root]:
-            inner = path.relative_to(root)
-            if not path.is_dir() and not any(part.startswith(".") for part in inner.parts):
-                with path.open("rb") as file:
-                    yield (name / inner).as_posix(), hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _renamed(value: Any, names: Mapping[str, str]) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _renamed(value[key], names) for key in sorted(value, key=str)}
-    if isinstance(value, list):
-        return [_renamed(item, names) for item in value]
-    if isinstance(value, str):
-        return names.get(value, "<a local path>" if value.startswith(("/", "~")) else value)
-    return value
 
 
 def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
