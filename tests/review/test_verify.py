@@ -104,7 +104,9 @@ def test_verify_recomputes_elsewhere(tmp_path, monkeypatch, capsys, arguments, s
 
 
 def test_provenance_has_the_users_checksums_and_no_local_path(checkout, tmp_path):
-    logs = [f"{by}/{name}/{name}.csv" for by in ("random", "bts") for name in ("all", "men", "women")]
+    logs = [
+        f"{by}/{name}/{name}.csv" for by in ("random", "bts") for name in ("all", "men", "women")
+    ]
     clicks = write(tmp_path / "clicks", dict.fromkeys(logs, "impressions"))
     visit = "1241160900 109513 0 |user 1:1.0 2:0.1 3:0.1 4:0.1 5:0.1 6:0.6 |109513 1:1.0\n"
     yahoo = write(tmp_path / "r6a", {"ydata-fp-td-clicks-v1_0.20090501": visit})

@@ -35,7 +35,9 @@ def sound_logs(limit):
 
 def off_target(randomised, deterministic):
     curves = pd.concat([error_curves(randomised, series) for series in (FINITE, LIMIT)])
-    checks = bootstrap_checks(pd.concat([randomised, deterministic], ignore_index=True), curves, 0.9)
+    checks = bootstrap_checks(
+        pd.concat([randomised, deterministic], ignore_index=True), curves, 0.9
+    )
     return set(checks.loc[(checks["value"] - checks["bound"]).abs() > 4 * checks["se"], "check"])
 
 
