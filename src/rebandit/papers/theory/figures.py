@@ -19,7 +19,7 @@ def draw_partitions(table: pd.DataFrame) -> Figure:
     """Lemma 4's chain for every partition, and below it each one's narrowest round."""
     settings = table.groupby(SETTING)
     figure, panels = new_figure(2, len(settings), height=4.4, sharex="row", sharey="row")
-    dots = {"s": 9, "linewidths": 0, "alpha": 0.7, "color": COLOURS["suplinprucb"]}
+    dots: dict[str, Any] = {"s": 9, "linewidths": 0, "alpha": 0.7, "color": COLOURS["suplinprucb"]}
     for column, (setting, block) in enumerate(settings):
         chain, widths = panels[column], panels[len(settings) + column]
         bounded = block.dropna(subset="bound").sort_values("size")
@@ -62,7 +62,12 @@ def draw_rates(table: pd.DataFrame) -> Figure:
     figure, (bias, mean, spread) = new_figure(1, 3, height=2.9, sharex=True)
     curves = dict(list(table.groupby(["series", "quantity"])))
     for series, colour, marker in ((FINITE, "bred", "^"), (LIMIT, "bred_jitter", "o")):
-        look = {"color": COLOURS[colour], "marker": marker, "markersize": 3.5, "linewidth": 1}
+        look: dict[str, Any] = {
+            "color": COLOURS[colour],
+            "marker": marker,
+            "markersize": 3.5,
+            "linewidth": 1,
+        }
         for axes, quantity in ((bias, "bias"), (mean, "mean"), (spread, "spread")):
             curve = curves[series, quantity]
             label = series if axes is bias else f"{series}: {fitted_exponent(curve)[0]:.2f}"

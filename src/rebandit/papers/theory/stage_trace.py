@@ -70,7 +70,7 @@ def _trace(
     world: World,
     trace: Trace,
     pool: Indices,
-    diagonal: Indices,
+    diagonal: NDArray[np.intp],
     gram_traces: Floats,
     start: int,
     stop: int,
@@ -98,7 +98,7 @@ def _trace(
 
 
 @kernel
-def _gram_trace(state: Any, stage: int, arm: int, diagonal: Indices) -> float:
+def _gram_trace(state: Any, stage: int, arm: int, diagonal: NDArray[np.intp]) -> float:
     seat = state.seats.seat_of[arm]
     first, total = first_row(state, stage, seat // WIDTH), 0.0
     for row in diagonal:
