@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import MaxNLocator
 
 from rebandit.papers import style
 from rebandit.papers.nicol2014.news_tables import N_ARMS, crossing
@@ -16,17 +16,18 @@ def draw_learning_curves(table: pd.DataFrame) -> Figure:
     ours = table.pivot(index="t", columns="series", values="value")
     horizon, crosses = ours.index[-1], crossing(ours["linucb"] - ours["ucb"])
     marks = {"what replay sees": horizon / N_ARMS, "curves cross": crosses, "whole log": horizon}
-    for label, step in marks.items():
+    for height, (label, step) in zip((0.03, 0.3, 0.03), marks.items(), strict=True):
         if np.isfinite(step):
             axes.axvline(step, color=style.GREY, linewidth=0.7, linestyle=":")
             axes.annotate(
                 f"{label}\nt = {step:,.0f}",
-                (step, 0.03),
+                (step, height),
                 xycoords=("data", "axes fraction"),
                 xytext=(-3 if step == horizon else 3, 0),
                 textcoords="offset points",
                 ha="right" if step == horizon else "left",
                 size=7,
+                bbox={"facecolor": "white", "linewidth": 0, "pad": 1},
             )
     axes.set(xlabel="step t", ylabel="mean CTR up to t", xlim=(0, None))
     axes.xaxis.set_major_formatter("{x:,.0f}")
@@ -58,9 +59,9 @@ def draw_bandwidths(table: pd.DataFrame) -> Figure:
     axes.set(xscale="log", yscale="log", xlabel="log size T", ylabel="best bandwidth h")
     axes.set_title(f"fitted exponent {fit['exponent']:.2f} ± {fit['exponent_se']:.2f}")
     axes.set_xticks(table["T"], [f"{size:,}" for size in table["T"]])
-    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.yaxis.set_major_locator(MaxNLocator(6))
     axes.yaxis.set_major_formatter("{x:g}")
-    axes.yaxis.set_minor_formatter("{x:.2g}")
+    axes.minorticks_off()
     style.add_legend(figure, ["bred_jitter"], published=True)
     return figure
 

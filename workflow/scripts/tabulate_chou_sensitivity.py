@@ -1,0 +1,10 @@
+import pandas as pd
+
+from rebandit.papers.audit.sensitivity_tables import chou_sensitivity, readable_chou
+from rebandit.papers.tables import write_csv, write_readable
+
+runs, table3, fig3 = map(pd.read_csv, snakemake.input)
+table = chou_sensitivity(runs, snakemake.params.early)
+csv, *readable = snakemake.output
+write_csv(table, csv)
+write_readable(readable_chou(table, table3, fig3), readable, snakemake.params.caption)

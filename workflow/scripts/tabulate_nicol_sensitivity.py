@@ -1,0 +1,11 @@
+import pandas as pd
+
+from rebandit.papers.audit.sensitivity_tables import nicol_sensitivity, readable_nicol
+from rebandit.papers.tables import write_csv, write_readable
+
+published = {name: pd.read_csv(path) for name, path in snakemake.input.items()}
+runs = published.pop("runs")
+table = nicol_sensitivity(runs)
+csv, *readable = snakemake.output
+write_csv(table, csv)
+write_readable(readable_nicol(table, runs, published), readable, snakemake.params.caption)

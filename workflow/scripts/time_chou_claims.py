@@ -1,0 +1,4 @@
+from rebandit.papers.audit.probes import policy_times
+from rebandit.papers.tables import write_csv
+
+write_csv(policy_times(**snakemake.params.timing, seed=snakemake.params.seed), snakemake.output[0])
