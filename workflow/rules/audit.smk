@@ -154,7 +154,7 @@ def committed(name):
 AUDIT_INPUTS = {
     **{
         f"chou_{name}": committed(f"chou2014/{name}")
-        for name in (*CHOU_FIGURES, "table3", "parameters", "sensitivity")
+        for name in (*CHOU_FIGURES, "table3", "sensitivity")
     },
     **{f"chou_runs_{law}": chou_files("curves.csv", law, AUDITED_PANELS) for law in CHOU_LAWS},
     "chou_probes": rules.probe_chou_claims.output,

@@ -17,7 +17,7 @@ NEWS_STEPS = sorted(
 NEWS_ERRORS = (
     f"Mean of {NICOL['logs']} logs a size ± 1 standard error; B = {NICOL['replicates']}, jitter "
     f"h = {NICOL['jitter']:g}/√T; a truth is the mean of {NICOL['truth_runs']} online runs on the "
-    "log's own model. The paper has the left panel only, on a linear axis."
+    "log's own model. The right panel, which shows the side a method errs on, is our addition."
 )
 # For each figure: the runs behind it, and what it shows.
 NEWS_FIGURES = {

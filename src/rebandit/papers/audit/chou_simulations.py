@@ -13,6 +13,7 @@ Panel = Sequence[int]
 
 _NAMES = {**LABELS, "linprucb_beta0": "LinPRUCB(α, 0, η)", "epsilongreedy": "ε-greedy"}
 _ABLATIONS = ("linprucb_beta0_eta1", "linprucb_eta1")
+_FIGURE3 = {"ball": "chou_fig3_as_stated", "uniform_length": "chou_fig3"}
 _SHORT_CONTEXTS = "altered: contexts have a length from U(0, 1)"
 
 
@@ -64,8 +65,9 @@ def _comparisons(outputs: Outputs) -> Iterator[Claim]:
                 )
                 for panel in panels
             }
-            probed = not outputs.rows("chou_probes", series=first).empty or second not in LABELS
-            evidence = ("chou_parameters", f"chou_runs_{law}", *["chou_probes"] * probed)
+            shown = {"Figure 1": "chou_fig1", "Table 3": "chou_table3"}.get(source, _FIGURE3[law])
+            probed = bool(outputs.tables["chou_probes"]["series"].isin([first, second]).any())
+            evidence = (shown, f"chou_runs_{law}", *["chou_probes"] * probed)
             return Trial(every(found, "panels"), reading, evidence)
 
         if panels:
@@ -152,7 +154,7 @@ def _ceiling(outputs: Outputs) -> Iterator[Claim]:
                 f"published {published.max():.3f}, oracle {oracle.mean():.3f} ± {oracle.sem():.3f}"
             )
             found[_name(panel)] = Finding(bool(holds), text)
-    trial = Trial(every(found, "panels"), "stated", ("chou_sensitivity", "chou_runs_ball"))
+    trial = Trial(every(found, "panels"), "stated", ("chou_table3", "chou_sensitivity", "chou_runs_ball"))
     claim = "Table 3's rewards can be reached on the stated data"
     yield Claim("main", claim, "Table 3", "best entry ≤ the oracle's reward", trial)
     figure = outputs.rows("published_fig3", fraction=1, series="linucb")
@@ -185,7 +187,7 @@ def _figure1(outputs: Outputs) -> Iterator[Claim]:
         if row.series == "full_information_noisy":
             reading = f"{_SHORT_CONTEXTS}, noise ±{outputs.config['audit']['loud_noise']:g}"
             loud = outputs.rows("chou_probes", series="loud_noise")
-            altered = trial(loud, row.value, reading, "chou_probes")
+            altered = trial(loud, row.value, reading, "chou_fig1", "chou_probes")
         claim, says = f"Final reward of {LABELS[row.series]}", f"about {row.value:g}"
         yield Claim("curve", claim, "Figure 1", says, stated, altered)
 
