@@ -32,6 +32,10 @@ verify: $(ENVIRONMENT)
 notebooks: $(ENVIRONMENT)
 	"$(PYTHON)" -m jupyterlab notebooks $(ARGS)
 
+benchmark: $(ENVIRONMENT)
+	"$(PYTHON)" -m uv pip install --quiet --python "$(PYTHON)" -c requirements.lock -e ".[peers]"
+	"$(PYTHON)" -m benchmarks.speed $(ARGS)
+
 setup: $(ENVIRONMENT)
 
 .venv/installed: requirements.lock pyproject.toml

@@ -1,0 +1,48 @@
+"""Time and heap of replay and BRED on a stored log of the usual length, and of ten times that."""
+
+import time
+import tracemalloc
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+from speed.workloads import click_log
+
+import rebandit as rb
+from rebandit.logs.store import save_store
+from rebandit.papers.tables import as_markdown
+
+# The usual lengths: a day of a busy site for replay, and the papers' largest log for BRED.
+METHODS = {
+    "replay": (1_000_000, lambda log: rb.replay(rb.LinUCB(), log)),
+    "BRED, 2 replicates": (20_000, lambda log: rb.bred(rb.LinUCB(), log, 2, 0.1, threads=1)),
+}
+
+
+def measure(method: str, n_events: int) -> dict[str, str]:
+    """The log is memory-mapped. The kernels allocate nothing, so tracemalloc sees the whole heap."""
+    evaluate = METHODS[method][1]
+    with TemporaryDirectory() as folder:
+        save_store(click_log(n_events, 16, 10), Path(folder) / "log")
+        log = rb.read_log(Path(folder) / "log")
+        seconds = []
+        for _ in range(4):
+            began = time.perf_counter()
+            evaluate(log)
+            seconds.append(time.perf_counter() - began)
+        tracemalloc.start()
+        evaluate(rb.read_log(Path(folder) / "log"))
+        heap = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    return {
+        "method": method,
+        "events": f"{n_events:,}",
+        "time": f"{min(seconds):.3f} s",
+        "an event": f"{min(seconds) / n_events * 1e9:,.0f} ns",
+        "peak heap": f"{heap / 1e6:.1f} MB",
+    }
+
+
+if __name__ == "__main__":
+    rows = [measure(name, usual * times) for name, (usual, _) in METHODS.items() for times in (1, 10)]
+    print(as_markdown(pd.DataFrame(rows)))

@@ -1,0 +1,1 @@
+"""`make benchmark`: rebandit beside NumPy and three other libraries, in one run."""

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+import twins
+from problems import POLICIES, changing_pools, linear_problem, logged
+
+import rebandit as rb
+
+pytestmark = pytest.mark.filterwarnings("ignore::rebandit.LogWarning")
+
+
+@pytest.mark.parametrize("policy", POLICIES, ids=repr)
+@pytest.mark.parametrize(("jitter", "weighted"), [(0.0, False), (0.3, False), (0.3, True)])
+def test_each_replicate_equals_its_twin(policy, jitter, weighted):
+    contexts, rewards = linear_problem(24, 3, 5)
+    pools = changing_pools(24, 5, 8, seed=1)
+    propensities = np.random.default_rng(1).uniform(0.2, 0.4, 24) if weighted else None
+    log = logged(contexts, rewards, pools, propensities=propensities)
+    expected = [twins.bred_replicate(policy, log, pools, jitter, 4, index) for index in range(2)]
+    result = rb.bred(policy, log, replicates=2, jitter=jitter, seed=4)
+    assert result.replicates == pytest.approx(expected, abs=1e-12)
+    assert result.value == pytest.approx(np.mean(expected))
+
+
+def test_the_thread_count_changes_nothing():
+    log = logged(*linear_problem(2000, 3, 5))
+    one, many = (rb.bred(rb.LinTS(), log, 9, 0.1, threads=threads) for threads in (1, 4))
+    assert one.replicates.tolist() == many.replicates.tolist()
+    assert len(set(one.replicates)) == 9
+    assert one.accepted == pytest.approx(2000, rel=0.1)
+
+
+def test_bred_estimates_the_whole_horizon_where_replay_falls_short():
+    errors = []
+    for seed in range(40):
+        contexts, rewards = linear_problem(4000, 2, 10, seed)
+        log = logged(contexts[:2000], rewards[:2000], seed=seed + 999)
+        truth = rb.simulate(rb.UCB(), contexts[2000:], rewards[2000:]).value
+        errors.append(
+            [rb.bred(rb.UCB(), log, 5).value - truth, rb.replay(rb.UCB(), log).value - truth]
+        )
+    bred_error, replay_error = np.abs(errors).mean(axis=0)
+    assert bred_error < replay_error / 4
+
+
+def test_empty_replicates_are_left_out_and_counted():
+    result = rb.bred(rb.Uniform(), rb.Log([[1.0]], [1], [1.0]), replicates=200)
+    assert 25 < result.empty < 75
+    assert result.replicates.tolist() == [1.0] * (200 - result.empty)
+
+
+def test_only_empty_replicates_is_an_error():
+    with pytest.raises(rb.InputError, match="none of the 3 replicates"):
+        rb.bred(rb.UCB(), rb.Log([[1.0]], [1], [1.0]), replicates=3)
+
+
+def test_short_portions_give_a_warning():
+    log = logged(*linear_problem(600, 2, 6), changing_pools(600, 6, 3))
+    with pytest.warns(rb.LogWarning, match="too short for resampling"):
+        rb.bred(rb.UCB(), log, replicates=2)
+
+
+@pytest.mark.parametrize(("name", "value"), [("replicates", 0), ("jitter", -1), ("threads", 0)])
+def test_bad_options_are_refused_by_name(name, value):
+    with pytest.raises(rb.InputError, match=name):
+        rb.bred(rb.UCB(), logged(*linear_problem(50, 2, 3)), **{name: value})
