@@ -58,7 +58,7 @@ def show_claims(*evidence: str, verdict: str | None = None) -> None:
     )
     cells = claims.map(html.escape).assign(
         verdict=claims["verdict"].map(lambda name: _badge(name, name)),
-        evidence=claims["evidence"].str.replace(r"[\w/]+\.csv", lambda m: _link(m[0]), regex=True),
+        evidence=claims["evidence"].map(_evidence),
     )
     with pd.option_context("display.max_colwidth", None):
         table = cells.to_html(index=False, escape=False, border=0, justify="left")
@@ -93,6 +93,14 @@ def _claims() -> pd.DataFrame:
 def _link(name: str) -> str:
     name = name.removeprefix("paper_outputs/")
     return f'<a href="../paper_outputs/{name}">{Path(name).name}</a>'
+
+
+def _evidence(paths: str) -> str:
+    """Committed files become links. The runs behind them exist only after a workflow run."""
+    return "<br>".join(
+        _link(path) if path.startswith("paper_outputs/") else f"<small>{html.escape(path)}</small>"
+        for path in paths.split("; ")
+    )
 
 
 def _badge(verdict: str, text: str) -> str:

@@ -1,0 +1,56 @@
+"""The notebooks as HTML pages, and the front page of `snakemake --report`."""
+
+import re
+
+NOTEBOOKS = {
+    "overview": "The verdict on every claim of both papers, and how much the readings matter.",
+    "chou2014": "Chou et al. 2014: each figure and table beside the published one.",
+    "nicol2014": "Nicol et al. 2014: each figure beside the published one, and replay on real data.",
+    "theory": "The theorems of both papers, measured step by step.",
+}
+
+
+report: "../report/workflow.rst"
+
+
+def notebook_file(wildcards):
+    return os.path.relpath(ROOT / f"notebooks/{wildcards.notebook}.ipynb")
+
+
+def shown_outputs(wildcards):
+    """The files that a notebook displays, read off its calls."""
+    text = Path(notebook_file(wildcards)).read_text("utf-8")
+    calls = re.findall(r'show_(figure|table)\(\\"([\w/]+)', text)
+    names = [f"{stem}.{'png' if kind == 'figure' else 'md'}" for kind, stem in calls]
+    return [f"paper_outputs/{name}" for name in (*names, "claims.csv", "provenance.json")]
+
+
+rule execute_notebook:
+    input:
+        shown_outputs,
+        notebook=notebook_file,
+    output:
+        report(
+            "results/notebooks/{notebook}.html",
+            caption="../report/caption.rst",
+            category="notebooks",
+            labels={"notebook": "{notebook}"},
+        ),
+    benchmark:
+        benchmark_file("execute_notebook", "notebook")
+    localrule: True
+    resources:
+        mem_mb=600,
+        runtime=3,
+    params:
+        code=code("execute_notebook.py"),
+        display=fingerprint(ROOT / "src/rebandit/papers/review.py"),
+        caption=lambda w: NOTEBOOKS[w.notebook],
+    script:
+        "../scripts/execute_notebook.py"
+
+
+rule notebooks:
+    input:
+        expand(rules.execute_notebook.output, notebook=NOTEBOOKS),
+        default_outputs(),
