@@ -10,9 +10,6 @@ NOTEBOOKS = {
 }
 
 
-report: "../report/workflow.rst"
-
-
 def notebook_file(wildcards):
     return os.path.relpath(ROOT / f"notebooks/{wildcards.notebook}.ipynb")
 
@@ -22,7 +19,11 @@ def shown_outputs(wildcards):
     text = Path(notebook_file(wildcards)).read_text("utf-8")
     calls = re.findall(r'show_(figure|table)\(\\"([\w/]+)', text)
     names = [f"{stem}.{'png' if kind == 'figure' else 'md'}" for kind, stem in calls]
-    return [f"paper_outputs/{name}" for name in (*names, "claims.csv", "provenance.json")]
+    names += ["claims.csv", "claims.md", "provenance.json"]
+    return [f"paper_outputs/{name}" for name in names]
+
+
+report: "../report/workflow.rst"
 
 
 rule execute_notebook:

@@ -2,11 +2,13 @@
 
 import html
 import re
+import tempfile
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
+from traitlets.config import Config
 
 from rebandit.files import write_text
 
@@ -39,7 +41,10 @@ th, td {{ padding: 0.25rem 0.6rem; border-bottom: 1px solid #ddd; vertical-align
 def execute_to_html(notebook: Path | str, page: Path | str) -> None:
     """Run the notebook on the working folder's paper_outputs/, for a page two folders below."""
     document = nbformat.read(notebook, as_version=4)
-    NotebookClient(document, resources={"metadata": {"path": "."}}, record_timing=False).execute()
+    with tempfile.TemporaryDirectory() as folder:
+        # Private socket files in place of TCP ports, which kernels that start together race for.
+        config = Config(KernelManager={"transport": "ipc", "ip": f"{folder}/kernel"})
+        NotebookClient(document, config=config, record_timing=False).execute()
     body, _ = HTMLExporter(template_name="basic").from_notebook_node(document)
     body = body.replace('href="../', 'href="../../')
     body = re.sub(r'href="(\w+)\.ipynb', r'href="\1.html', body)

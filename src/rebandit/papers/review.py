@@ -42,6 +42,12 @@ def show_verdict_counts() -> None:
     display(HTML(counts.rename_axis(index=None, columns=None).to_html(border=0)))
 
 
+def show_main_findings() -> None:
+    """The section of claims.md that gives the verdicts on each paper's main claims."""
+    page = _output("claims.md").read_text(encoding="utf-8")
+    display(Markdown(page.split("\n## Main findings\n")[1].split("\n## ")[0]))
+
+
 def show_claims(*evidence: str, verdict: str | None = None) -> None:
     """The claims whose evidence names one of the given outputs, or that got a verdict."""
     claims = _claims()
@@ -97,10 +103,13 @@ def _link(name: str) -> str:
 
 def _evidence(paths: str) -> str:
     """Committed files become links. The runs behind them exist only after a workflow run."""
-    return "<br>".join(
-        _link(path) if path.startswith("paper_outputs/") else f"<small>{html.escape(path)}</small>"
-        for path in paths.split("; ")
-    )
+    files = paths.split("; ")
+    links = [_link(path) for path in files if path.startswith("paper_outputs/")]
+    others = [path for path in files if not path.startswith("paper_outputs/")]
+    if others:
+        names = "<br>".join(map(html.escape, others))
+        links.append(f"<details><summary>sources</summary>{names}</details>")
+    return "<br>".join(links)
 
 
 def _badge(verdict: str, text: str) -> str:
