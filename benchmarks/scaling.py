@@ -44,5 +44,7 @@ def measure(method: str, n_events: int) -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    rows = [measure(name, usual * times) for name, (usual, _) in METHODS.items() for times in (1, 10)]
+    rows = [
+        measure(name, usual * times) for name, (usual, _) in METHODS.items() for times in (1, 10)
+    ]
     print(as_markdown(pd.DataFrame(rows)))

@@ -13,7 +13,9 @@ from .report import write_report
 
 
 @click.command()
-@click.option("--peers/--no-peers", default=True, help="Also time the libraries of the peers extra.")
+@click.option(
+    "--peers/--no-peers", default=True, help="Also time the libraries of the peers extra."
+)
 @click.option("--output", type=Path, default=Path(__file__).parents[1] / "results")
 def main(peers: bool, output: Path) -> None:
     """Measure the kernels' speed, and write the table and the figure."""

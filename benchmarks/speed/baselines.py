@@ -30,7 +30,10 @@ def replay_linucb(log: rb.Log, alpha: float, rounding: int | None = None) -> lis
 def simulate_linprucb(sample: Sample, policy: rb.LinPRUCB) -> list[int]:
     """With one batched solve a step: Q̂⁻¹x gives both the uncertainty and, by symmetry, the mean."""
     n_arms, size = sample.rewards.shape[1], sample.contexts.shape[1]
-    real, fading = np.tile(policy.ridge * np.eye(size), (n_arms, 1, 1)), np.zeros((n_arms, size, size))
+    real, fading = (
+        np.tile(policy.ridge * np.eye(size), (n_arms, 1, 1)),
+        np.zeros((n_arms, size, size)),
+    )
     real_target, fading_target = np.zeros((n_arms, size)), np.zeros((n_arms, size))
     actions = []
     for x, rewards in zip(sample.contexts, sample.rewards, strict=True):

@@ -104,7 +104,9 @@ def bred_draws() -> Iterator[Row]:
     )
     speed = (times["replay"] + times["normals"]) / times["bred"]
     yardstick = "a replayed event and 15 normals"
-    yield Row("BRED draw with jitter, d=16, K=10", "rebandit", times["bred"], yardstick, speed, 1 / 1.3)
+    yield Row(
+        "BRED draw with jitter, d=16, K=10", "rebandit", times["bred"], yardstick, speed, 1 / 1.3
+    )
 
 
 def two_threads() -> Iterator[Row]:

@@ -47,7 +47,11 @@ def vowpal_wabbit_job(log: rb.Log, folder: Path) -> Callable[[], None]:
 
 def _replay_in_blocks(log: rb.Log, choose: Callable, learn: Callable) -> list[int]:
     """Score a block of events ahead; after the first accepted one, learn and score again."""
-    contexts, actions, rewards = np.array(log.contexts), np.array(log.actions), np.array(log.rewards)
+    contexts, actions, rewards = (
+        np.array(log.contexts),
+        np.array(log.actions),
+        np.array(log.rewards),
+    )
     accepted, start = [], 0
     while start < len(log):
         block = slice(start, start + 2 * log.n_arms)

@@ -26,15 +26,21 @@ def write_report(table: pd.DataFrame, folder: Path) -> None:
     figure, panels = style.new_figure(1, replays["work"].nunique(), 2.1, sharex=True, sharey=True)
     for axes, (work, rows) in zip(panels, replays.groupby("work", sort=False), strict=True):
         rates = 1 / rows["seconds"]
-        colours = [style.COLOURS["linucb"] if n == "rebandit" else style.GREY for n in rows["contender"]]
+        colours = [
+            style.COLOURS["linucb"] if n == "rebandit" else style.GREY for n in rows["contender"]
+        ]
         sns.scatterplot(x=rates, y=rows["contender"], c=colours, s=30, ax=axes)
         for place, rate in enumerate(rates):
             label = f"{float(f'{rate:.2g}'):,.0f}"
-            axes.annotate(label, (rate, place), (0, 4), textcoords="offset points", size=6.5, ha="center")
+            axes.annotate(
+                label, (rate, place), (0, 4), textcoords="offset points", size=6.5, ha="center"
+            )
         axes.set(xscale="log", xlabel="logged events a second", ylabel="")
         axes.set(title=work.removeprefix("LinUCB replay, "), xlim=(300, 2e8))
         axes.set_ylim(len(rows) - 0.5, -0.8)
-    style.save_figure(figure, [folder / "speed.png", folder / "speed.pdf"], f"LinUCB replay. {caption}")
+    style.save_figure(
+        figure, [folder / "speed.png", folder / "speed.pdf"], f"LinUCB replay. {caption}"
+    )
 
 
 def _readable(table: pd.DataFrame) -> pd.DataFrame:

@@ -19,6 +19,12 @@ def kernel(function: Function) -> Function:
     return function
 
 
+def subroutine(function: Function) -> Function:
+    """A kernel too long to be worth inlining: it is optimised once, not again in every caller."""
+    register_jitable(**OPTIONS, forceinline=False)(function)
+    return function
+
+
 def is_builtin(state_class: type) -> bool:
     """Whether a state's code is rebandit's own, and so covered by the compile cache's key."""
     return state_class.__module__.startswith("rebandit.") and "<" not in state_class.__qualname__

@@ -66,8 +66,8 @@ def maximum(left: Lanes, right: Lanes | float) -> Lanes:
     return np.maximum(left, right)
 
 
-def largest(values: Lanes) -> float:
-    return float(values.max())
+def any_above(values: Lanes, bound: float) -> bool:
+    return bool((values > bound).any())
 
 
 class _LanesType(types.Type):
@@ -128,13 +128,6 @@ def _row_pointer(context: Any, builder: Any, signature: Any, values: Any) -> Any
     return builder.gep(builder.bitcast(table.data, _VECTOR.as_pointer()), [row], inbounds=True)
 
 
-def _call_llvm(builder: Any, name: str, returns: Any, vector: Any) -> Any:
-    function = builder.module.globals.get(name) or ir.Function(
-        builder.module, ir.FunctionType(returns, [_VECTOR]), name
-    )
-    return builder.call(function, [vector], fastmath=("nnan",))
-
-
 @_compiles(load, _LANES, (types.Array, types.Integer))
 def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     pointer = _row_pointer(context, builder, signature, values)
@@ -154,12 +147,18 @@ def _splat(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @_compiles(sqrt, _LANES, (_LanesType,))
 def _sqrt(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return _call_llvm(builder, f"llvm.sqrt.v{WIDTH}f64", _VECTOR, values[0])
+    name = f"llvm.sqrt.v{WIDTH}f64"
+    function = builder.module.globals.get(name) or ir.Function(
+        builder.module, ir.FunctionType(_VECTOR, [_VECTOR]), name
+    )
+    return builder.call(function, values)
 
 
-@_compiles(largest, types.float64, (_LanesType,))
-def _largest(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return _call_llvm(builder, f"llvm.vector.reduce.fmax.v{WIDTH}f64", _DOUBLE, values[0])
+@_compiles(any_above, types.boolean, (_LanesType, types.Number))
+def _any_above(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    above = builder.fcmp_ordered(">", *_vectors(context, builder, signature, values))
+    bits = builder.bitcast(above, ir.IntType(WIDTH))
+    return builder.icmp_unsigned("!=", bits, bits.type(0))
 
 
 def _arithmetic(instruction: str) -> _Lowering:

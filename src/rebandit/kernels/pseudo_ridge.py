@@ -9,7 +9,7 @@ import numpy as np
 
 from rebandit.checks import Floats
 from rebandit.kernels.cholesky import factorise, solve_lower, solve_upper
-from rebandit.kernels.jit import kernel
+from rebandit.kernels.jit import kernel, subroutine
 from rebandit.kernels.lanes import Lanes, load, minimum, splat, sqrt, store
 from rebandit.kernels.ridge import diagonal_rows, dot, triangle
 
@@ -30,7 +30,7 @@ def pseudo_ridge_prior(n_features: int, ridge: float) -> Floats:
     return prior
 
 
-@kernel
+@subroutine
 def pseudo_ridge_width(table: Floats, first: int, context: Floats, work: Floats) -> Lanes:
     """The uncertainty term √(xᵀQ̂⁻¹x). `work` is d rows of scratch."""
     size = len(context)
@@ -54,7 +54,7 @@ def pseudo_ridge_bound(
     return bound
 
 
-@kernel
+@subroutine
 def pseudo_ridge_update(
     table: Floats,
     first: int,

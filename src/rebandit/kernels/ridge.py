@@ -6,11 +6,14 @@ or of very unlike sizes. From row `first`, a block holds the d weights and then,
 j of U above the diagonal followed by D[j].
 """
 
+from typing import Any
+
 import numpy as np
 
 from rebandit.checks import Floats
-from rebandit.kernels.jit import kernel
+from rebandit.kernels.jit import kernel, subroutine
 from rebandit.kernels.lanes import Lanes, load, splat, store
+from rebandit.kernels.unroll import unrolled
 
 
 @kernel
@@ -38,57 +41,70 @@ def ridge_prior(n_features: int, ridge: float) -> Floats:
 @kernel
 def dot(table: Floats, first: int, context: Floats, count: int) -> Lanes:
     """The first `count` features times the rows from `first`: with the weights, wᵀx."""
-    total = splat(0.0)
-    for feature in range(count):
-        total += load(table, first + feature) * context[feature]
-    return total
+    return _add_product(splat(0.0), count, (table, first, context))
 
 
 @kernel
-def ridge_variance(table: Floats, first: int, context: Floats) -> Lanes:
-    """xᵀQ⁻¹x, the square of the uncertainty term."""
-    size = len(context)
-    variance = splat(0.0)
-    column = first + size
-    # Two columns at a time share their reads of the context and run side by side.
-    for j in range(0, size - 1, 2):
-        following = column + j + 1
-        one = splat(context[j])
-        two = load(table, following + j) * context[j] + context[j + 1]
-        for i in range(j):
-            one += load(table, column + i) * context[i]
-            two += load(table, following + i) * context[i]
-        variance += load(table, column + j) * one * one + load(table, following + j + 1) * two * two
-        column = following + j + 2
-    if size % 2:
-        last = dot(table, column, context, size - 1) + context[size - 1]
-        variance += load(table, column + size - 1) * last * last
-    return variance
+def ridge_moments(table: Floats, first: int, context: Floats) -> tuple[Lanes, Lanes]:
+    """wᵀx, and xᵀQ⁻¹x, the square of the uncertainty term."""
+    return _add_moments((splat(0.0), splat(0.0)), len(context), (table, first, context))
 
 
-@kernel
+@subroutine
 def ridge_update(
     table: Floats, first: int, context: Floats, observed: Lanes, rewards: Lanes, gain: Floats
 ) -> None:
     """Add (x, reward) to the arms whose `observed` is 1. `gain` is d rows of scratch."""
-    size = len(context)
-    error = rewards - dot(table, first, context, size)
-    total = splat(1.0)
-    reciprocal = splat(1.0)
-    column = first + size
-    for j in range(size):
-        projected = (dot(table, column, context, j) + context[j]) * observed
-        scaled = load(table, column + j) * projected
-        step = projected * reciprocal
-        previous = total
-        total = total + projected * scaled
-        reciprocal = 1.0 / total
-        store(table, column + j, load(table, column + j) * previous * reciprocal)
-        for i in range(j):
-            entry = load(table, column + i)
-            store(table, column + i, entry - step * load(gain, i))
-            store(gain, i, load(gain, i) + scaled * entry)
-        store(gain, j, scaled)
-        column += j + 1
-    for j in range(size):
+    start = (splat(1.0), splat(1.0), rewards)
+    _, reciprocal, error = _update_column(
+        start, len(context), (table, first, context, observed, gain)
+    )
+    for j in range(len(context)):
         store(table, first + j, load(table, first + j) + load(gain, j) * (error * reciprocal))
+
+
+@unrolled
+def _add_product(total: Lanes, j: int, data: Any) -> Lanes:
+    table, first, context = data
+    return total + load(table, first + j) * context[j]
+
+
+@kernel
+def _project(table: Floats, column: int, context: Floats, j: int) -> Lanes:
+    """Entry j of Uᵀx."""
+    return _add_product(splat(context[j]), j, (table, column, context))
+
+
+@unrolled
+def _add_moments(moments: tuple[Lanes, Lanes], j: int, data: Any) -> tuple[Lanes, Lanes]:
+    (mean, variance), (table, first, context) = moments, data
+    column = first + len(context) + triangle(j)
+    projected = _project(table, column, context, j)
+    return (
+        mean + load(table, first + j) * context[j],
+        variance + load(table, column + j) * projected * projected,
+    )
+
+
+@unrolled
+def _update_column(carry: Any, j: int, data: Any) -> tuple[Lanes, Lanes, Lanes]:
+    """One step of Bierman's recursion, which carries 1 + xᵀQ⁻¹x, its reciprocal and r − wᵀx."""
+    (previous, reciprocal, error), (table, first, context, observed, gain) = carry, data
+    column = first + len(context) + triangle(j)
+    projected = _project(table, column, context, j) * observed
+    scaled = load(table, column + j) * projected
+    _update_entry((projected * reciprocal, scaled), j, (table, column, gain))
+    store(gain, j, scaled)
+    total = previous + projected * scaled
+    reciprocal = 1.0 / total
+    store(table, column + j, load(table, column + j) * previous * reciprocal)
+    return total, reciprocal, error - load(table, first + j) * context[j]
+
+
+@unrolled
+def _update_entry(factors: tuple[Lanes, Lanes], i: int, data: Any) -> tuple[Lanes, Lanes]:
+    (step, scaled), (table, column, gain) = factors, data
+    entry, gained = load(table, column + i), load(gain, i)
+    store(table, column + i, entry - step * gained)
+    store(gain, i, gained + scaled * entry)
+    return factors

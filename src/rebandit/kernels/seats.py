@@ -2,8 +2,8 @@
 
 Seat n is lane n % 8 of block n // 8, and a block is `depth` consecutive rows of the table. Arms
 swap seats when the pool changes, so the work of a step follows the pool's size, not the number of
-arms that the log ever shows. A state with `seats` and a `score_block` method gets its `select` and
-its early rejection from here.
+arms that the log ever shows. A state with `seats`, `score_block` and `learn_block` gets its
+`select`, its early rejection and its full-information update from here.
 """
 
 from typing import Any, NamedTuple
@@ -12,13 +12,14 @@ import numpy as np
 
 from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
-from rebandit.kernels.jit import kernel
-from rebandit.kernels.lanes import WIDTH, Lanes, largest, leading, load, new_table, store
+from rebandit.kernels.jit import kernel, subroutine
+from rebandit.kernels.lanes import WIDTH, Lanes, any_above, leading, load, new_table, store
 from rebandit.kernels.protocol import state_method
-from rebandit.kernels.ties import best_arm, tie_threshold
+from rebandit.kernels.ties import best_arm, beyond_a_tie
 
 MOST_MODEL_BYTES = 2 * 2**30
-_VACANT = 1e300
+_VACANT = -1e300
+_LANE_BITS = WIDTH.bit_length() - 1
 
 
 class Seats(NamedTuple):
@@ -27,7 +28,8 @@ class Seats(NamedTuple):
     seat_of: Indices
     arm_at: Indices
     taken: Indices  # one entry: the size of the pool
-    scores: Floats  # one for each seat; `load` and `store` reach a block's eight at once
+    scores: Floats  # a row for each block
+    vacancy: Floats  # likewise: 0 in the pool's seats, and in the others too low a score to matter
 
 
 def new_seats(n_arms: int, prior: Floats) -> Seats:
@@ -39,7 +41,13 @@ def new_seats(n_arms: int, prior: Floats) -> Seats:
     order = np.arange(n_arms, dtype=np.int32)
     taken = np.array([n_arms], dtype=np.int32)
     return Seats(
-        table.reshape(-1, WIDTH), len(prior), order, order.copy(), taken, new_table(blocks)
+        table.reshape(-1, WIDTH),
+        len(prior),
+        order,
+        order.copy(),
+        taken,
+        new_table(blocks),
+        new_table(blocks),
     )
 
 
@@ -55,7 +63,7 @@ def check_model_size(n_arms: int, n_features: int, depth: int) -> None:
         )
 
 
-@kernel
+@subroutine
 def seat_pool(seats: Seats, pool: Indices) -> None:
     """Move the pool's arms, and their models, into the first seats."""
     free = 0
@@ -65,11 +73,20 @@ def seat_pool(seats: Seats, pool: Indices) -> None:
                 free += 1
             _swap(seats, seats.seat_of[arm], free)
     seats.taken[0] = len(pool)
+    for block in range(blocks_in_use(seats)):
+        store(seats.vacancy, block, (1.0 - occupied(seats, block)) * _VACANT)
+
+
+@kernel
+def place_of(seats: Seats, arm: int) -> tuple[int, int]:
+    """The block and the lane of an arm."""
+    seat = seats.seat_of[arm]
+    return seat >> _LANE_BITS, seat & (WIDTH - 1)
 
 
 @kernel
 def blocks_in_use(seats: Seats) -> int:
-    return (seats.taken[0] + WIDTH - 1) // WIDTH
+    return (seats.taken[0] + WIDTH - 1) >> _LANE_BITS
 
 
 @kernel
@@ -84,14 +101,28 @@ def seat_values(seats: Seats, pool: Indices, values: Floats) -> None:
     for block in range(blocks_in_use(seats)):
         store(seats.scores, block, leading(0))
     for arm in pool:
-        seat = seats.seat_of[arm]
-        seats.scores[seat // WIDTH, seat % WIDTH] = values[arm]
+        seats.scores[place_of(seats, arm)] = values[arm]
 
 
 @state_method
 def score_block(state: Any, context: Floats, block: int) -> Lanes:
     """The scores of the eight arms of a block."""
     raise NotImplementedError("a seated state needs a score_block method")
+
+
+@state_method
+def learn_block(state: Any, context: Floats, block: int, observed: Lanes, rewards: Lanes) -> None:
+    """Give a block the `rewards` of the lanes in which `observed` is 1."""
+    raise NotImplementedError("a seated state needs a learn_block method")
+
+
+@kernel
+def update_all_seated(state: Any, context: Floats, pool: Indices, rewards: Floats) -> None:
+    """Full information: every arm of the pool learns its own reward."""
+    seats = state.seats
+    seat_values(seats, pool, rewards)
+    for block in range(blocks_in_use(seats)):
+        learn_block(state, context, block, occupied(seats, block), load(seats.scores, block))
 
 
 @kernel
@@ -106,18 +137,16 @@ def select_seated(state: Any, context: Floats, pool: Indices) -> int:
 def accepts_seated(state: Any, context: Floats, pool: Indices, arm: int) -> bool:
     """Early rejection: score the logged arm's block first, and stop once any arm beats it."""
     seats = state.seats
-    seat = seats.seat_of[arm]
+    block, lane = place_of(seats, arm)
     blocks = blocks_in_use(seats)
-    block = seat // WIDTH
-    for _ in range(blocks):
+    winning = np.inf
+    for visited in range(blocks):
         scores = score_block(state, context, block)
         store(seats.scores, block, scores)
-        best = largest(scores - (1.0 - occupied(seats, block)) * _VACANT)
         # Random ties need every score, or the random stream would depend on the logged arm.
-        if (
-            seats.scores[seat // WIDTH, seat % WIDTH] < tie_threshold(best)
-            and not state.random_ties
-        ):
+        if visited == 0 and not state.random_ties:
+            winning = beyond_a_tie(seats.scores[block, lane])
+        if any_above(scores + load(seats.vacancy, block), winning):
             return False
         block = block + 1 if block + 1 < blocks else 0
     return _best_seated(state, pool) == arm

@@ -16,6 +16,12 @@ def tie_threshold(best: float) -> float:
 
 
 @kernel
+def beyond_a_tie(score: float) -> float:
+    """A score such that any higher one beats `score` outright."""
+    return score + 2 * TOLERANCE * max(1.0, abs(score))
+
+
+@kernel
 def best_arm(
     scores: Floats, place_of: Indices, pool: Indices, at_random: bool, rng: np.random.Generator
 ) -> int:

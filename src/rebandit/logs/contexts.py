@@ -10,6 +10,7 @@ from rebandit import checks
 from rebandit.checks import Floats, Offsets
 from rebandit.errors import InputError
 from rebandit.kernels.jit import kernel
+from rebandit.kernels.unroll import unrolled
 
 MOST_SPARSE_FEATURES = 2**16
 _BLOCK_VALUES = 2**20
@@ -75,13 +76,19 @@ class Rows(NamedTuple):
 def read_row(rows: Rows, event: int, context: Floats) -> None:
     """Copy an event's features into `context`, which is empty for a policy that ignores them."""
     if len(rows.offsets) == 0:
-        for feature in range(len(context)):
-            context[feature] = rows.dense[event, feature]
+        _copy_feature(event, len(context), (rows.dense[event], context))
     elif len(context) > 0:
         for feature in range(len(context)):
             context[feature] = 0.0
         for entry in range(rows.offsets[event], rows.offsets[event + 1]):
             context[rows.columns[entry]] = rows.values[entry] if len(rows.values) else 1.0
+
+
+@unrolled
+def _copy_feature(event: int, feature: int, data: tuple[Floats, Floats]) -> int:
+    row, context = data
+    context[feature] = row[feature]
+    return event
 
 
 def as_rows(contexts: Contexts) -> Rows:

@@ -5,20 +5,29 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rebandit.checks import Floats, Indices
+from rebandit.checks import Floats, Indices, Offsets
+from rebandit.kernels.binary_ridge import (
+    binary_depth,
+    binary_mean,
+    binary_moments,
+    binary_prior,
+    binary_update,
+    find_set_features,
+    suits_binary_form,
+)
 from rebandit.kernels.jit import kernel
-from rebandit.kernels.lanes import WIDTH, Lanes, load, new_table, only, splat, sqrt
-from rebandit.kernels.ridge import dot, ridge_depth, ridge_prior, ridge_update, ridge_variance
+from rebandit.kernels.lanes import Lanes, load, new_table, only, splat, sqrt
+from rebandit.kernels.ridge import dot, ridge_depth, ridge_moments, ridge_prior, ridge_update
 from rebandit.kernels.seats import (
     Seats,
     accepts_seated,
-    blocks_in_use,
     check_model_size,
+    learn_block,
     new_seats,
-    occupied,
+    place_of,
     seat_pool,
-    seat_values,
     select_seated,
+    update_all_seated,
 )
 from rebandit.kernels.ties import draw_index
 from rebandit.policies.base import Problem, ScoringPolicy
@@ -39,14 +48,6 @@ class LinearState(NamedTuple):
     def offer(self, pool: Indices) -> None:
         seat_pool(self.seats, pool)
 
-    def score_block(self, context: Floats, block: int) -> Lanes:
-        table, first = self.seats.table, block * self.seats.depth
-        scores = dot(table, first, context, len(context))
-        if self.alpha > 0:
-            bonus = self.alpha * sqrt(ridge_variance(table, first, context))
-            scores += bonus * load(self.draws, block) if self.thompson else bonus
-        return scores
-
     def select(self, context: Floats, pool: Indices) -> int:
         explored = _draw_randomness(self, pool)
         return explored if explored >= 0 else select_seated(self, context, pool)
@@ -56,17 +57,60 @@ class LinearState(NamedTuple):
         return explored == arm if explored >= 0 else accepts_seated(self, context, pool, arm)
 
     def update(self, context: Floats, arm: int, reward: float) -> None:
-        seats = self.seats
-        seat = seats.seat_of[arm]
-        first = seat // WIDTH * seats.depth
-        ridge_update(seats.table, first, context, only(seat % WIDTH), splat(reward), self.work)
+        block, lane = place_of(self.seats, arm)
+        learn_block(self, context, block, only(lane), splat(reward))
 
     def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
-        seats = self.seats
-        seat_values(seats, pool, rewards)
-        for block in range(blocks_in_use(seats)):
-            observed, seated = occupied(seats, block), load(seats.scores, block)
-            ridge_update(seats.table, block * seats.depth, context, observed, seated, self.work)
+        update_all_seated(self, context, pool, rewards)
+
+    def score_block(self, context: Floats, block: int) -> Lanes:
+        table, first = self.seats.table, block * self.seats.depth
+        if self.alpha == 0:
+            return dot(table, first, context, len(context))
+        return _with_bonus(self, block, ridge_moments(table, first, context))
+
+    def learn_block(self, context: Floats, block: int, observed: Lanes, rewards: Lanes) -> None:
+        first = block * self.seats.depth
+        ridge_update(self.seats.table, first, context, observed, rewards, self.work)
+
+
+class BinaryLinearState(NamedTuple):
+    """The same policy on many features that are 0 or 1, working only on those that are set."""
+
+    seats: Seats
+    work: Floats
+    draws: Floats
+    alpha: float
+    epsilon: float
+    thompson: bool
+    random_ties: bool
+    rng: np.random.Generator
+    found: Offsets
+
+    offer = LinearState.offer  # type: ignore[misc]
+    select = LinearState.select  # type: ignore[misc]
+    accepts = LinearState.accepts  # type: ignore[misc]
+    update = LinearState.update  # type: ignore[misc]
+    update_all = LinearState.update_all  # type: ignore[misc]
+
+    def score_block(self, context: Floats, block: int) -> Lanes:
+        table, first = self.seats.table, block * self.seats.depth
+        features = self.found[: find_set_features(context, self.found)]
+        if self.alpha == 0:
+            return binary_mean(table, first, features)
+        return _with_bonus(self, block, binary_moments(table, first, len(context), features))
+
+    def learn_block(self, context: Floats, block: int, observed: Lanes, rewards: Lanes) -> None:
+        table, first = self.seats.table, block * self.seats.depth
+        features = self.found[: find_set_features(context, self.found)]
+        binary_update(table, first, len(context), features, observed, rewards, self.work)
+
+
+@kernel
+def _with_bonus(state: Any, block: int, moments: tuple[Lanes, Lanes]) -> Lanes:
+    mean, variance = moments
+    bonus = state.alpha * sqrt(variance)
+    return mean + (bonus * load(state.draws, block) if state.thompson else bonus)
 
 
 @kernel
@@ -74,8 +118,7 @@ def _draw_randomness(state: Any, pool: Indices) -> int:
     """Make this step's draws; return the arm that ε-greedy explores, or -1."""
     if state.thompson:
         for arm in pool:
-            seat = state.seats.seat_of[arm]
-            state.draws[seat // WIDTH, seat % WIDTH] = state.rng.standard_normal()
+            state.draws[place_of(state.seats, arm)] = state.rng.standard_normal()
     if state.epsilon > 0 and state.rng.random() < state.epsilon:
         return pool[draw_index(state.rng, len(pool))]
     return -1
@@ -97,10 +140,14 @@ class _LinearPolicy(ScoringPolicy):
         thompson: bool = False,
     ) -> Any:
         n_arms, n_features = problem.n_arms, problem.n_features
-        check_model_size(n_arms, n_features, ridge_depth(n_features))
-        seats = new_seats(n_arms, ridge_prior(n_features, self.ridge))
-        work, draws = new_table(n_features), new_table(len(seats.scores))
-        return LinearState(seats, work, draws, alpha, epsilon, thompson, self.ties == "random", rng)
+        binary = problem.binary and suits_binary_form(n_features, self.ridge)
+        check_model_size(n_arms, n_features, (binary_depth if binary else ridge_depth)(n_features))
+        seats = new_seats(n_arms, (binary_prior if binary else ridge_prior)(n_features, self.ridge))
+        scratch = (new_table(n_features), new_table(len(seats.scores)))
+        fields = (seats, *scratch, alpha, epsilon, thompson, self.ties == "random", rng)
+        if binary:
+            return BinaryLinearState(*fields, found=np.zeros(n_features, dtype=np.int64))
+        return LinearState(*fields)
 
 
 @dataclass(frozen=True)

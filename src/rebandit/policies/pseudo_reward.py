@@ -1,13 +1,12 @@
 """Chou et al.'s policies, which also teach the arms not played, with optimistic pseudo-rewards."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from rebandit.checks import Floats, Indices
-from rebandit.kernels.jit import kernel
-from rebandit.kernels.lanes import WIDTH, Lanes, load, new_table, only, splat
+from rebandit.kernels.lanes import WIDTH, Lanes, new_table, only, splat
 from rebandit.kernels.pseudo_ridge import (
     pseudo_ridge_bound,
     pseudo_ridge_depth,
@@ -19,11 +18,12 @@ from rebandit.kernels.seats import (
     accepts_seated,
     blocks_in_use,
     check_model_size,
+    learn_block,
     new_seats,
     occupied,
     seat_pool,
-    seat_values,
     select_seated,
+    update_all_seated,
 )
 from rebandit.policies.base import Problem, ScoringPolicy
 
@@ -54,30 +54,25 @@ class PseudoRewardState(NamedTuple):
     def update(self, context: Floats, arm: int, reward: float) -> None:
         for block in range(blocks_in_use(self.seats)):
             played = only(self.seats.seat_of[arm] - block * WIDTH)
-            _update_block(self, block, context, played, splat(reward))
+            learn_block(self, context, block, played, splat(reward))
 
     def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
+        update_all_seated(self, context, pool, rewards)
+
+    def learn_block(self, context: Floats, block: int, observed: Lanes, rewards: Lanes) -> None:
         seats = self.seats
-        seat_values(seats, pool, rewards)
-        for block in range(blocks_in_use(seats)):
-            _update_block(self, block, context, occupied(seats, block), load(seats.scores, block))
-
-
-@kernel
-def _update_block(state: Any, block: int, context: Floats, observed: Lanes, rewards: Lanes) -> None:
-    seats = state.seats
-    pseudo_ridge_update(
-        seats.table,
-        block * seats.depth,
-        context,
-        observed,
-        rewards,
-        occupied(seats, block) - observed,
-        state.beta,
-        state.eta,
-        state.ridge,
-        state.work,
-    )
+        pseudo_ridge_update(
+            seats.table,
+            block * seats.depth,
+            context,
+            observed,
+            rewards,
+            occupied(seats, block) - observed,
+            self.beta,
+            self.eta,
+            self.ridge,
+            self.work,
+        )
 
 
 class _PseudoRewardPolicy(ScoringPolicy):

@@ -1,0 +1,41 @@
+"""Four `Lanes` as one value: enough independent sums to keep a core's multipliers busy."""
+
+from rebandit.checks import Floats
+from rebandit.kernels.jit import kernel
+from rebandit.kernels.lanes import Lanes, load, store
+
+Quad = tuple[Lanes, Lanes, Lanes, Lanes]
+
+
+@kernel
+def load_quad(table: Floats, row: int) -> Quad:
+    return load(table, row), load(table, row + 1), load(table, row + 2), load(table, row + 3)
+
+
+@kernel
+def store_quad(table: Floats, row: int, quad: Quad) -> None:
+    store(table, row, quad[0])
+    store(table, row + 1, quad[1])
+    store(table, row + 2, quad[2])
+    store(table, row + 3, quad[3])
+
+
+@kernel
+def quad_minus(sums: Quad, quad: Quad, factor: Lanes) -> Quad:
+    """sums − quad · factor."""
+    return (
+        sums[0] - quad[0] * factor,
+        sums[1] - quad[1] * factor,
+        sums[2] - quad[2] * factor,
+        sums[3] - quad[3] * factor,
+    )
+
+
+@kernel
+def quad_times(quad: Quad, factor: Lanes) -> Quad:
+    return quad[0] * factor, quad[1] * factor, quad[2] * factor, quad[3] * factor
+
+
+@kernel
+def inner(left: Quad, right: Quad) -> Lanes:
+    return left[0] * right[0] + left[1] * right[1] + left[2] * right[2] + left[3] * right[3]
