@@ -20,7 +20,7 @@ METHODS = {
 
 
 def measure(method: str, n_events: int) -> dict[str, str]:
-    """The log is memory-mapped. The kernels allocate nothing, so tracemalloc sees the whole heap."""
+    """The log is memory-mapped, and kernels allocate nothing: tracemalloc sees the whole heap."""
     evaluate = METHODS[method][1]
     with TemporaryDirectory() as folder:
         save_store(click_log(n_events, 16, 10), Path(folder) / "log")

@@ -132,7 +132,7 @@ def two_threads() -> Iterator[Row]:
 
 
 def _flops(size: int, n_arms: int, widths: int) -> float:
-    """A factorisation, two solves, the two Gram matrices and the widths. Empty lanes do not count."""
+    """A factorisation, two solves, two Gram matrices and the widths; none for empty lanes."""
     return n_arms * (size**3 / 3 + (2 + 3 + widths) * size**2)
 
 

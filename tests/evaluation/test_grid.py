@@ -19,3 +19,22 @@ def test_every_point_is_scored_and_the_first_of_the_best_wins(threads):
 def test_bad_grids_and_scores_are_refused(grid, score, message):
     with pytest.raises(rb.InputError, match=message):
         rb.grid_search(rb.LinUCB, grid, lambda policy: float(score))
+
+
+def test_a_users_class_that_needs_the_number_of_arms_is_made_for_each_run():
+    class Constant:
+        def __init__(self, n_arms, from_the_end):
+            self.arm = n_arms - from_the_end
+
+        def select(self, context):
+            return self.arm
+
+        def update(self, context, arm, reward):
+            pass
+
+    def score(policy):
+        return rb.simulate(policy, [[1.0]], [[0.1, 0.3, 0.2]]).value
+
+    assert rb.grid_search(Constant, {"from_the_end": [1, 2, 3]}, score).settings == {
+        "from_the_end": 2
+    }

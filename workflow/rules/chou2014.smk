@@ -4,7 +4,7 @@ CHOU = config["chou2014"]
 CHOU_RUNS = f"Simulated data: T = {CHOU['steps']:,}, λ = {CHOU['ridge']:g} (unstated)"
 CHOU_BANDS = (
     f"{CHOU_RUNS}, mean of {CHOU['runs']} runs ± 1 standard error, with the parameters shown "
-    "picked on those runs; the CSV adds fresh seeds."
+    "picked on those runs."
 )
 CHOU_LAWS = {
     "ball": "Stated reading: contexts are uniform in the unit ball.",

@@ -112,12 +112,13 @@ def bred(
     values = reward_sums[usable] / accepted[usable]
     empty = int(replicates - usable.sum())
     # However often they are drawn, only about one in K of the log's events informs the estimate.
-    share = len(log) / _draw_starts(log, as_events(log, propensity_floor).floor)[-1]
+    floor = as_events(log, propensity_floor).floor
+    share = len(log) / _draw_starts(log, floor)[-1]
     rewarded = np.count_nonzero(log.rewards)
     warnings = (
         *diagnostics.imbalance(log),
         *diagnostics.reward_range(policy, log),
-        *diagnostics.thinning(log, as_events(log, propensity_floor).floor, share * len(log)),
+        *diagnostics.thinning(log, floor, share * len(log)),
         *_short_portions(log),
         *diagnostics.scarcity(round(share * len(log)), round(share * rewarded)),
         *[f"{empty} of {replicates} replicates accepted nothing and were left out."] * (empty > 0),
@@ -164,8 +165,8 @@ def _draw_starts(log: Log, floor: float) -> Offsets:
         draws = np.round(lengths / floor)
     else:
         raise InputError(
-            f"the least propensity is {floor:g}, so each replicate would need {len(log) / floor:.1g} "
-            "draws. Give a higher propensity_floor, which adds some bias."
+            f"the least propensity is {floor:g}, so each replicate would need "
+            f"{len(log) / floor:.1g} draws. Give a higher propensity_floor, which adds bias."
         )
     return checks.frozen(np.concatenate([[0], np.cumsum(draws)]), np.int64)
 
@@ -177,5 +178,5 @@ def _short_portions(log: Log) -> list[str]:
         return []
     return [
         f"{share:.0%} of the events lie in stretches of constant pool with fewer than "
-        f"{_FEW_EVENTS_PER_ARM} events an arm, too short for resampling to mean anything. Use replay."
+        f"{_FEW_EVENTS_PER_ARM} events an arm, too short for resampling. Use replay."
     ]

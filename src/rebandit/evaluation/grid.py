@@ -11,6 +11,7 @@ from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.kernels.ties import tie_threshold
 from rebandit.parallel import parallel_map
+from rebandit.policies.custom import with_settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +38,13 @@ def grid_search(
 
     >>> from rebandit import UCB, simulate
     >>> contexts, rewards = np.ones((200, 1)), np.tile([0.2, 0.8], (200, 1))
-    >>> grid_search(UCB, {"alpha": [5, 0.1]}, lambda p: simulate(p, contexts, rewards).value).settings
+    >>> def mean_reward(policy):
+    ...     return simulate(policy, contexts, rewards).value
+    >>> grid_search(UCB, {"alpha": [5, 0.1]}, mean_reward).settings
     {'alpha': 0.1}
     """
     points = grid_points(grid)
-    policies = [policy(**settings) for settings in points]
+    policies = [with_settings(policy, settings) for settings in points]
     values = np.array(parallel_map(lambda each: float(score(each)), policies, threads))
     if not np.isfinite(values).all():
         worst = int(np.argmin(np.isfinite(values)))

@@ -10,6 +10,7 @@ from typing import Any, cast
 import numba
 from filelock import FileLock
 
+from rebandit.files import write_text
 from rebandit.kernels.cache import kernel_folder
 from rebandit.kernels.jit import OPTIONS, Function, is_builtin
 
@@ -42,15 +43,12 @@ class Loop:
         return partial(self._entries[signature], state, *data)
 
     def _compile(self, state_class: type, signature: tuple[Any, ...]) -> Callable[..., Any]:
-        source: Any = self._function
-        name = f"{source.__name__.strip('_')}_{state_class.__name__.strip('_')}"
-        # A copy under its own name gets its own cache index, which no other state can disturb.
-        function = FunctionType(source.__code__, source.__globals__, name)
-        function.__qualname__ = name
+        function = self._function
+        name = f"{function.__name__.strip('_')}_{state_class.__name__.strip('_')}"
         folder = None
         if is_builtin(state_class):
-            folder = kernel_folder(name, source.__module__, state_class.__module__, __name__)
-        dispatcher = _build(function, signature, folder, OPTIONS)
+            folder = kernel_folder(name, function.__module__, state_class.__module__, __name__)
+        dispatcher = _build(function, name, signature, folder, OPTIONS)
         self._dispatchers.append(dispatcher)
         return dispatcher.get_overload(signature)
 
@@ -66,28 +64,32 @@ def standalone(function: Function) -> Function:
         signature = tuple(map(numba.typeof, arguments))
         with _compiling:
             if signature not in built:
-                folder = kernel_folder(function.__name__.strip("_"), function.__module__, __name__)
-                built[signature] = _build(function, signature, folder, {"error_model": "numpy"})
+                name, options = function.__name__.strip("_"), {"error_model": "numpy"}
+                folder = kernel_folder(name, function.__module__, __name__)
+                built[signature] = _build(function, name, signature, folder, options)
         return built[signature](*arguments)
 
     return cast(Function, call)
 
 
 def _build(
-    function: Callable[..., Any],
+    function: Any,
+    name: str,
     signature: tuple[Any, ...],
     folder: Path | None,
     options: dict[str, Any],
 ) -> Any:
+    """Compile a copy of `function` under its own name, or load it from `folder`."""
+    copy = FunctionType(function.__code__, function.__globals__, name)
+    copy.__qualname__ = name
     if folder is None:
-        return numba.njit([signature], nogil=True, **options)(function)
-    # numba reads this setting once, as the function is decorated; other libraries keep their own.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        dispatcher = numba.njit(cache=True, nogil=True, **options)(function)
-    finally:
-        numba.config.CACHE_DIR = previous
+        return numba.njit([signature], nogil=True, **options)(copy)
     # Jobs that start together wait for the first to compile, and then load its work.
     with FileLock(folder / "lock"):
-        dispatcher.compile(signature)
-    return dispatcher
+        # numba caches beside a function's source file, by path and date. With the source in the
+        # folder, every checkout and environment that holds the same code shares the result.
+        source = folder / "source.py"
+        if not source.exists():
+            write_text(Path(function.__code__.co_filename).read_text("utf-8"), source)
+        copy.__code__ = copy.__code__.replace(co_filename=str(source))
+        return numba.njit([signature], cache=True, nogil=True, **options)(copy)

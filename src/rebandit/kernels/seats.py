@@ -58,8 +58,9 @@ def check_model_size(n_arms: int, n_features: int, depth: int) -> None:
     needed = -(-n_arms // WIDTH) * WIDTH * depth * 8
     if needed > MOST_MODEL_BYTES:
         raise InputError(
-            f"{n_arms:,} arms with {n_features:,} features need a model of {needed / 2**30:,.1f} GiB, "
-            f"over the limit of {MOST_MODEL_BYTES // 2**30} GiB: use fewer features or arms"
+            f"{n_arms:,} arms with {n_features:,} features need a model of "
+            f"{needed / 2**30:,.1f} GiB, over the limit of {MOST_MODEL_BYTES // 2**30} GiB: "
+            "use fewer features or arms"
         )
 
 

@@ -14,7 +14,7 @@ from rebandit.kernels.jit import kernel
 
 
 class Pools(NamedTuple):
-    """Events `starts[p]` up to `starts[p + 1]` offer the sorted `arms[offsets[p]:offsets[p + 1]]`."""
+    """Stretch p begins at event `starts[p]`, and offers the sorted `arms` from `offsets[p]`."""
 
     starts: Offsets
     offsets: Offsets
@@ -78,7 +78,7 @@ def one_pool(name: str, pool: Iterable[int], n_arms: int | None) -> Indices:
 
 
 def as_pools(pools: PoolsLike, n_events: int, n_arms: int | None) -> Pools:
-    """Pools from a list of arms for each event, or an (events, arms) mask. None offers every arm."""
+    """Pools from a list of arms for each event, or an (events, arms) mask; None for all."""
     if pools is None:
         return from_portions([n_events], [range(n_arms or 0)])
     if isinstance(pools, Pools):

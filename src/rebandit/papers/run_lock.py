@@ -1,7 +1,7 @@
 """Telling a killed run's leftovers from a run in progress.
 
 Snakemake's lock is a file that outlives `kill -9`. A run also holds a lock of the operating
-system's, which does not; `make reproduce` runs this module to clear the first if the second is free.
+system's, which does not; `make reproduce` runs this to clear the first if the second is free.
 """
 
 import fcntl

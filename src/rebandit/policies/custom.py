@@ -93,6 +93,12 @@ def wrap(source: Any, settings: Mapping[str, Any] | None = None) -> Policy:
     return CustomPolicy(source, settings)
 
 
+def with_settings(recipe: Callable[..., Any], settings: Mapping[str, Any]) -> Any:
+    """`recipe(**settings)`, put off until each run if the recipe asks for what a run supplies."""
+    awaited = inspect.signature(recipe).parameters.keys() - settings.keys()
+    return partial(recipe, **settings) if awaited & set(_SUPPLIED) else recipe(**settings)
+
+
 def pool_style(select: Callable[..., Any]) -> str:
     """How a bound `select` takes the pool: "position", "keyword" or "none"."""
     try:

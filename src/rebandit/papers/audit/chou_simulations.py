@@ -154,7 +154,9 @@ def _ceiling(outputs: Outputs) -> Iterator[Claim]:
                 f"published {published.max():.3f}, oracle {oracle.mean():.3f} ± {oracle.sem():.3f}"
             )
             found[_name(panel)] = Finding(bool(holds), text)
-    trial = Trial(every(found, "panels"), "stated", ("chou_table3", "chou_sensitivity", "chou_runs_ball"))
+    trial = Trial(
+        every(found, "panels"), "stated", ("chou_table3", "chou_sensitivity", "chou_runs_ball")
+    )
     claim = "Table 3's rewards can be reached on the stated data"
     yield Claim("main", claim, "Table 3", "best entry ≤ the oracle's reward", trial)
     figure = outputs.rows("published_fig3", fraction=1, series="linucb")

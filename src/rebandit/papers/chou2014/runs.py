@@ -74,7 +74,7 @@ def chosen_policies(tuning: pd.DataFrame, ridge: float) -> dict[str, Policy]:
 
 
 def curves(policies: Mapping[str, Policy], samples: Iterable[Sample]) -> pd.DataFrame:
-    """For each run, the mean reward up to each twentieth of it; with an oracle that knows every u."""
+    """For each run, the mean reward up to each twentieth of it, and that of an oracle."""
     tables = []
     fractions = np.arange(1, CURVE_POINTS + 1) / CURVE_POINTS
     for run, sample in enumerate(samples):

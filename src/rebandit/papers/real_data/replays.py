@@ -28,7 +28,7 @@ def replay_clicks(log: Log, policies: Settings, seed: int) -> pd.DataFrame:
 def replay_against_truth(
     model: LabelledModel, policies: Settings, sizes: Sequence[int], runs: int, seed: int
 ) -> pd.DataFrame:
-    """For each run and log size T: replay's estimate, and the online reward over T/K and T steps."""
+    """For each run and size T: replay's estimate, and the online reward over T/K and T steps."""
     rows = []
     for run in range(runs):
         rng = seeds.generator(seed, "labelled", run)
