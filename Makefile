@@ -11,14 +11,14 @@ PYTHON := .venv/bin/python
 ENVIRONMENT := .venv/installed
 endif
 
-.PHONY: reproduce test lint verify notebooks benchmark setup lock
+.PHONY: reproduce test lint verify notebooks benchmark rulegraph setup lock
 
 reproduce: $(ENVIRONMENT)
 	"$(PYTHON)" -m rebandit.papers.run_lock
 	"$(PYTHON)" -m snakemake --cores $(CORES) $(ARGS)
 
 test: $(ENVIRONMENT)
-	"$(PYTHON)" -m pytest $(ARGS)
+	"$(PYTHON)" -m pytest -n 2 --dist loadgroup $(ARGS)
 
 lint: $(ENVIRONMENT)
 	"$(PYTHON)" -m ruff check .
@@ -36,12 +36,19 @@ benchmark: $(ENVIRONMENT)
 	"$(PYTHON)" -m uv pip install --quiet --python "$(PYTHON)" -c requirements.lock -e ".[peers]"
 	"$(PYTHON)" -m benchmarks.speed $(ARGS)
 
+rulegraph: $(ENVIRONMENT)
+	"$(PYTHON)" -m snakemake paper_outputs/claims.csv paper_outputs/provenance.json \
+		$(addprefix paper_outputs/real_data/,open_bandit.csv open_bandit_ips.csv labelled.png) \
+		$(addprefix paper_outputs/,chou2014/fig3.png nicol2014/fig2.png) --rulegraph \
+		| dot -Grankdir=LR -Tsvg > docs/rulegraph.svg
+
 setup: $(ENVIRONMENT)
 
 .venv/installed: requirements.lock pyproject.toml
 	"$(BASE_PYTHON)" -m venv .venv
 	.venv/bin/python -m pip install --quiet --constraint requirements.lock uv
-	.venv/bin/python -m uv pip install --quiet --python .venv -r requirements.lock --editable .
+	.venv/bin/python -m uv pip install --quiet --compile-bytecode --python .venv \
+		-r requirements.lock --editable .
 	touch $@
 
 lock: $(ENVIRONMENT)

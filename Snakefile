@@ -6,18 +6,19 @@ ROOT = Path(workflow.basedir)
 configfile: ROOT / "config/config.yaml"
 
 
-for part in sorted(ROOT.glob("config/parts/*.yaml")):
-
-    configfile: part
-
-
 include: "workflow/rules/common.smk"
-
-
-for stage in sorted(ROOT.glob("workflow/rules/*.smk"), key=lambda p: (p.stem in ("audit", "review", "provenance"), p.stem == "review", p.stem != "real_data", p.stem)):
-    if stage.stem != "common":
-
-        include: str(stage)
+include: "workflow/rules/chou2014.smk"
+include: "workflow/rules/nicol2014.smk"
+include: "workflow/rules/real_data.smk"
+include: "workflow/rules/propensities.smk"
+include: "workflow/rules/yahoo.smk"
+include: "workflow/rules/theory.smk"
+include: "workflow/rules/study.smk"
+include: "workflow/rules/own_logs.smk"
+include: "workflow/rules/audit.smk"
+include: "workflow/rules/provenance.smk"
+include: "workflow/rules/review.smk"
+include: "workflow/rules/rule_times.smk"
 
 
 rule all:

@@ -36,3 +36,160 @@ real_data:
   labelled:
     sizes: [1000, 3000, 10000]
     runs: 50
+
+# The uniform policy's CTR, estimated from Open Bandit's Thompson sampling logs.
+propensities:
+  level: 0.9
+  floor: 0.001 # the least propensity, in the row that trades variance for bias
+
+nicol2014:
+  model: # the paper leaves all four open; see docs/readings.md
+    relevant_features: 2 # its m
+    noise_sd: 0.5
+    weight_sd: 0.2
+    intercept: true
+  alpha: 1.0 # of LinUCB and of UCB
+  ridge: 1.0
+  bonus: { fig1: constant, supp_fig1: log } # UCB's: α/√n or α√(ln t / n)
+  curves: # Figure 1, which runs to the largest of `sizes`
+    models: 400 # one run on each
+    every: 500
+    also_at: [100, 200, 250, 750]
+  sizes:
+    [100, 250, 500, 750, 1000, 2000, 3000, 4000, 5000, 6000, 7000, 8000, 9000, 10000, 12500, 15000, 17500, 20000]
+  logs: 30 # of each size, each on a model of its own
+  logs_per_job: 3
+  truth_runs: 50 # online runs on each of those models
+  replicates: 10 # B
+  jitter: 50.0 # h = jitter / √T
+  sweep: # the search for the best h, on the same logs
+    sizes: [1000, 2000, 4000, 8000] # some of those above
+    bandwidths: [0.18, 0.25, 0.35, 0.5, 0.71, 1.0, 1.41, 2.0]
+    replicates: 2
+
+# Chou's Tables 1, 2, 4 and 5 and Nicol's Figure 3. See docs/yahoo.md.
+yahoo:
+  # Folders of Yahoo's daily files. Where one is null, a simulated stand-in takes its place.
+  r6a: null
+  r6b: null
+
+  # The paper's protocol, used on real files.
+  full:
+    tuning_visits: 50000
+    testing_visits: 4000000
+    grid:
+      alpha: [0, 0.2, 0.4, 0.6, 0.8, 1.0, 1.2]
+      beta: [0, 0.2, 0.4, 0.6, 0.8, 1.0, 1.2]
+      eta: [0.8, 0.85, 0.9, 0.95]
+
+  # The same protocol at the sizes used on a stand-in.
+  stand_in:
+    tuning_visits: 50000
+    testing_visits: 200000
+    grid:
+      alpha: [0, 0.2, 0.6]
+      beta: [0, 0.2, 0.6]
+      eta: [0.8, 0.9, 0.95]
+    portions: 50 # stretches of constant pool
+    fig3_visits: 2200000 # Figure 3 has a log of its own, with portions as long as R6B's
+    # Online runs behind each true CTR. At 136 features a run of a pseudo-reward policy takes ten
+    # seconds, and one of LinUCB nearly a second.
+    truth_runs:
+      r6a: {linprucb: 50, linprgreedy: 50, linucb: 50, lingreedy: 50, random: 50}
+      r6b: {linprucb: 2, linprgreedy: 2, linucb: 10, lingreedy: 10, random: 50}
+      fig3: 50
+
+  # Nicol's Figure 3, on either route. The paper states only the number of permutations.
+  fig3:
+    ucb: {alpha: 1.0, bonus: constant}
+    permutations: 100
+    subsamples: 15
+    replicates: 20
+
+  # A timing stops after about this long, and is scaled to 50,000 iterations.
+  timing_seconds: 0.3
+
+theory:
+  # Chou et al.'s regret bound. Stage s takes about (1 + α + ρ)² d 4^s rounds an arm, so only small
+  # d and K get through enough stages for the checks to mean anything.
+  regret:
+    settings: [[2, 3, 0.4, 0.5], [2, 3, 1.0, 0.9], [2, 6, 0.2, 0.2], [4, 3, 0.4, 0.8]] # (d, K, β, η)
+    horizons: [1000, 3000, 10000, 30000, 100000, 300000, 1000000]
+    runs: 3
+    delta: 0.05
+    unstaged_alpha: 1.0 # of LinUCB and LinPRUCB, which are shown for comparison
+  # Nicol et al.'s theorems.
+  bootstrap:
+    replicates: 19 # the least and the greatest then bound a 90% interval
+    level: 0.9
+    sizes: [125, 250, 500, 1000, 2000]
+    fixed_logs: 200
+    limit_sizes: [100, 1000, 10000, 100000, 1000000] # for infinitely many replicates
+    limit_logs: 100000
+    interval_size: 1000 # the log size at which intervals and expansion are judged
+    learner_logs: 100
+    online_runs: 50 # the truth for each log of a learner
+    jitter: 50.0 # h = jitter / √T
+
+# The verdicts (docs/audit.md) and the sensitivity tables (docs/readings.md).
+audit:
+  rules:
+    tolerance: 0.05 # the one tolerance, as a share of the value compared with
+    level: 0.95 # of every interval and paired test
+    time_ratio: 2.0 # what "much faster" means
+  early: 0.1 # the share of a run that counts as its early iterations
+  epsilon: 0.1 # of the ε-greedy that Chou et al. mention
+  loud_noise: 0.5 # the altered noise that their Figure 1 is also tried with
+  timing: { repeats: 7, seconds: 0.05 }
+  sensitivity:
+    chou2014: # at the parameters chosen on the stated set-up
+      runs: 20
+      readings:
+        - { setting: as stated, reading: stated }
+        - { setting: "length U(0, 1)", reading: altered, law: uniform_length }
+        - { setting: unit sphere, reading: altered, law: sphere }
+        - { setting: T × 5, reading: altered, steps_factor: 5 }
+        - { setting: λ = 0.1, reading: unstated, ridge: 0.1 }
+        - { setting: λ = 10, reading: unstated, ridge: 10.0 }
+        - { setting: fading by η², reading: stated, eta_power: 2 }
+      # One more row, on which the audit also tries the cells of Table 3.
+      table3_reading:
+        { setting: "unit sphere, T × 5", reading: altered, law: sphere, steps_factor: 5 }
+    nicol2014:
+      models: 50 # for the CTRs and the crossing
+      logs: 16 # for the errors
+      size: 2000 # of those logs
+      readings:
+        - { setting: our choices, reading: unstated }
+        - setting: 1/2 and 1/5 as variances
+          reading: unstated
+          model: { noise_sd: 0.70710678, weight_sd: 0.4472136 }
+        - { setting: m = 1, reading: unstated, model: { relevant_features: 1 } }
+        - { setting: m = 5, reading: unstated, model: { relevant_features: 5 } }
+        - { setting: no intercept, reading: unstated, model: { intercept: false } }
+        - { setting: λ = 10, reading: unstated, ridge: 10.0 }
+        - { setting: UCB's bonus α√(ln t / n), reading: unstated, bonus: log }
+
+# The study of `evaluate`: `snakemake evaluation_study`, outside the default run.
+study:
+  logs: 100 # for each model and size
+  level: 0.9
+  bred_replicates: 10
+  # Logs take a model's random `instances` in turn. Each instance's truth is the mean of `runs`.
+  models:
+    news: { sizes: [1000, 5000, 20000], instances: 25, runs: 50 }
+    letter: { sizes: [1000, 5000, 20000], instances: 1, runs: 100 }
+    satimage: { sizes: [1000, 5000, 20000], instances: 1, runs: 100 }
+    rare_clicks: { sizes: [10000, 50000, 200000], instances: 10, runs: 50 }
+    segments: { sizes: [1000, 5000, 20000], instances: 10, runs: 50 }
+
+# Your own logs. Each entry runs `rebandit evaluate` once, and again only when the log, the entry,
+# your policy's file or the code changes. `snakemake --cores 8 evaluations` runs just these, into
+# results/evaluations/<name>/. Besides `log` and `policies`, an entry takes the command's options.
+#
+# evaluations:
+#   example:
+#     log: resources/example_clicks.csv
+#     policies: ["linucb:alpha=0.5", "ucb", "mymodule:MyPolicy"]
+#     drop_bad_rows: true
+evaluations: {}

@@ -16,3 +16,56 @@ real_data:
   labelled:
     sizes: [200, 400]
     runs: 3
+
+nicol2014:
+  curves: { models: 4 }
+  sizes: [250, 500, 1000, 2000]
+  logs: 3
+  truth_runs: 2
+  replicates: 2
+  sweep: { sizes: [500, 1000], bandwidths: [0.5, 1.0, 2.0], replicates: 1 }
+
+yahoo:
+  stand_in:
+    tuning_visits: 1000
+    testing_visits: 2000
+    grid: {alpha: [0.2], beta: [0.2], eta: [0.9]}
+    portions: 4
+    fig3_visits: 20000
+    truth_runs:
+      r6a: {linprucb: 2, linprgreedy: 2, linucb: 2, lingreedy: 2, random: 2}
+      r6b: {linprucb: 2, linprgreedy: 2, linucb: 2, lingreedy: 2, random: 2}
+      fig3: 2
+  fig3: {permutations: 3, subsamples: 3, replicates: 3}
+  timing_seconds: 0.01
+
+theory:
+  regret:
+    settings: [[2, 3, 0.0, 0.0]]
+    horizons: [1000, 10000, 50000]
+    runs: 2
+  bootstrap:
+    replicates: 5
+    sizes: [100, 200]
+    fixed_logs: 4
+    limit_sizes: [100, 1000]
+    limit_logs: 100
+    interval_size: 100
+    learner_logs: 3
+    online_runs: 3
+
+audit:
+  timing: { repeats: 5, seconds: 0.01 }
+  sensitivity:
+    chou2014: { runs: 2 }
+    nicol2014: { models: 3, logs: 2, size: 500 }
+
+study:
+  logs: 3
+  bred_replicates: 2
+  models:
+    news: { sizes: [200], instances: 2, runs: 3 }
+    letter: { sizes: [400], runs: 3 }
+    satimage: { sizes: [200], runs: 3 }
+    rare_clicks: { sizes: [500], instances: 2, runs: 3 }
+    segments: { sizes: [200], instances: 2, runs: 3 }

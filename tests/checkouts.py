@@ -32,7 +32,7 @@ class Checkout:
         return Checkout(path)
 
     def arguments(self, *targets, cores=1, overlay=None):
-        configs = ["config/smoke.yaml", *map(str, sorted(ROOT.glob("config/parts/smoke/*.yaml")))]
+        configs = ["config/smoke.yaml"]
         if overlay is not None:
             (self.path / "overlay.yaml").write_text(yaml.safe_dump(overlay))
             configs.append("overlay.yaml")

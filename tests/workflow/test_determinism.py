@@ -22,32 +22,23 @@ def make_reproduce(checkout, cores):
     ]
 
 
-def test_a_killed_run_on_one_core_resumes_to_the_outputs_of_eight(smoke_run, tmp_path):
-    # The same path, before and after, lets the compiled kernels be reused.
-    reference = smoke_run.copy_to(tmp_path / "reference")
-    checkout = smoke_run
-    try:
-        for folder in ("results", "paper_outputs", ".snakemake"):
-            shutil.rmtree(checkout.path / folder)
-        command = make_reproduce(checkout, cores=1)
-        kill_in_mid_run(checkout, command)
-        assert list((checkout.path / ".snakemake/locks").iterdir())
-        checkout.run(command)
-        compared = [
-            path.relative_to(checkout.path)
-            for path in (checkout.path / "paper_outputs").rglob("*.*")
-            if "times" not in path.name
-        ]
-        assert {".csv", ".pdf", ".png", ".md", ".tex"} <= {path.suffix for path in compared}
-        differing = [
-            str(path)
-            for path in compared
-            if (checkout.path / path).read_bytes() != (reference.path / path).read_bytes()
-        ]
-        assert differing == []
-    finally:
-        shutil.rmtree(checkout.path)
-        reference.copy_to(checkout.path)
+def test_a_killed_run_on_one_core_resumes_to_the_outputs_of_eight(smoke_run, checkout):
+    command = make_reproduce(checkout, cores=1)
+    kill_in_mid_run(checkout, command)
+    assert list((checkout.path / ".snakemake/locks").iterdir())
+    checkout.run(command)
+    compared = [
+        path.relative_to(checkout.output(""))
+        for path in checkout.output("").rglob("*.*")
+        if "times" not in path.name
+    ]
+    assert {".csv", ".pdf", ".png", ".md", ".tex"} <= {path.suffix for path in compared}
+    differing = [
+        str(path)
+        for path in compared
+        if checkout.output(path).read_bytes() != smoke_run.output(path).read_bytes()
+    ]
+    assert differing == []
 
 
 def kill_in_mid_run(checkout, command):

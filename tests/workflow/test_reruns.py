@@ -29,7 +29,7 @@ def test_a_fresh_clone_recomputes_every_committed_output(smoke_run):
     committed = {
         path.relative_to(ROOT / "paper_outputs").as_posix()
         for path in (ROOT / "paper_outputs").rglob("*.*")
-        if path.parent.name not in ("evaluation", "benchmark")
+        if path.parent.name != "evaluation"
     }
     assert len(committed) > 15
     assert committed - written == set()
@@ -77,7 +77,7 @@ def test_editing_a_plot_reruns_no_simulation(finished, module):
     edit(finished, module)
     printed = finished.snakemake("--dry-run")
     assert "plot_chou_figure" in rules_in(printed)
-    assert not re.search(r"\.(csv|npz)\b", " ".join(outputs(printed)))
+    assert not re.search(r"results/(?!notebooks/)", " ".join(outputs(printed)))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The sensitivity tables, and a verdict on every claim of both papers."""
+# The sensitivity tables, and a verdict on every claim of both papers.
 
 AUDIT = config["audit"]
 CHOU_READINGS = AUDIT["sensitivity"]["chou2014"]
@@ -14,6 +14,7 @@ rule run_chou_sensitivity:
         "results/audit/chou_sensitivity.csv",
     benchmark:
         benchmark_file("run_chou_sensitivity")
+    threads: 1
     resources:
         mem_mb=600,
         runtime=5,
@@ -36,6 +37,8 @@ rule tabulate_chou_sensitivity:
         final("chou2014/sensitivity", "csv", "md", "tex"),
     benchmark:
         benchmark_file("tabulate_chou_sensitivity")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -58,6 +61,7 @@ rule run_nicol_sensitivity:
         "results/audit/nicol_sensitivity.csv",
     benchmark:
         benchmark_file("run_nicol_sensitivity")
+    threads: 1
     resources:
         mem_mb=600,
         runtime=5,
@@ -76,12 +80,17 @@ rule run_nicol_sensitivity:
 
 rule tabulate_nicol_sensitivity:
     input:
+        **{
+            name: resource(f"published/nicol2014_{name}.csv")
+            for name in ("fig1", "fig2", "supp_fig1")
+        },
         runs=rules.run_nicol_sensitivity.output[0],
-        **{name: resource(f"published/nicol2014_{name}.csv") for name in ("fig1", "fig2", "supp_fig1")},
     output:
         final("nicol2014/sensitivity", "csv", "md", "tex"),
     benchmark:
         benchmark_file("tabulate_nicol_sensitivity")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -100,13 +109,16 @@ rule tabulate_nicol_sensitivity:
 rule probe_chou_claims:
     input:
         tuning=[
-            *chou_files("tuning.csv", "ball", sorted({*AUDITED_PANELS, tuple(CHOU["fig2_panel"])})),
+            *chou_files(
+                "tuning.csv", "ball", sorted({*AUDITED_PANELS, tuple(CHOU["fig2_panel"])})
+            ),
             *chou_files("tuning.csv", "uniform_length", AUDITED_PANELS),
         ],
     output:
         "results/audit/chou_probes.csv",
     benchmark:
         benchmark_file("probe_chou_claims")
+    threads: 1
     resources:
         mem_mb=700,
         runtime=5,
@@ -187,6 +199,8 @@ rule audit_claims:
         final("claims", "csv", "md"),
     benchmark:
         benchmark_file("audit_claims")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=600,
         runtime=2,

@@ -1,4 +1,4 @@
-"""Chou et al.'s simulations: Figures 1 to 3 and Table 3."""
+# Chou et al.'s simulations: Figures 1 to 3 and Table 3.
 
 CHOU = config["chou2014"]
 CHOU_RUNS = f"Simulated data: T = {CHOU['steps']:,}, λ = {CHOU['ridge']:g} (unstated)"
@@ -15,7 +15,11 @@ CHOU_LAWS = {
 }
 # For each figure: its law of contexts, its panels, and what it shows.
 CHOU_FIGURES = {
-    "fig1": ("uniform_length", [CHOU["fig1_panel"]], "Figure 1: LinUCB under three kinds of feedback."),
+    "fig1": (
+        "uniform_length",
+        [CHOU["fig1_panel"]],
+        "Figure 1: LinUCB under three kinds of feedback.",
+    ),
     "fig2": ("ball", [CHOU["fig2_panel"]], "Figure 2: the uncertainty terms c and ĉ."),
     "fig3": ("uniform_length", CHOU["panels"], "Figure 3: LinPRUCB, its ablations and LinUCB."),
     "fig3_as_stated": ("ball", CHOU["panels"], "Figure 3 under the set-up that the paper states."),
@@ -59,6 +63,8 @@ rule generate_chou_data:
         "results/chou2014/{law}/d{n_features}_K{n_arms}/data.npz",
     benchmark:
         benchmark_file("generate_chou_data", "law", "n_features", "n_arms")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -78,6 +84,7 @@ rule tune_chou_policies:
     benchmark:
         benchmark_file("tune_chou_policies", "law", "n_features", "n_arms")
     priority: 10
+    threads: 1
     resources:
         mem_mb=800,
         runtime=10,
@@ -98,6 +105,7 @@ rule run_chou_policies:
         "results/chou2014/{law}/d{n_features}_K{n_arms}/curves.csv",
     benchmark:
         benchmark_file("run_chou_policies", "law", "n_features", "n_arms")
+    threads: 1
     resources:
         mem_mb=800,
         runtime=5,
@@ -118,6 +126,7 @@ rule trace_chou_uncertainty:
         "results/chou2014/{law}/d{n_features}_K{n_arms}/uncertainty.csv",
     benchmark:
         benchmark_file("trace_chou_uncertainty", "law", "n_features", "n_arms")
+    threads: 1
     resources:
         mem_mb=800,
         runtime=5,
@@ -135,12 +144,16 @@ rule tabulate_chou_figure:
         runs=lambda w: chou_figure_runs(w.chou_figure),
         tuning=lambda w: chou_files("tuning.csv", *CHOU_FIGURES[w.chou_figure][:2]),
         published=lambda w: (
-            [] if w.chou_figure == "fig2" else resource(f"published/chou2014_{w.chou_figure[:4]}.csv")
+            []
+            if w.chou_figure == "fig2"
+            else resource(f"published/chou2014_{w.chou_figure[:4]}.csv")
         ),
     output:
         final("chou2014/{chou_figure}", "csv"),
     benchmark:
         benchmark_file("tabulate_chou_figure", "chou_figure")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -158,6 +171,8 @@ rule plot_chou_figure:
         final("chou2014/{chou_figure}", "pdf", "png"),
     benchmark:
         benchmark_file("plot_chou_figure", "chou_figure")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=500,
         runtime=2,
@@ -177,6 +192,8 @@ rule tabulate_chou_table3:
         final("chou2014/table3", "csv", "md", "tex"),
     benchmark:
         benchmark_file("tabulate_chou_table3")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -198,6 +215,8 @@ rule list_chou_parameters:
         final("chou2014/parameters", "csv"),
     benchmark:
         benchmark_file("list_chou_parameters")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,

@@ -1,4 +1,4 @@
-"""What every stage shares: the config's check, paths, and what makes a rule run again."""
+# What every stage shares: the config's check, paths, and what makes a rule run again.
 
 import os
 import sys

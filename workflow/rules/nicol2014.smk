@@ -1,4 +1,4 @@
-"""Nicol et al.'s experiments on the news model: Figures 1 and 2, and the supplement's figure."""
+# Nicol et al.'s experiments on the news model: Figures 1 and 2, and the supplement's figure.
 
 from rebandit.papers.nicol2014.news_reading import news_reading
 
@@ -68,6 +68,7 @@ rule run_news_policies:
         "results/nicol2014/runs.csv",
     benchmark:
         benchmark_file("run_news_policies")
+    threads: 1
     resources:
         mem_mb=600,
         runtime=5,
@@ -86,6 +87,7 @@ rule find_news_truths:
     benchmark:
         benchmark_file("find_news_truths")
     priority: 5
+    threads: 1
     resources:
         mem_mb=600,
         runtime=5,
@@ -104,6 +106,7 @@ rule estimate_news_ctr:
         "results/nicol2014/estimates/from_{first_log}.csv",
     benchmark:
         benchmark_file("estimate_news_ctr", "first_log")
+    threads: 1
     resources:
         mem_mb=600,
         runtime=5,
@@ -129,6 +132,8 @@ rule score_news_estimates:
         "results/nicol2014/errors.csv",
     benchmark:
         benchmark_file("score_news_estimates")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -145,6 +150,7 @@ rule sweep_news_bandwidths:
         "results/nicol2014/sweep.csv",
     benchmark:
         benchmark_file("sweep_news_bandwidths")
+    threads: 1
     resources:
         mem_mb=600,
         runtime=5,
@@ -161,12 +167,16 @@ rule tabulate_news_figure:
     input:
         runs=lambda w: NEWS_FIGURES[w.news_figure][0],
         published=lambda w: (
-            [] if w.news_figure == "bandwidth" else resource(f"published/nicol2014_{w.news_figure}.csv")
+            []
+            if w.news_figure == "bandwidth"
+            else resource(f"published/nicol2014_{w.news_figure}.csv")
         ),
     output:
         final("nicol2014/{news_figure}", "csv"),
     benchmark:
         benchmark_file("tabulate_news_figure", "news_figure")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -186,6 +196,8 @@ rule plot_news_figure:
         final("nicol2014/{news_figure}", "pdf", "png"),
     benchmark:
         benchmark_file("plot_news_figure", "news_figure")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=500,
         runtime=2,

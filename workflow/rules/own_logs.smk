@@ -49,6 +49,7 @@ rule present_own_log:
         plots=multiext(OWN_RESULTS + "plot", ".pdf", ".png"),
     benchmark:
         benchmark_file("present_own_log", "evaluation")
+    threads: 1
     resources:
         mem_mb=500,
         runtime=5,

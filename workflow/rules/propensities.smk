@@ -1,4 +1,4 @@
-"""Propensities on real data: the uniform policy's CTR from Open Bandit's Thompson sampling logs."""
+# Propensities on real data: the uniform policy's CTR from Open Bandit's Thompson sampling logs.
 
 PROPENSITIES = config["propensities"]
 
@@ -11,6 +11,7 @@ rule weigh_open_bandit:
         "results/real_data/ips/{campaign}.csv",
     benchmark:
         benchmark_file("weigh_open_bandit", "campaign")
+    threads: 1
     resources:
         # The full set's bts logs are far longer than its random ones.
         mem_mb=8000 if OPEN_BANDIT["folder"] else 500,
@@ -30,6 +31,8 @@ rule tabulate_open_bandit_ips:
         final("real_data/open_bandit_ips", "csv", "md", "tex"),
     benchmark:
         benchmark_file("tabulate_open_bandit_ips")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,

@@ -1,4 +1,4 @@
-"""paper_outputs/provenance.json: what the outputs were made from."""
+# paper_outputs/provenance.json: what the outputs were made from.
 
 from rebandit.papers.provenance import public_config, versions
 
@@ -31,6 +31,7 @@ rule checksum_inputs:
         "results/provenance/checksums.json",
     benchmark:
         benchmark_file("checksum_inputs")
+    threads: 1
     resources:
         mem_mb=200,
         runtime=10,
@@ -49,6 +50,7 @@ rule record_provenance:
     benchmark:
         benchmark_file("record_provenance")
     localrule: True
+    threads: 1
     resources:
         mem_mb=200,
         runtime=1,

@@ -1,4 +1,4 @@
-"""Replay on real data: the Open Bandit click logs, and letter and satimage as uniform logs."""
+# Replay on real data: the Open Bandit click logs, and letter and satimage as uniform logs.
 
 REAL = config["real_data"]
 OPEN_BANDIT = REAL["open_bandit"]
@@ -33,6 +33,7 @@ rule retrieve_open_bandit:
     benchmark:
         benchmark_file("retrieve_open_bandit")
     localrule: True
+    threads: 1
     resources:
         mem_mb=300,
         runtime=10,
@@ -51,6 +52,7 @@ rule replay_open_bandit:
         "results/real_data/clicks/{campaign}.csv",
     benchmark:
         benchmark_file("replay_open_bandit", "campaign")
+    threads: 1
     resources:
         mem_mb=1000,
         runtime=10,
@@ -69,6 +71,8 @@ rule tabulate_open_bandit:
         final("real_data/open_bandit", "csv", "md", "tex"),
     benchmark:
         benchmark_file("tabulate_open_bandit")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -92,6 +96,7 @@ rule replay_labelled:
         "results/real_data/labelled/{labelled}.csv",
     benchmark:
         benchmark_file("replay_labelled", "labelled")
+    threads: 1
     resources:
         mem_mb=800,
         runtime=10,
@@ -112,6 +117,8 @@ rule tabulate_labelled:
         final("real_data/labelled", "csv"),
     benchmark:
         benchmark_file("tabulate_labelled")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -129,6 +136,8 @@ rule plot_labelled:
         final("real_data/labelled", "pdf", "png"),
     benchmark:
         benchmark_file("plot_labelled")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=500,
         runtime=2,

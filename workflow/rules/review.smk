@@ -1,4 +1,4 @@
-"""The notebooks as HTML pages, and the front page of `snakemake --report`."""
+# The notebooks as HTML pages, and the front page of `snakemake --report`.
 
 import re
 
@@ -40,6 +40,7 @@ rule execute_notebook:
     benchmark:
         benchmark_file("execute_notebook", "notebook")
     localrule: True
+    threads: 1
     resources:
         mem_mb=600,
         runtime=3,

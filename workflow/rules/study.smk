@@ -1,4 +1,4 @@
-"""The study of `evaluate`, against replay, BRED and the online truth. Not in the default run."""
+# The study of `evaluate`, against replay, BRED and the online truth. Not in the default run.
 
 OPTIONAL_TARGETS.add("evaluation_study")
 
@@ -44,6 +44,7 @@ rule simulate_study_truths:
         "results/study/{study_model}/truths.csv",
     benchmark:
         benchmark_file("simulate_study_truths", "study_model")
+    threads: 1
     resources:
         mem_mb=600,
         runtime=15,
@@ -62,6 +63,7 @@ rule evaluate_study_logs:
         "results/study/{study_model}/estimates_{first_log}.csv",
     benchmark:
         benchmark_file("evaluate_study_logs", "study_model", "first_log")
+    threads: 1
     resources:
         mem_mb=800,
         runtime=10,
@@ -89,6 +91,8 @@ rule join_study_logs:
         final("evaluation/logs", "csv"),
     benchmark:
         benchmark_file("join_study_logs")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -106,6 +110,8 @@ rule tabulate_study:
         final("evaluation/{study_table}", "csv", "md", "tex"),
     benchmark:
         benchmark_file("tabulate_study", "study_table")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -123,6 +129,8 @@ rule plot_study:
         final("evaluation/study", "pdf", "png"),
     benchmark:
         benchmark_file("plot_study")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=500,
         runtime=2,

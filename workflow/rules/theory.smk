@@ -1,4 +1,4 @@
-"""The theorems of both papers, measured on simulations of our own."""
+# The theorems of both papers, measured on simulations of our own.
 
 REGRET, BOOTSTRAP = config["theory"]["regret"], config["theory"]["bootstrap"]
 REGRET_SETTINGS = {"d{}_K{}_beta{}_eta{}".format(*each): each for each in REGRET["settings"]}
@@ -66,6 +66,7 @@ rule trace_theory_regret:
         regret="results/theory/{setting}/regret.csv",
     benchmark:
         benchmark_file("trace_theory_regret", "setting")
+    threads: 1
     resources:
         mem_mb=900,
         runtime=5,
@@ -85,6 +86,8 @@ rule check_theory_regret:
         final("chou2014/theory_checks", "csv", "md", "tex"),
     benchmark:
         benchmark_file("check_theory_regret")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -104,6 +107,8 @@ rule tabulate_theory_growth:
         final("chou2014/theory_growth", "csv", "md", "tex"),
     benchmark:
         benchmark_file("tabulate_theory_growth")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -124,6 +129,7 @@ rule run_theory_fixed:
         curves=BOOTSTRAP_CURVES,
     benchmark:
         benchmark_file("run_theory_fixed")
+    threads: 1
     resources:
         mem_mb=800,
         runtime=5,
@@ -140,6 +146,7 @@ rule run_theory_learners:
         BOOTSTRAP_LOGS[1],
     benchmark:
         benchmark_file("run_theory_learners")
+    threads: 1
     resources:
         mem_mb=800,
         runtime=5,
@@ -159,6 +166,8 @@ rule check_theory_bootstrap:
         final("nicol2014/theory_checks", "csv", "md", "tex"),
     benchmark:
         benchmark_file("check_theory_bootstrap")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,

@@ -1,8 +1,7 @@
-"""The Yahoo experiments: Chou et al.'s Tables 1, 2, 4 and 5, and Nicol et al.'s Figure 3.
-
-A source is a series of daily files: Yahoo's own, or those that `simulate_yahoo_day` writes.
-From there on both take the same rules.
-"""
+# The Yahoo experiments: Chou et al.'s Tables 1, 2, 4 and 5, and Nicol et al.'s Figure 3.
+#
+# A source is a series of daily files: Yahoo's own, or those that `simulate_yahoo_day` writes.
+# From there on both take the same rules.
 
 from rebandit.papers.yahoo import captions, plan
 
@@ -25,7 +24,9 @@ wildcard_constraints:
 
 def yahoo_fact(name):
     """A function of the wildcards that gives one field of the job's source."""
-    return lambda w: getattr(YAHOO_SOURCES[w.get("yahoo_source") or YAHOO_TABLES[w.yahoo_table]], name)
+    return lambda w: getattr(
+        YAHOO_SOURCES[w.get("yahoo_source") or YAHOO_TABLES[w.yahoo_table]], name
+    )
 
 
 def yahoo_parts(stage, source):
@@ -43,6 +44,7 @@ rule simulate_yahoo_day:
     benchmark:
         benchmark_file("simulate_yahoo_day", "yahoo_source")
     priority: 20
+    threads: 1
     resources:
         mem_mb=400,
         runtime=3,
@@ -61,6 +63,7 @@ rule convert_yahoo_day:
     benchmark:
         benchmark_file("convert_yahoo_day", "yahoo_source", "yahoo_day")
     priority: 20
+    threads: 1
     resources:
         mem_mb=600,
         runtime=60,  # a day of R6A takes seconds as gz, but bzip2 is far slower
@@ -82,6 +85,7 @@ rule join_yahoo_days:
     benchmark:
         benchmark_file("join_yahoo_days", "yahoo_source", "yahoo_use")
     priority: 20
+    threads: 1
     resources:
         mem_mb=900,
         runtime=5,
@@ -100,6 +104,7 @@ rule tune_yahoo_policies:
     benchmark:
         benchmark_file("tune_yahoo_policies", "yahoo_source", "yahoo_part")
     priority: 20
+    threads: 1
     resources:
         mem_mb=900,
         runtime=15,
@@ -121,6 +126,7 @@ rule replay_yahoo_policies:
     benchmark:
         benchmark_file("replay_yahoo_policies", "yahoo_source", "yahoo_part")
     priority: 15
+    threads: 1
     resources:
         mem_mb=900,
         runtime=30,
@@ -141,6 +147,7 @@ rule run_yahoo_truth:
     benchmark:
         benchmark_file("run_yahoo_truth", "yahoo_source", "yahoo_part")
     priority: 15
+    threads: 1
     resources:
         mem_mb=600,
         runtime=30,
@@ -181,13 +188,17 @@ rule tabulate_yahoo_ctrs:
         final("chou2014/{yahoo_table}", "csv", "md", "tex"),
     benchmark:
         benchmark_file("tabulate_yahoo_ctrs", "yahoo_table")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
     params:
         code=code("tabulate_yahoo_ctrs.py"),
         data=yahoo_fact("data"),
-        caption=lambda w: captions.ctr_caption(w.yahoo_table, YAHOO_SOURCES[YAHOO_TABLES[w.yahoo_table]]),
+        caption=lambda w: captions.ctr_caption(
+            w.yahoo_table, YAHOO_SOURCES[YAHOO_TABLES[w.yahoo_table]]
+        ),
     script:
         "../scripts/tabulate_yahoo_ctrs.py"
 
@@ -200,6 +211,8 @@ rule tabulate_yahoo_times:
         final("chou2014/{yahoo_table}_times", "csv", "md", "tex"),
     benchmark:
         benchmark_file("tabulate_yahoo_times", "yahoo_table")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=400,
         runtime=2,
@@ -218,6 +231,7 @@ rule score_yahoo_portions:
         "results/yahoo/{yahoo_source}/portions/{yahoo_part}.csv",
     benchmark:
         benchmark_file("score_yahoo_portions", "yahoo_source", "yahoo_part")
+    threads: 1
     resources:
         mem_mb=900,
         runtime=15,
@@ -240,6 +254,8 @@ rule plot_yahoo_portions:
         final("nicol2014/fig3_marks", "csv"),
     benchmark:
         benchmark_file("plot_yahoo_portions")
+    localrule: True
+    threads: 1
     resources:
         mem_mb=500,
         runtime=2,
