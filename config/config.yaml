@@ -96,7 +96,7 @@ yahoo:
     # seconds, and one of LinUCB nearly a second.
     truth_runs:
       r6a: {linprucb: 50, linprgreedy: 50, linucb: 50, lingreedy: 50, random: 50}
-      r6b: {linprucb: 2, linprgreedy: 2, linucb: 10, lingreedy: 10, random: 50}
+      r6b: {linprucb: 2, linprgreedy: 2, linucb: 50, lingreedy: 50, random: 50}
       fig3: 50
 
   # Nicol's Figure 3, on either route. The paper states only the number of permutations.

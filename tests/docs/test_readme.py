@@ -1,0 +1,32 @@
+"""What the README and the docs say is what the outputs say."""
+
+import re
+
+import pandas as pd
+import pytest
+from checkouts import ROOT
+
+README = (ROOT / "README.md").read_text("utf-8")
+VERDICT = "reproduced|only if altered|differs|needs data"
+
+
+@pytest.fixture
+def claims():
+    return pd.read_csv(ROOT / "paper_outputs/claims.csv")
+
+
+def test_the_readme_counts_the_verdicts_of_claims_csv(claims):
+    counts = re.findall(rf"^\| ({VERDICT}) \| (\d+) \|", README, re.MULTILINE)
+    assert {verdict: int(n) for verdict, n in counts} == claims["verdict"].value_counts().to_dict()
+
+
+def test_each_finding_of_the_readme_is_a_row_of_claims_csv(claims):
+    findings = set(re.findall(rf"^\| (.+) \| ({VERDICT}) \|$", README, re.MULTILINE))
+    assert len(findings) >= 8
+    assert findings <= set(zip(claims["claim"], claims["verdict"], strict=True))
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name)
+def test_every_link_leads_to_a_file(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
