@@ -1,4 +1,4 @@
-"""Propensities on real data: the uniform policy's CTR from Open Bandit's Thompson sampling logs."""
+# Propensities on real data: the uniform policy's CTR from Open Bandit's Thompson sampling logs.
 
 PROPENSITIES = config["propensities"]
 

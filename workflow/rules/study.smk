@@ -1,4 +1,4 @@
-"""The study of `evaluate`, against replay, BRED and the online truth. Not in the default run."""
+# The study of `evaluate`, against replay, BRED and the online truth. Not in the default run.
 
 OPTIONAL_TARGETS.add("evaluation_study")
 

@@ -1,6 +1,6 @@
 """The study's models and policies."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rebandit import seeds
 from rebandit.environments.labelled import read_labelled
@@ -11,13 +11,15 @@ from rebandit.policies.linear import LinUCB
 from rebandit.policies.ucb import UCB
 
 POLICIES = {"linucb": LinUCB(alpha=1), "ucb": UCB(alpha=1)}
+_DRAWS: dict[str, Callable[..., Environment]] = {
+    "news": draw_news_model,
+    "rare_clicks": draw_rare_clicks,
+    "segments": draw_segments,
+}
 
 
 def environments(model: str, count: int, data: Sequence[str], seed: int) -> list[Environment]:
     """`count` random instances of a simulated model, or the one that a labelled file is."""
     if data:
         return [read_labelled(data[0])]
-    draw = {"news": draw_news_model, "rare_clicks": draw_rare_clicks, "segments": draw_segments}[
-        model
-    ]
-    return [draw(seeds.generator(seed, "study", model, index)) for index in range(count)]
+    return [_DRAWS[model](seeds.generator(seed, "study", model, index)) for index in range(count)]

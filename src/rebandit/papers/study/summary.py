@@ -1,5 +1,7 @@
 """Each setting's errors and coverage, and whether they meet the targets."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -29,7 +31,7 @@ def summarise(logs: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows).assign(data="simulated")
 
 
-def _setting(logs: pd.DataFrame) -> dict[str, float]:
+def _setting(logs: pd.DataFrame) -> dict[str, Any]:
     errors = logs[list(METHODS)].sub(logs["truth"], axis=0)
     sizes, half_width = errors.abs(), ((logs["high"] - logs["low"]) / 2).mean()
     excess = (sizes["evaluate"] - sizes["replay"]).dropna()
