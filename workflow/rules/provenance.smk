@@ -1,4 +1,4 @@
-"""paper_outputs/provenance.json: what the outputs were made from."""
+# paper_outputs/provenance.json: what the outputs were made from.
 
 from rebandit.papers.provenance import public_config, versions
 

@@ -1,4 +1,4 @@
-"""The notebooks as HTML pages, and the front page of `snakemake --report`."""
+# The notebooks as HTML pages, and the front page of `snakemake --report`.
 
 import re
 

@@ -1,4 +1,4 @@
-"""The theorems of both papers, measured on simulations of our own."""
+# The theorems of both papers, measured on simulations of our own.
 
 REGRET, BOOTSTRAP = config["theory"]["regret"], config["theory"]["bootstrap"]
 REGRET_SETTINGS = {"d{}_K{}_beta{}_eta{}".format(*each): each for each in REGRET["settings"]}

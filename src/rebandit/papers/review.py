@@ -25,7 +25,7 @@ def show_figure(name: str) -> None:
     image = base64.b64encode(_output(f"{name}.png").read_bytes()).decode()
     links = f"{_link(f'{name}.pdf')} · {_link(f'{name}.csv')}"
     source = f"data:image/png;base64,{image}"
-    display(HTML(f'<img alt="{name}" src="{source}" style="max-width:100%"><p>{links}</p>'))
+    display(HTML(f'<img alt="{name}" src="{source}" style="width:min(100%,52rem)"><p>{links}</p>'))
 
 
 def show_table(name: str) -> None:
