@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 from checkouts import ROOT
 
-from rebandit.papers.audit.chou_simulations import simulation_claims
+from rebandit.papers.audit.chou_numbers import number_claims
+from rebandit.papers.audit.chou_prose import prose_claims
 from rebandit.papers.audit.claims import Outputs, verdict
 from rebandit.papers.audit.nicol_news import news_claims
 from rebandit.papers.audit.rules import Rules
@@ -64,7 +65,9 @@ def chou_tables():
     )
     return {
         "chou_runs": runs(rewards, "run", law=laws, seeds=["paper", "fresh"], fraction=[0.1, 1]),
-        "chou_probes": runs(probes, "run", law=laws).round(3),
+        "chou_probes": pd.concat(
+            [runs(probes, "run", law=laws), runs(rewards, "run", law=["table3"])]
+        ).round(3),
         "published_fig1": published("chou2014_fig1"),
         "published_fig3": fig3,
         "published_table3": table3,
@@ -142,14 +145,16 @@ def tables():
 # For each family of claims: a claim, the verdict it must turn to, and the change that turns it,
 # as "tables | column | factor | rows".
 FLIPS = {
-    simulation_claims: [
+    prose_claims: [
         ("than LinUCB early on", "differs", "chou_runs | value | 0.9 | series == 'linprucb' and fraction < 1"),
         ("than LinUCB early on", "only if altered", "chou_runs | value | 2 | series == 'linucb' and law == 'ball'"),
         ("Over-estimation is", "differs", "chou_probes | value | 2 | series == 'linprucb_beta0'"),
         ("Forgetting is", "differs", "chou_runs | value | 2 | series == 'linprucb_eta1'"),
-        ("close to LinUCB's", "differs", "chou_runs | value | 1.1 | series == 'linprgreedy'"),
+        ("close to LinUCB's", "only if altered", "chou_runs | value | 1.1 | series == 'linprgreedy'"),
         ("terms are smaller", "differs", "chou_probes | value | 2 | series == 'uncertainty_linprucb'"),
         ("can be reached", "differs", "chou_runs | value | 0.9 | series == 'oracle'"),
+    ],
+    number_claims: [
         ("1: Final reward of LinUCB, full but", "only if altered", "chou_runs | value | 2 | seeds == 'paper'"),
         ("Figure 3: LinUCB at", "only if altered", "chou_fig3_as_stated | value | 1.1 | d == 10"),
         ("Figure 3: LinUCB at", "differs", "chou_fig3_as_stated chou_fig3 | value | 1.1 | d == 10"),

@@ -116,6 +116,7 @@ rule probe_chou_claims:
         chou=CHOU,
         epsilon=AUDIT["epsilon"],
         loud_noise=AUDIT["loud_noise"],
+        table3_reading=CHOU_READINGS["table3_reading"],
     script:
         "../scripts/probe_chou_claims.py"
 

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from rebandit.papers.audit.probes import extra_policies, loud_noise, mechanisms
+from rebandit.papers.audit.probes import extra_policies, loud_noise, mechanisms, table3_finals
 from rebandit.papers.chou2014.data import Panel
 from rebandit.papers.tables import read_csvs, write_csv
 
@@ -11,6 +11,8 @@ for (law, *shape), tuning in read_csvs(snakemake.input.tuning).groupby(["law", "
     tables.append(extra_policies(*tuned, params.epsilon, chou["fresh_runs"]))
     if (law, shape) == ("uniform_length", chou["fig1_panel"]):
         tables.append(loud_noise(*tuned, params.loud_noise, chou["runs"]))
+    if law == "ball" and shape[1] == 10:
+        tables.append(table3_finals(*tuned, params.table3_reading, chou["fresh_runs"]))
     if (law, shape) == ("ball", chou["fig2_panel"]):
         tables.append(mechanisms(*tuned, chou["fig2_steps"], chou["fresh_runs"]))
 write_csv(pd.concat(tables), snakemake.output[0])

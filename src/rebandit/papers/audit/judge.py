@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from rebandit.papers.audit.chou_simulations import simulation_claims
+from rebandit.papers.audit.chou_numbers import number_claims
+from rebandit.papers.audit.chou_prose import prose_claims
 from rebandit.papers.audit.claims import COLUMNS, KINDS, Outputs, verdict
 from rebandit.papers.audit.nicol_news import news_claims
 from rebandit.papers.audit.rules import Rules
@@ -26,7 +27,8 @@ def judge(
     outputs = Outputs({**tables, "chou_runs": runs}, config, Rules(**config["audit"]["rules"]))
     papers = {
         "chou2014": chain(
-            simulation_claims(outputs),
+            prose_claims(outputs),
+            number_claims(outputs),
             speed_claims(outputs),
             table_claims(outputs),
             theory_claims(outputs, "chou_theory"),

@@ -1,6 +1,6 @@
 """Runs that some of Chou et al.'s claims need and none of their figures shows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from rebandit.environments.sample import Sample
 from rebandit.evaluation.grid import first_best
 from rebandit.papers.chou2014.data import Panel
 from rebandit.papers.chou2014.runs import chosen_policies, series_policy, series_rewards
+from rebandit.papers.chou2014.sensitivity import reading_runs
 from rebandit.papers.chou2014.uncertainty import uncertainty_terms
 from rebandit.papers.yahoo.timing import ITERATIONS, measure_times
 from rebandit.policies.base import Policy
@@ -38,6 +39,14 @@ def extra_policies(
         for series, policy in policies.items()
     ]
     return _table(panel, rows)
+
+
+def table3_finals(
+    panel: Panel, tuning: pd.DataFrame, ridge: float, change: Mapping[str, Any], runs: int
+) -> pd.DataFrame:
+    """Final rewards under Table 3's altered reading, on enough seeds for a paired test."""
+    finals = reading_runs(panel, tuning, ridge, change, runs).query("fraction == 1")
+    return finals[["series", "run", "value", "d", "K"]].assign(law="table3")
 
 
 def loud_noise(

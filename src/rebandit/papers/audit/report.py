@@ -1,6 +1,7 @@
 """The claims as a page: the counts and the main findings first, every row after."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 
 import pandas as pd
@@ -9,10 +10,11 @@ from rebandit.papers.audit.claims import ALTERED, DIFFERS, KINDS, NEEDS_DATA, RE
 from rebandit.papers.tables import as_markdown
 
 PAPERS = {"chou2014": "Chou et al. 2014 (LinPRUCB)", "nicol2014": "Nicol et al. 2014 (BRED)"}
+_PANEL_FOLDER = r"/d\d+_K\d+[^/]*/"
 _MEANINGS = {
     REPRODUCED: "holds on the paper's stated set-up, with our choices where it is silent",
     ALTERED: "holds only under a reading that goes against the paper's text",
-    DIFFERS: "holds under neither",
+    DIFFERS: "fails as stated, and under its altered reading if it has one",
     NEEDS_DATA: "rests on Yahoo's logs, for which this run had only a simulated stand-in",
 }
 
@@ -55,12 +57,14 @@ def _counts(claims: pd.DataFrame) -> pd.DataFrame:
 
 def _findings(claims: pd.DataFrame) -> Iterator[str]:
     main = claims[claims["kind"] == "main"]
-    rows = main.assign(order=main["verdict"].map(VERDICTS.index)).sort_values(
-        "order", kind="stable"
-    )
-    # Only the count of a claim with several parts: the parts are in the tables below.
-    brief = rows["ours"].str.extract(r"(holds in \d+ of \d+ \w+)")[0]
-    yield as_markdown(rows[["verdict", "claim"]].assign(**{"as stated": brief}))
+    main = main.sort_values("verdict", key=lambda words: words.map(VERDICTS.index), kind="stable")
+    # Of a claim with several parts, only the count: the parts are in the tables below.
+    brief = main["ours"].str.extract(r"(holds in \d+ of \d+ \w+)")[0].fillna(main["ours"])
+    yield as_markdown(main[["verdict", "claim"]].assign(**{"ours, as stated": brief}))
+    numbers = claims[claims["kind"].isin(["curve", "cell"])]
+    counts = pd.crosstab(numbers["source"], numbers["verdict"])
+    counts = counts.reindex(columns=VERDICTS, fill_value=0)
+    yield as_markdown(counts.reset_index(names="curves and cells of"))
 
 
 def _details(claims: pd.DataFrame) -> str:
@@ -75,12 +79,11 @@ def _details(claims: pd.DataFrame) -> str:
 
 
 def _links(evidence: str) -> str:
-    """Committed files are links. Intermediates are named by the folder that holds them."""
-    paths = evidence.split("; ")
-    runs = [path for path in paths if path.startswith("results/")]
-    links = [
-        f"[{posixpath.basename(path)}]({posixpath.relpath(path, 'paper_outputs')})"
-        for path in paths
-        if path not in runs
-    ]
-    return ", ".join([*links, *([f"`{posixpath.commonpath(runs)}`"] if runs else [])])
+    """Committed files are links. Runs are named, with a * for the folder of a (d, K)."""
+    shown = (
+        f"`{re.sub(_PANEL_FOLDER, '/*/', path)}`"
+        if path.startswith("results/")
+        else f"[{posixpath.basename(path)}]({posixpath.relpath(path, 'paper_outputs')})"
+        for path in evidence.split("; ")
+    )
+    return ", ".join(dict.fromkeys(shown))

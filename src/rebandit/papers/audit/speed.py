@@ -66,7 +66,7 @@ def speed_claims(outputs: Outputs) -> Iterator[Claim]:
             rules.much_slower,
         ),
         (
-            "LinPRGreedy updates much faster than LinPRUCB",
+            "LinPRGreedy's updates are appreciably faster than those of LinPRUCB",
             "Abstract",
             _ratios("updating", "r6b", ("linprucb", "linprgreedy")),
             rules.much_slower,

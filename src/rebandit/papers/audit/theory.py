@@ -53,7 +53,7 @@ def theory_claims(outputs: Outputs, table: str) -> Iterator[Claim]:
         finding = every({row.quantity: _finding(outputs.rules, row) for row in rows}, "checks")
         says = "; ".join(f"{row.relation} {row.bound:g}" for row in rows)
         trial = Trial(finding, _READING, (table, f"{table}_runs"))
-        yield Claim(kind, claim, rows[0].source, says, trial)
+        yield Claim(kind, claim, rows[0].source.replace("prose", "main text"), says, trial)
 
 
 def _finding(rules: Rules, row: Any) -> Finding:
