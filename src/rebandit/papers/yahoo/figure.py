@@ -14,6 +14,7 @@ from rebandit.papers.names import LABELS
 from rebandit.papers.style import COLOURS, GREY, PUBLISHED, new_figure
 
 _KEYS = ["series", "size_from", "size_to"]
+_TICKS = [-0.05, 0, 0.05, 0.1, 0.3, 1]
 
 
 def marks_of(portions: pd.DataFrame, data: str) -> pd.DataFrame:
@@ -59,11 +60,16 @@ def draw(marks: pd.DataFrame, summary: pd.DataFrame) -> Figure:
         found = marks[marks["series"] == series]
         look: dict[str, Any] = {"s": 7, "alpha": 0.5, "linewidth": 0, "rasterized": True}
         sns.scatterplot(found, x="size", y="error", color=COLOURS[series], ax=scatter, **look)
-        scatter.set(title=LABELS[series], ylabel="estimate − truth")
+        scatter.set(title=LABELS[series], ylabel="")
         _draw_means(means, series, ranges[ranges["series"] == series])
     for axes in panels:
         axes.axhline(0, color="black", linewidth=0.6, zorder=1)
+    # A few marks from tiny portions lie near 1, and would flatten all the others.
+    panels[0].set_yscale("symlog", linthresh=0.1, linscale=1.2)
+    panels[0].set_yticks(_TICKS, [f"{tick:g}".replace("-", "−") for tick in _TICKS])
+    panels[0].set_ylabel("estimate − truth (logarithmic above 0.1)")
     panels[0].xaxis.set_major_formatter(EngFormatter(sep=""))
+    panels[2].set_ylabel("mean error")
     label = summary["data"].iloc[0]
     figure.suptitle(label if label.startswith("Yahoo") else f"R6B: {label}")
     handles = [
@@ -83,4 +89,4 @@ def _draw_means(axes: Axes, series: str, ranges: pd.DataFrame) -> None:
     axes.hlines(ranges["value"], edges[:-1], edges[1:], color=colour, linewidth=1.6)
     axes.stairs(ranges["published_mean_error"], edges, baseline=None, color=colour, **PUBLISHED)
     axes.use_sticky_edges = False
-    axes.set(xlabel="visits in the portion", ylabel="mean error")
+    axes.set_xlabel("visits in the portion")
