@@ -26,6 +26,7 @@ h2 {{ margin-top: 2.5rem; border-bottom: 1px solid #ddd; }}
 img {{ max-width: 100%; height: auto; }}
 table {{ border-collapse: collapse; font-size: 13px; margin: 1rem 0; }}
 th, td {{ padding: 0.25rem 0.6rem; border-bottom: 1px solid #ddd; vertical-align: top; }}
+th {{ text-align: left; }}
 .output_subarea, .input_area {{ overflow-x: auto; }}
 .input_area pre {{ margin: 0.8rem 0 0.2rem; color: #777; font-size: 12px; }}
 .anchor-link, .prompt {{ display: none; }}
