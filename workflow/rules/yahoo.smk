@@ -1,16 +1,19 @@
-"""The Yahoo experiments: Chou et al.'s Tables 1, 2, 4 and 5, and Nicol et al.'s Figure 3.
-
-A source is a series of daily files: Yahoo's own, or those that `simulate_yahoo_day` writes.
-From there on both take the same rules.
-"""
+"""The Yahoo experiments: Chou et al.'s Tables 1, 2, 4 and 5, and Nicol et al.'s Figure 3."""
 
 from rebandit.papers.yahoo import captions, plan
 
 YAHOO = config["yahoo"]
-try:
-    YAHOO_SOURCES = plan.sources(YAHOO, SEED)
-except (ValueError, OSError) as error:
-    raise WorkflowError(f"The config was refused:\n  {error}") from None
+
+
+def yahoo_sources():
+    """Series of daily files, Yahoo's own or simulated ones. From there on both take one route."""
+    try:
+        return plan.sources(YAHOO, SEED)
+    except (ValueError, OSError) as error:
+        raise WorkflowError(f"The config was refused:\n  {error}") from None
+
+
+YAHOO_SOURCES = yahoo_sources()
 YAHOO_TABLES = {table: plan.source_of(YAHOO, name) for table, name in plan.TABLES.items()}
 YAHOO_FIG3 = plan.source_of(YAHOO, "r6b", portions=True)
 
