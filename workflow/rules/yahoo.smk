@@ -1,4 +1,4 @@
-"""The Yahoo experiments: Chou et al.'s Tables 1, 2, 4 and 5, and Nicol et al.'s Figure 3."""
+# The Yahoo experiments: Chou et al.'s Tables 1, 2, 4 and 5, and Nicol et al.'s Figure 3.
 
 from rebandit.papers.yahoo import captions, plan
 
@@ -28,7 +28,9 @@ wildcard_constraints:
 
 def yahoo_fact(name):
     """A function of the wildcards that gives one field of the job's source."""
-    return lambda w: getattr(YAHOO_SOURCES[w.get("yahoo_source") or YAHOO_TABLES[w.yahoo_table]], name)
+    return lambda w: getattr(
+        YAHOO_SOURCES[w.get("yahoo_source") or YAHOO_TABLES[w.yahoo_table]], name
+    )
 
 
 def yahoo_parts(stage, source):
@@ -190,7 +192,9 @@ rule tabulate_yahoo_ctrs:
     params:
         code=code("tabulate_yahoo_ctrs.py"),
         data=yahoo_fact("data"),
-        caption=lambda w: captions.ctr_caption(w.yahoo_table, YAHOO_SOURCES[YAHOO_TABLES[w.yahoo_table]]),
+        caption=lambda w: captions.ctr_caption(
+            w.yahoo_table, YAHOO_SOURCES[YAHOO_TABLES[w.yahoo_table]]
+        ),
     script:
         "../scripts/tabulate_yahoo_ctrs.py"
 
