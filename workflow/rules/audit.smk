@@ -1,4 +1,4 @@
-"""The sensitivity tables, and a verdict on every claim of both papers."""
+# The sensitivity tables, and a verdict on every claim of both papers.
 
 AUDIT = config["audit"]
 CHOU_READINGS = AUDIT["sensitivity"]["chou2014"]
@@ -76,8 +76,11 @@ rule run_nicol_sensitivity:
 
 rule tabulate_nicol_sensitivity:
     input:
+        **{
+            name: resource(f"published/nicol2014_{name}.csv")
+            for name in ("fig1", "fig2", "supp_fig1")
+        },
         runs=rules.run_nicol_sensitivity.output[0],
-        **{name: resource(f"published/nicol2014_{name}.csv") for name in ("fig1", "fig2", "supp_fig1")},
     output:
         final("nicol2014/sensitivity", "csv", "md", "tex"),
     benchmark:
@@ -100,7 +103,9 @@ rule tabulate_nicol_sensitivity:
 rule probe_chou_claims:
     input:
         tuning=[
-            *chou_files("tuning.csv", "ball", sorted({*AUDITED_PANELS, tuple(CHOU["fig2_panel"])})),
+            *chou_files(
+                "tuning.csv", "ball", sorted({*AUDITED_PANELS, tuple(CHOU["fig2_panel"])})
+            ),
             *chou_files("tuning.csv", "uniform_length", AUDITED_PANELS),
         ],
     output:
@@ -136,7 +141,7 @@ rule time_chou_claims:
         seed=SEED,
         caption=(
             "The times behind the verdicts on speed: processor seconds for 50,000 selections and "
-            f"50,000 updates, the least of {AUDIT['timing']['repeats']} measurements, scaled up "
+            f"50,000 updates, the least of {AUDIT['timing']['repeats']} or more measurements, scaled up "
             "where fewer were timed. Simulated stand-in, not Yahoo data."
         ),
     script:

@@ -1,4 +1,4 @@
-"""Nicol et al.'s experiments on the news model: Figures 1 and 2, and the supplement's figure."""
+# Nicol et al.'s experiments on the news model: Figures 1 and 2, and the supplement's figure.
 
 from rebandit.papers.nicol2014.news_reading import news_reading
 
@@ -161,7 +161,9 @@ rule tabulate_news_figure:
     input:
         runs=lambda w: NEWS_FIGURES[w.news_figure][0],
         published=lambda w: (
-            [] if w.news_figure == "bandwidth" else resource(f"published/nicol2014_{w.news_figure}.csv")
+            []
+            if w.news_figure == "bandwidth"
+            else resource(f"published/nicol2014_{w.news_figure}.csv")
         ),
     output:
         final("nicol2014/{news_figure}", "csv"),

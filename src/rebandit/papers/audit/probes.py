@@ -89,15 +89,16 @@ def moved_choices(policy: Policy, sample: Sample, steps: int) -> float:
         for context, arm, reward in zip(contexts, arms, rewards, strict=True):
             learner.update(context, arm, reward[arm], pool=range(n_arms))
         choices.append([learner.select(context, others) for context in contexts])
-    return float(np.not_equal(*choices).mean())
+    return float(np.not_equal(choices[0], choices[1]).mean())
 
 
 def policy_times(repeats: int, seconds: float, seed: int) -> pd.DataFrame:
     """The least of several timings on simulated visits: other work on a machine only adds time."""
     tables: list[pd.DataFrame] = []
-    for dataset in ("r6a", "r6b"):
+    # At d=6 a timing lasts milliseconds and the ratios are small, so it is repeated more often.
+    for dataset, count in (("r6a", 4 * repeats), ("r6b", repeats)):
         (log,) = FrontPage(dataset, ITERATIONS, 1, seed).logs(0, ITERATIONS)
-        tables += (measure_times(log, seconds).assign(dataset=dataset) for _ in range(repeats))
+        tables += (measure_times(log, seconds).assign(dataset=dataset) for _ in range(count))
     groups = pd.concat(tables).groupby(["dataset", "series"], sort=False)
     least = groups[["selection_seconds", "updating_seconds"]].min().reset_index()
     return least.assign(data="simulated stand-in, not Yahoo data")

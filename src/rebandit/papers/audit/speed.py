@@ -35,7 +35,7 @@ def _growth(task: str, *pairs: tuple[str, str]) -> Ratio:
 def _selection_over_updating(times: pd.DataFrame) -> dict[str, float]:
     rows = times.loc["r6a"].loc[["linprucb", "linucb"]]
     ratios = rows["selection_seconds"] / rows["updating_seconds"]
-    return {f"{LABELS[name]} selection / updating": ratio for name, ratio in ratios.items()}
+    return {"selection / updating, the lesser of the two": ratios.min()}
 
 
 def speed_claims(outputs: Outputs) -> Iterator[Claim]:
