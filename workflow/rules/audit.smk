@@ -148,7 +148,7 @@ rule time_chou_claims:
         seed=SEED,
         caption=(
             "The times behind the verdicts on speed: processor seconds for 50,000 selections and "
-            f"50,000 updates, the least of {AUDIT['timing']['repeats']} measurements, scaled up "
+            f"50,000 updates, the least of {AUDIT['timing']['repeats']} or more measurements, scaled up "
             "where fewer were timed. Simulated stand-in, not Yahoo data."
         ),
     script:
