@@ -92,8 +92,8 @@ yahoo:
       eta: [0.8, 0.9, 0.95]
     portions: 50 # stretches of constant pool
     fig3_visits: 2200000 # Figure 3 has a log of its own, with portions as long as R6B's
-    # Online runs behind each true CTR. At 136 features a run of a pseudo-reward policy takes ten
-    # seconds, and one of LinUCB nearly a second.
+    # Online runs behind each true CTR. At 136 features a run of a pseudo-reward policy takes
+    # several seconds.
     truth_runs:
       r6a: {linprucb: 50, linprgreedy: 50, linucb: 50, lingreedy: 50, random: 50}
       r6b: {linprucb: 2, linprgreedy: 2, linucb: 50, lingreedy: 50, random: 50}

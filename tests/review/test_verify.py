@@ -16,7 +16,9 @@ CLAIMS = (
 )
 SNAKEFILE = """
 rule all:
-    input: "paper_outputs/x.csv", "paper_outputs/provenance.json"
+    input: "paper_outputs/x.csv", "paper_outputs/provenance.json", "paper_outputs/rule_times.csv"
+rule times:
+    output: touch("paper_outputs/rule_times.csv")
 rule x:
     output: "paper_outputs/x.csv"
     params: value=config.get("value", 1)
@@ -59,7 +61,7 @@ def test_what_moved_is_named(tmp_path, old, new, message):
 
 
 def test_rounding_timings_and_optional_outputs_are_let_be(tmp_path):
-    optional = {"evaluation/study.csv": TABLE, "benchmark/speed.csv": TABLE}
+    optional = {"evaluation/study.csv": TABLE}
     before = {"x.csv": TABLE, "x_times.csv": "s\n1\n", "claims.csv": CLAIMS, **optional}
     after = {
         "x.csv": TABLE.replace("0.123456", "0.123457"),

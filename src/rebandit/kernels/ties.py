@@ -1,8 +1,10 @@
 """The one rule for picking the best of some scores."""
 
+from typing import Any
+
 import numpy as np
 
-from rebandit.checks import Floats, Indices
+from rebandit.checks import Indices
 from rebandit.kernels.jit import kernel
 
 # Wide enough that no decision hangs on a processor's rounding.
@@ -23,7 +25,7 @@ def beyond_a_tie(score: float) -> float:
 
 @kernel
 def best_arm(
-    scores: Floats, place_of: Indices, pool: Indices, at_random: bool, rng: np.random.Generator
+    scores: Any, place_of: Indices, pool: Indices, at_random: bool, rng: np.random.Generator
 ) -> int:
     """The lowest arm of the pool that ties with the best, or one such arm at random.
 

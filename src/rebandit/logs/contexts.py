@@ -95,7 +95,7 @@ def as_rows(contexts: Contexts) -> Rows:
     """The form that `read_row` takes, sharing the contexts' memory."""
     parts: tuple[Any, ...] = (contexts, [], [], [])
     if isinstance(contexts, SparseContexts):
-        values = [] if contexts.values is None else contexts.values
+        values: Any = [] if contexts.values is None else contexts.values
         parts = (np.empty((0, 0)), contexts.offsets, contexts.columns, values)
     return Rows(*map(checks.frozen, parts, (np.float64, np.int64, np.uint16, np.float64)))
 

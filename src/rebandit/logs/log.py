@@ -12,7 +12,7 @@ from rebandit.checks import Floats, Indices, Offsets
 from rebandit.errors import InputError
 from rebandit.logs import contexts as context_forms
 from rebandit.logs.contexts import SparseContexts
-from rebandit.logs.pools import Pools, PoolsLike, as_pools, gather, portions, window
+from rebandit.logs.pools import Pools, PoolsLike, as_pools, gather, mask_width, portions, window
 
 _BLOCK_EVENTS = 2**20
 
@@ -52,8 +52,8 @@ class Log:
             n_arms = checks.count("n_arms", n_arms, low=2)
         elif arm_names is not None:
             n_arms = len(arm_names)
-        elif getattr(pools, "dtype", None) == np.bool_ and np.ndim(pools) == 2:  # type: ignore[arg-type]
-            n_arms = np.shape(pools)[1]  # type: ignore[arg-type]
+        else:
+            n_arms = mask_width(pools)
         self.contexts = context_forms.as_contexts(contexts)
         self.actions = checks.arm_array("actions", actions, n_arms)
         self.rewards = checks.finite_array("rewards", rewards, ("events",))

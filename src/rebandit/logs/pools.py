@@ -77,6 +77,12 @@ def one_pool(name: str, pool: Iterable[int], n_arms: int | None) -> Indices:
     return checks.frozen(arms, np.int32)
 
 
+def mask_width(pools: Any) -> int | None:
+    """The number of arms, if `pools` is an (events, arms) mask."""
+    array = np.asarray(pools if hasattr(pools, "__array__") else [])
+    return array.shape[1] if array.dtype == bool and array.ndim == 2 else None
+
+
 def as_pools(pools: PoolsLike, n_events: int, n_arms: int | None) -> Pools:
     """Pools from a list of arms for each event, or an (events, arms) mask; None for all."""
     if pools is None:

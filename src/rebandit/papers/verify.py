@@ -16,7 +16,7 @@ from rebandit.errors import InputError
 from rebandit.papers.provenance import changed_entries, read_provenance
 
 # The default run does not make these.
-OPTIONAL_FOLDERS = ("benchmark", "evaluation")
+OPTIONAL_FOLDERS = ("evaluation",)
 # Room for a last printed digit that another processor rounds the other way.
 RELATIVE_TOLERANCE = 1e-5
 _NUMBER = re.compile(r"([-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?)")
@@ -45,8 +45,8 @@ def verify(project: Path, arguments: Sequence[str]) -> int:
         print(f"The workflow failed, so nothing was compared. See {scratch}", file=sys.stderr)
         return 2
     fresh = scratch / "paper_outputs"
-    # Only the whole workflow writes provenance.json; a named target is compared by itself.
-    whole = (fresh / "provenance.json").exists()
+    # A named target is compared by itself; only the whole workflow gets to its last table.
+    whole = (fresh / "rule_times.csv").exists()
     compared, moved = compare_outputs(committed, fresh, whole)
     if compared == 0:
         moved.append("the run made no table to compare")

@@ -73,7 +73,7 @@ class InterpretedState:
 
 
 def _global_randomness() -> object:
-    state: Any = np.random.get_state(legacy=False)["state"]  # type: ignore[call-overload] # noqa: NPY002
+    state: Any = np.random.get_state(legacy=False)["state"]  # noqa: NPY002
     return random.getstate(), [np.asarray(part).tobytes() for part in state.values()]
 
 

@@ -87,6 +87,7 @@ class BinaryLinearState(NamedTuple):
     rng: np.random.Generator
     found: Offsets
 
+    # A NamedTuple cannot inherit methods, and mypy takes these for fields.
     offer = LinearState.offer  # type: ignore[misc]
     select = LinearState.select  # type: ignore[misc]
     accepts = LinearState.accepts  # type: ignore[misc]
@@ -146,7 +147,8 @@ class _LinearPolicy(ScoringPolicy):
         scratch = (new_table(n_features), new_table(len(seats.scores)))
         fields = (seats, *scratch, alpha, epsilon, thompson, self.ties == "random", rng)
         if binary:
-            return BinaryLinearState(*fields, found=np.zeros(n_features, dtype=np.int64))
+            found = np.zeros(n_features, dtype=np.int64)
+            return BinaryLinearState(*fields, found)  # type: ignore[call-arg]
         return LinearState(*fields)
 
 

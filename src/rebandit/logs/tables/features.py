@@ -82,7 +82,7 @@ def build_features(
         features = np.repeat(np.array(firsts)[:, np.newaxis], entries.shape[1], axis=1)
         for entry, (at, chunk) in enumerate(chunks.items(), start=1):
             if at in ranks:
-                features[entry] += ranks[at][chunk[kept]]
+                features[entry] += np.take(ranks[at], chunk[kept].astype(np.intp))
             else:
                 mean, spread = moments.get(at, (0.0, 1.0))
                 entries[entry] = (chunk[kept] - mean) / spread

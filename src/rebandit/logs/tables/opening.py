@@ -17,7 +17,14 @@ from isal import igzip, isal_zlib
 from rebandit.errors import InputError
 
 ENCODING_NAMES = {"utf-8-sig": "UTF-8", "cp1252": "Windows-1252"}
-_DAMAGE = (EOFError, OSError, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_DAMAGE: tuple[Any, ...] = (
+    EOFError,
+    OSError,
+    zlib.error,
+    isal_zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
 _SPREADSHEET = "this is a spreadsheet workbook. Save the sheet as CSV."
 
 

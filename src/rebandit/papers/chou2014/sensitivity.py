@@ -1,4 +1,4 @@
-"""How Chou et al.'s headline numbers move under other readings, at the parameters already chosen."""
+"""How Chou et al.'s headline numbers move under other readings, at the chosen parameters."""
 
 from collections.abc import Mapping
 from dataclasses import replace
