@@ -40,9 +40,17 @@ def vowpal_wabbit_job(log: rb.Log, folder: Path) -> Callable[[], None]:
                 label = f"0:{-reward}:{1 / log.n_arms} " if arm == shown else ""
                 print(f"{label}|arm {arm}", file=file)
             print(file=file)
-    options = ["--explore_eval", "--squarecb", "-q", "ua", "--onethread", "--quiet"]
+    options = ["--explore_eval", "--squarecb", "-q", "ua", "--quiet"]
     files = ["--data", str(folder / "log.txt"), "--cache_file", str(folder / "log.cache")]
-    return lambda: Workspace(arg_list=[*options, *files]).finish()
+
+    def run() -> None:
+        workspace = Workspace(arg_list=[*options, *files])
+        seen = workspace.get_weighted_examples()
+        workspace.finish()
+        if seen != len(log):
+            raise SystemExit(f"Vowpal Wabbit saw {seen:g} of {len(log)} events")
+
+    return run
 
 
 def _replay_in_blocks(log: rb.Log, choose: Callable, learn: Callable) -> list[int]:
