@@ -23,7 +23,7 @@ def draw_study(settings: pd.DataFrame, level: float) -> Figure:
                 if own[f"{method}_error"].notna().any():
                     value, se = own[f"{method}_error"], own[f"{method}_error_se"]
                     style.draw_series(axes, method, own["T"], value, se)
-            axes.set(yscale="log", ylabel=f"{LABELS[policy]}: mean absolute error")
+            axes.set(yscale="log", ylabel=f"{LABELS[policy]}:\nmean absolute error")
             axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
             axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
             axes.yaxis.set_minor_formatter(NullFormatter())
@@ -31,7 +31,7 @@ def draw_study(settings: pd.DataFrame, level: float) -> Figure:
             se = (share * (1 - share) / own["logs"]) ** 0.5
             style.draw_series(coverage, policy, own["T"], share, se)
         coverage.axhline(level, color=style.GREY, linestyle=":", linewidth=1, zorder=1)
-        coverage.set(xscale="log", xlabel="events, T", ylabel="coverage of evaluate's interval")
+        coverage.set(xscale="log", xlabel="events, T", ylabel="evaluate:\ninterval coverage")
         coverage.set_xticks(own["T"], [f"{size / 1000:g}k" for size in own["T"]])
         coverage.set_xticks([], minor=True)
         coverage.margins(x=0.12)
