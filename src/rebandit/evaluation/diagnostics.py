@@ -18,6 +18,12 @@ _NOTABLE_SKEW = 0.1
 _WASTEFUL_SHARE = 0.1
 
 
+def chi_square_sigmas(statistic: float, freedom: float) -> float:
+    """A chi-square statistic as a normal deviate (Wilson and Hilferty)."""
+    variance = 2 / (9 * freedom)
+    return float((np.cbrt(statistic / freedom) - 1 + variance) / np.sqrt(variance))
+
+
 def imbalance(log: Log) -> list[str]:
     """Arm counts that uniform logging would not give, in a log without propensities."""
     if log.propensities is not None:
@@ -28,9 +34,7 @@ def imbalance(log: Log) -> list[str]:
     offered = expected > 0
     excess = (log._arm_counts - expected)[offered]
     statistic, freedom = (excess**2 / expected[offered]).sum(), max(offered.sum() - 1, 1)
-    # Wilson and Hilferty: the cube root of a chi-square variable is nearly normal.
-    variance = 2 / (9 * freedom)
-    sigmas = ((statistic / freedom) ** (1 / 3) - 1 + variance) / math.sqrt(variance)
+    sigmas = chi_square_sigmas(statistic, freedom)
     if sigmas < _SIGMAS or math.sqrt(statistic / len(log)) < _NOTABLE_SKEW:
         return []
     worst = np.flatnonzero(offered)[np.argmax(excess**2 / expected[offered])]

@@ -6,11 +6,11 @@ A rewarded event then tells every arm's reward, and the winner follows a softmax
 import numpy as np
 
 from rebandit.checks import Floats, Indices, Offsets
-from rebandit.evaluation.diagnostics import imbalance
+from rebandit.evaluation.diagnostics import chi_square_sigmas, imbalance
 from rebandit.evaluation.estimate import are_clicks
 from rebandit.evaluation.features import Features
 from rebandit.evaluation.softmax_sampler import sample_softmax
-from rebandit.evaluation.worlds import Worlds, chi_square_sigmas
+from rebandit.evaluation.worlds import Worlds
 from rebandit.logs.log import Log
 
 _SIGMAS = 3.3  # each of the two tests turns away one such log in a thousand, or fewer

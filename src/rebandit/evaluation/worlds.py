@@ -38,9 +38,3 @@ class Worlds(ABC):
     @abstractmethod
     def observed(self, events: Offsets, arms: Indices) -> tuple[Offsets, Floats]:
         """The places in `events` where the log tells the reward of `arms`, and those rewards."""
-
-
-def chi_square_sigmas(statistic: float, freedom: float) -> float:
-    """A chi-square statistic as a normal deviate (Wilson and Hilferty)."""
-    variance = 2 / (9 * freedom)
-    return float((np.cbrt(statistic / freedom) - 1 + variance) / np.sqrt(variance))
