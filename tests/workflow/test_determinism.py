@@ -30,7 +30,7 @@ def test_a_killed_run_on_one_core_resumes_to_the_outputs_of_eight(smoke_run, che
     compared = [
         path.relative_to(checkout.output(""))
         for path in checkout.output("").rglob("*.*")
-        if "times" not in path.name
+        if "times" not in path.name and path.stem != "claims"
     ]
     assert {".csv", ".pdf", ".png", ".md", ".tex"} <= {path.suffix for path in compared}
     differing = [
@@ -39,6 +39,13 @@ def test_a_killed_run_on_one_core_resumes_to_the_outputs_of_eight(smoke_run, che
         if checkout.output(path).read_bytes() != smoke_run.output(path).read_bytes()
     ]
     assert differing == []
+    assert untimed_claims(checkout).equals(untimed_claims(smoke_run))
+
+
+def untimed_claims(checkout):
+    """A verdict on speed follows from measured times, which the other test worker disturbs."""
+    claims = pd.read_csv(checkout.output("claims.csv"), dtype=str)
+    return claims[~claims["evidence"].str.contains("claims_times")]
 
 
 def kill_in_mid_run(checkout, command):

@@ -136,6 +136,8 @@ rule probe_chou_claims:
 rule time_chou_claims:
     output:
         final("chou2014/claims_times", "csv"),
+        # This rule has no input, so only a missing intermediate makes a fresh clone run it.
+        touch("results/audit/timed"),
     benchmark:
         benchmark_file("time_chou_claims")
     threads: workflow.cores
@@ -172,7 +174,7 @@ AUDIT_INPUTS = {
     **{f"chou_runs_{law}": chou_files("curves.csv", law, AUDITED_PANELS) for law in CHOU_LAWS},
     "chou_probes": rules.probe_chou_claims.output,
     "chou_sensitivity_runs": rules.run_chou_sensitivity.output,
-    "policy_times": rules.time_chou_claims.output,
+    "policy_times": rules.time_chou_claims.output[:1],
     **{f"published_{name}": published(f"chou2014_{name}") for name in ("fig1", "fig3", "table3")},
     "published_yahoo": published("chou2014_yahoo_tables"),
     **{name: committed(f"chou2014/{name}") for name in YAHOO_TABLES},
@@ -232,3 +234,4 @@ rule claims:
     input:
         rules.audit_claims.output,
         rules.audit_claims.input,
+        rules.time_chou_claims.output,

@@ -194,6 +194,8 @@ for figure, (paper, sources, caption) in THEORY_FIGURES.items():
             final(stem, "csv"),
         benchmark:
             benchmark_file(f"tabulate_theory_{figure}")
+        localrule: True
+        threads: 1
         resources:
             mem_mb=400,
             runtime=2,
@@ -214,6 +216,8 @@ for figure, (paper, sources, caption) in THEORY_FIGURES.items():
             final(stem, "pdf", "png"),
         benchmark:
             benchmark_file(f"plot_theory_{figure}")
+        localrule: True
+        threads: 1
         resources:
             mem_mb=500,
             runtime=2,

@@ -5,6 +5,9 @@ factorised afresh at every update. From row `first`, a block holds the vectors w
 the packed triangles L (the Cholesky factor of Q̂), λI + V and V̂.
 """
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 
 from rebandit.checks import Floats
@@ -12,9 +15,11 @@ from rebandit.kernels.cholesky import factorise, solve_lower, solve_upper
 from rebandit.kernels.jit import kernel, subroutine
 from rebandit.kernels.lanes import Lanes, load, minimum, splat, sqrt, store
 from rebandit.kernels.ridge import diagonal_rows, dot, triangle
+from rebandit.kernels.unroll import unrolled
 
 # Keeps entries of V̂ that only ever decay away from the subnormal range, where arithmetic crawls.
 _RESIDUE = 1e-100
+_FEW_FEATURES = 10
 
 
 def pseudo_ridge_depth(n_features: int) -> int:
@@ -30,9 +35,33 @@ def pseudo_ridge_prior(n_features: int, ridge: float) -> Floats:
     return prior
 
 
-@subroutine
+@kernel
 def pseudo_ridge_width(table: Floats, first: int, context: Floats, work: Floats) -> Lanes:
     """The uncertainty term √(xᵀQ̂⁻¹x). `work` is d rows of scratch."""
+    size = len(context)
+    if size > _FEW_FEATURES:
+        return _width_by_panels(table, first, context, work)
+    return sqrt(_add_solved_square(splat(0.0), size, (table, first + 3 * size, context, work)))
+
+
+@partial(unrolled, written_out=_FEW_FEATURES)
+def _add_solved_square(variance: Lanes, j: int, data: Any) -> Lanes:
+    """Forward substitution for entry j of L⁻¹x."""
+    table, factor, context, work = data
+    row = factor + triangle(j)
+    solved = _subtract_known(splat(context[j]), j, (table, row, work)) * load(table, row + j)
+    store(work, j, solved)
+    return variance + solved * solved
+
+
+@partial(unrolled, written_out=_FEW_FEATURES)
+def _subtract_known(rest: Lanes, i: int, data: Any) -> Lanes:
+    table, row, work = data
+    return rest - load(table, row + i) * load(work, i)
+
+
+@subroutine
+def _width_by_panels(table: Floats, first: int, context: Floats, work: Floats) -> Lanes:
     size = len(context)
     for j in range(size):
         store(work, j, splat(context[j]))

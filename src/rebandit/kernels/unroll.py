@@ -13,10 +13,10 @@ from numba.extending import intrinsic, overload
 
 from rebandit.kernels.jit import INLINED, kernel
 
-_WRITTEN_OUT = 18
 
-
-def unrolled(step: Callable[[Any, int, Any], Any]) -> Callable[[Any, int, Any], Any]:
+def unrolled(
+    step: Callable[[Any, int, Any], Any], written_out: int = 18
+) -> Callable[[Any, int, Any], Any]:
     """From `step(carry, index, data) -> carry`, make the kernel `fold(carry, count, data)`."""
     kernel(step)
 
@@ -26,7 +26,7 @@ def unrolled(step: Callable[[Any, int, Any], Any]) -> Callable[[Any, int, Any], 
         return carry
 
     @intrinsic
-    def written_out(typing: Any, carry: Any, count: Any, data: Any) -> tuple[Any, Any]:
+    def straight_line(typing: Any, carry: Any, count: Any, data: Any) -> tuple[Any, Any]:
         step_type = typing.resolve_value_type(step)
         step_signature = step_type.get_call_type(typing, (carry, types.intp, data), {})
 
@@ -38,12 +38,12 @@ def unrolled(step: Callable[[Any, int, Any], Any]) -> Callable[[Any, int, Any], 
             def take_step(index: Any) -> None:
                 builder.store(call(builder, (builder.load(carried), index, values[2])), carried)
 
-            for index in map(stop.type, range(_WRITTEN_OUT)):
+            for index in map(stop.type, range(written_out)):
                 more = builder.append_basic_block("step")
                 builder.cbranch(builder.icmp_signed("<", index, stop), more, done)
                 builder.position_at_end(more)
                 take_step(index)
-            with cgutils.for_range(builder, stop, start=stop.type(_WRITTEN_OUT)) as loop:
+            with cgutils.for_range(builder, stop, start=stop.type(written_out)) as loop:
                 take_step(loop.index)
             builder.branch(done)
             builder.position_at_end(done)
@@ -52,7 +52,7 @@ def unrolled(step: Callable[[Any, int, Any], Any]) -> Callable[[Any, int, Any], 
         return carry(carry, types.intp, data), build
 
     def compiled(carry: Any, count: Any, data: Any) -> Any:
-        return written_out(carry, count, data)
+        return straight_line(carry, count, data)
 
     compiled.__qualname__ = f"{step.__module__}.{step.__name__}.unrolled"
     overload(fold, jit_options=INLINED, strict=False)(lambda carry, count, data: compiled)

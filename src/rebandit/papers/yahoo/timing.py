@@ -4,17 +4,19 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from rebandit import seeds
 from rebandit.checks import Floats
-from rebandit.evaluation.events import Events, as_events, start_on
+from rebandit.evaluation.events import Events, as_events
 from rebandit.kernels.loop import Loop
 from rebandit.kernels.protocol import offer, select, update
 from rebandit.logs.contexts import read_row
 from rebandit.logs.log import Log
 from rebandit.logs.pools import portion_at
 from rebandit.papers.yahoo.protocol import FAMILIES
+from rebandit.policies.base import Problem
 from rebandit.policies.registry import make_policy
 
 ITERATIONS = 50_000
@@ -50,7 +52,10 @@ def measure_times(log: Log, seconds: float) -> pd.DataFrame:
     rows = []
     for series, family in FAMILIES.items():
         policy = make_policy(family if series == "random" else series, {})
-        state, context = start_on(policy, log, seeds.generator(0, "timing"))
+        # Only some policies have a shortcut for binary features. None takes it here, so that
+        # the times compare algorithms, as the paper's do.
+        state = policy.new_state(Problem(log.n_arms, log.n_features), seeds.generator(0, "timing"))
+        context = np.zeros(log.n_features if policy.uses_context else 0)
         run = _exercise.bind(state, as_events(log), context)
         updating, updates = _scaled_time(run, 1, len(log), seconds)
         selection, selections = _scaled_time(run, 0, len(log), seconds)
