@@ -10,10 +10,14 @@ if TYPE_CHECKING:
     from rebandit.errors import InputError as InputError
     from rebandit.errors import LogWarning as LogWarning
     from rebandit.evaluation.bred import bred as bred
+    from rebandit.evaluation.compare import compare as compare
+    from rebandit.evaluation.evaluate import evaluate as evaluate
     from rebandit.evaluation.grid import grid_search as grid_search
+    from rebandit.evaluation.ips import ips as ips
     from rebandit.evaluation.replay import replay as replay
     from rebandit.evaluation.simulate import simulate as simulate
     from rebandit.logs.log import Log as Log
+    from rebandit.logs.read import read_log as read_log
     from rebandit.policies.fixed import Fixed as Fixed
     from rebandit.policies.linear import EpsilonGreedy as EpsilonGreedy
     from rebandit.policies.linear import LinGreedy as LinGreedy
@@ -21,6 +25,8 @@ if TYPE_CHECKING:
     from rebandit.policies.linear import LinUCB as LinUCB
     from rebandit.policies.pseudo_reward import LinPRGreedy as LinPRGreedy
     from rebandit.policies.pseudo_reward import LinPRUCB as LinPRUCB
+    from rebandit.policies.staged import SupLinPRUCB as SupLinPRUCB
+    from rebandit.policies.staged import SupLinUCB as SupLinUCB
     from rebandit.policies.ucb import UCB as UCB
     from rebandit.policies.uniform import Uniform as Uniform
 

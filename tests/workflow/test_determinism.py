@@ -12,11 +12,13 @@ import pandas as pd
 
 
 def make_reproduce(checkout, cores):
+    """With the environment inside the checkout, as `make` has it, so its path holds a space too."""
+    (checkout.path / ".venv").symlink_to(sys.prefix)
     configs = checkout.arguments()[:-2]
     return [
         "make",
         "reproduce",
-        f"PYTHON={sys.executable}",
+        f"PYTHON={checkout.path}/.venv/bin/python",
         f"CORES={cores}",
         f"ARGS={shlex.join(configs)}",
     ]

@@ -1,6 +1,7 @@
 # What every stage shares: the config's check, paths, and what makes a rule run again.
 
 import os
+import shlex
 import sys
 
 # Jobs run this checkout's code, whichever copy of rebandit the environment has installed.
@@ -8,6 +9,11 @@ sys.path.insert(0, str(ROOT / "src"))
 os.environ["PYTHONPATH"] = os.pathsep.join(
     filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])
 )
+
+# Snakemake starts scripts with this path unquoted, so one that holds a space goes through PATH.
+if shlex.quote(sys.executable) != sys.executable:
+    interpreter_folder, sys.executable = os.path.split(sys.executable)
+    os.environ["PATH"] = os.pathsep.join([interpreter_folder, os.environ["PATH"]])
 
 from rebandit.fingerprint import fingerprint
 from rebandit.papers.run_lock import mark_alive
