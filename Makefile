@@ -37,10 +37,9 @@ benchmark: $(ENVIRONMENT)
 	"$(PYTHON)" -m benchmarks.speed $(ARGS)
 
 rulegraph: $(ENVIRONMENT)
-	"$(PYTHON)" -m snakemake paper_outputs/claims.csv paper_outputs/provenance.json \
-		$(addprefix paper_outputs/real_data/,open_bandit.csv open_bandit_ips.csv labelled.png) \
-		$(addprefix paper_outputs/,chou2014/fig3.png nicol2014/fig2.png) --rulegraph \
-		| dot -Grankdir=LR -Tsvg > docs/rulegraph.svg
+	"$(PYTHON)" -m snakemake --rulegraph \
+		| gvpr -c 'N[label == "all" || label == "tabulate_rule_times"] { delete($$G, $$) }' \
+		| tred | dot -Grankdir=LR -Gnodesep=0.1 -Nheight=0.3 -Tsvg > docs/rulegraph.svg
 
 setup: $(ENVIRONMENT)
 
