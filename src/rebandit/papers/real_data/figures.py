@@ -13,8 +13,8 @@ def draw_labelled(table: pd.DataFrame) -> Figure:
     figure, panels = style.new_figure(len(datasets), 2, height=0.5 + 2.9 * len(datasets))
     remaining = iter(panels)
     for dataset, rows in datasets:
-        top = 1.08 * rows[["value", *_TRUTHS]].to_numpy().max()
         for (truth, steps), axes in zip(_TRUTHS.items(), remaining, strict=False):
+            top = 1.08 * rows[["value", truth]].to_numpy().max()
             axes.axline((0, 0), slope=1, color=style.GREY, linewidth=0.7, zorder=1)
             for series, points in rows.groupby("series", sort=False):
                 style.draw_series(axes, series, points[truth], points["value"], linewidth=0.6)
