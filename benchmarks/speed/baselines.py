@@ -1,7 +1,8 @@
 """The same algorithms in NumPy, vectorised over arms and as lean as we can make them.
 
 They use `dot` on flattened arrays, which has half the call overhead of `@` on stacked ones, and no
-tie rule. Each returns the arms played or the events accepted.
+tie rule. Each returns the arms played or the events accepted. Equal arms differ by BLAS's rounding,
+so answers are compared with the scores rounded to `rounding` decimals, and timed without.
 """
 
 import numpy as np
@@ -11,7 +12,7 @@ from rebandit.environments.sample import Sample
 
 
 def replay_linucb(log: rb.Log, alpha: float, rounding: int | None = None) -> list[int]:
-    """With Sherman-Morrison updates. `rounding` settles ties, for comparing answers only."""
+    """With Sherman-Morrison updates."""
     n_arms, size = log.n_arms, log.n_features
     inverses, weights = np.tile(np.eye(size), (n_arms, 1, 1)), np.zeros((n_arms, size))
     stacked, accepted = inverses.reshape(-1, size), []
@@ -27,7 +28,9 @@ def replay_linucb(log: rb.Log, alpha: float, rounding: int | None = None) -> lis
     return accepted
 
 
-def simulate_linprucb(sample: Sample, policy: rb.LinPRUCB) -> list[int]:
+def simulate_linprucb(
+    sample: Sample, policy: rb.LinPRUCB, rounding: int | None = None
+) -> list[int]:
     """With one batched solve a step: Q̂⁻¹x gives both the uncertainty and, by symmetry, the mean."""
     n_arms, size = sample.rewards.shape[1], sample.contexts.shape[1]
     real, fading = (
@@ -39,7 +42,8 @@ def simulate_linprucb(sample: Sample, policy: rb.LinPRUCB) -> list[int]:
     for x, rewards in zip(sample.contexts, sample.rewards, strict=True):
         solved = np.linalg.solve(real + fading, x)
         means, widths = np.vecdot(solved, real_target + fading_target), np.sqrt(solved.dot(x))
-        arm = (means + policy.alpha * widths).argmax()
+        scores = means + policy.alpha * widths
+        arm = (scores if rounding is None else scores.round(rounding)).argmax()
         outer, kept = x[:, None] * x, (fading[arm].copy(), fading_target[arm].copy())
         fading *= policy.eta
         fading += outer

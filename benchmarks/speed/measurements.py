@@ -60,7 +60,7 @@ def pseudo_reward_steps() -> Iterator[Row]:
         sample = online_problem(600_000 // size**2 * 10, size, n_arms)
         short = type(sample)(*(part[:1000] for part in sample))
         ours = rb.simulate(LINPRUCB, short.contexts, short.rewards).actions.tolist()
-        _require_agreement(ours, {"NumPy": baselines.simulate_linprucb(short, LINPRUCB)})
+        _require_agreement(ours, {"NumPy": baselines.simulate_linprucb(short, LINPRUCB, 9)})
         times = seconds_each(
             {
                 "rebandit": (partial(rb.simulate, LINPRUCB, *sample[:2]), len(sample.rewards)),
