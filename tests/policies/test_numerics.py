@@ -18,8 +18,12 @@ def trained(policy, contexts, rewards, binary=False):
 
 
 def scores(state, context):
-    """The first eight arms' scores."""
-    return state.score_block(np.asarray(context, dtype=float), 0)
+    """Every arm's score."""
+    context = np.asarray(context, dtype=float)
+    if hasattr(state, "look_at"):
+        state.look_at(context)
+    blocks = [state.score_block(context, block) for block in range(len(state.seats.scores))]
+    return np.concatenate(blocks)[: len(state.seats.seat_of)]
 
 
 def weights(state, n_features):
@@ -46,7 +50,7 @@ def test_linprucb_weights_equal_the_closed_form(n_features):
         twin.update(context, range(6), {arm: payoffs[arm]})
     assert any(row[-1] == 1 for rows in twin.pseudo for row in rows), "the cap was never reached"
     expected = [twin.fit(arm)[0] for arm in range(6)]
-    np.testing.assert_allclose(weights(state, n_features)[:6], expected, atol=1e-12)
+    np.testing.assert_allclose(weights(state, n_features), expected, atol=1e-12)
 
 
 @pytest.mark.parametrize(("eta", "moves"), [(1.0, False), (0.8, True)])

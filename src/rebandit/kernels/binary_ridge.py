@@ -1,4 +1,4 @@
-"""Online ridge regression on many binary features, for a block of eight arms.
+"""Online ridge regression on many binary features, for a block of four arms.
 
 With n features set, xᵀQ⁻¹x is a sum of n² entries of Q⁻¹, so the inverse itself is kept. A
 Sherman-Morrison step would rewrite all of it for one arm's sake. Instead the step's vector u waits
@@ -58,13 +58,18 @@ def binary_mean(table: Floats, first: int, features: Offsets) -> Lanes:
 @subroutine
 def binary_moments(table: Floats, first: int, size: int, features: Offsets) -> tuple[Lanes, Lanes]:
     """wᵀx and xᵀQ⁻¹x."""
-    variance = splat(0.0)
-    for count in range(len(features)):
-        row = first + _STRIDE * size + triangle(features[count])
-        below = splat(0.0)
+    inverse, odd = first + _STRIDE * size, len(features) & 1
+    variance = load(table, inverse + triangle(features[0]) + features[0]) if odd else splat(0.0)
+    # Two rows at a time share their indices, and their sums do not wait for each other.
+    for count in range(odd, len(features), 2):
+        one, two = features[count], features[count + 1]
+        upper, lower = inverse + triangle(one), inverse + triangle(two)
+        upper_sum, lower_sum = splat(0.0), load(table, lower + one)
         for earlier in range(count):
-            below += load(table, row + features[earlier])
-        variance += 2.0 * below + load(table, row + features[count])
+            upper_sum += load(table, upper + features[earlier])
+            lower_sum += load(table, lower + features[earlier])
+        diagonal = load(table, upper + one) + load(table, lower + two)
+        variance += 2.0 * (upper_sum + lower_sum) + diagonal
     waiting = _waiting_products(table, first, features)
     return binary_mean(table, first, features), maximum(variance - inner(waiting, waiting), 0.0)
 

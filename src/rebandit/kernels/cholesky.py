@@ -1,8 +1,8 @@
-"""Cholesky factorisation and triangular solves of eight matrices at once.
+"""Cholesky factorisation and triangular solves of four matrices at once.
 
-A matrix is its lower triangle, packed by rows from row `first` of a table. The factor replaces it,
-with the reciprocals of its diagonal, so that solving needs no division. Rows are taken in panels
-of four; those that fill no panel come first, where they are shortest.
+A matrix is its lower triangle, packed by rows. The factor lies from row `first` of a table, with
+the reciprocals of its diagonal, so that solving needs no division. Rows are taken in panels of
+four; those that fill no panel come first, where they are shortest.
 """
 
 from rebandit.checks import Floats
@@ -19,30 +19,30 @@ _NOISE = 1e-14
 
 @subroutine
 def factorise(table: Floats, first: int, size: int, least_pivot: float) -> None:
-    """Factorise in place matrices whose eigenvalues are known to be at least `least_pivot`."""
-    spare = size & 3
+    """Factorise the sum of the two matrices that follow the factor's place in the table.
+
+    Its eigenvalues are known to be at least `least_pivot`.
+    """
+    spare, gap = size & 3, triangle(size)
     for i in range(spare):
         row = first + triangle(i)
         for j in range(i + 1):
             above = first + triangle(j)
-            rest = load(table, row + j)
+            rest = given = _given(table, row + j, gap)
             for k in range(j):
                 rest -= load(table, row + k) * load(table, above + k)
             if j < i:
                 store(table, row + j, rest * load(table, above + j))
             else:
-                store(table, row + j, _reciprocal_root(rest, load(table, row + j), least_pivot))
+                store(table, row + j, sqrt(_reciprocal(rest, given, least_pivot)))
     for top in range(spare, size, 4):
         rows = _panel(first, top)
-        for j in range(spare):
-            above = first + triangle(j)
-            column = _column(table, rows, j)
-            for k in range(j):
-                column = quad_minus(column, _column(table, rows, k), load(table, above + k))
-            _set_column(table, rows, j, quad_times(column, load(table, above + j)), 0)
-        for left in range(spare, top, 4):
-            _solve_tile(table, rows, _panel(first, left), left)
-        _factorise_tile(table, rows, top, least_pivot)
+        if spare & 1:
+            column = quad_times(_given_column(table, rows, 0, gap), load(table, first))
+            _set_column(table, rows, 0, column, 0)
+        for j in range(spare & 1, top, 2):
+            _solve_pair(table, rows, first, j, gap)
+        _factorise_tile(table, rows, top, gap, least_pivot)
 
 
 @subroutine
@@ -111,6 +111,22 @@ def _column(table: Floats, rows: Panel, j: int) -> Quad:
 
 
 @kernel
+def _given(table: Floats, place: int, gap: int) -> Lanes:
+    """The entry of the matrix to be factorised that belongs to a place in the factor."""
+    return load(table, place + gap) + load(table, place + 2 * gap)
+
+
+@kernel
+def _given_column(table: Floats, rows: Panel, j: int, gap: int) -> Quad:
+    return (
+        _given(table, rows[0] + j, gap),
+        _given(table, rows[1] + j, gap),
+        _given(table, rows[2] + j, gap),
+        _given(table, rows[3] + j, gap),
+    )
+
+
+@kernel
 def _set_column(table: Floats, rows: Panel, j: int, column: Quad, skipped: int) -> None:
     for i in range(4):
         if i >= skipped:
@@ -118,51 +134,57 @@ def _set_column(table: Floats, rows: Panel, j: int, column: Quad, skipped: int) 
 
 
 @kernel
-def _reduced_tile(table: Floats, rows: Panel, above: Panel, left: int) -> tuple[Quad, ...]:
-    """Four columns from `left`, less the products of all the columns before them."""
-    one, two = _column(table, rows, left), _column(table, rows, left + 1)
-    three, four = _column(table, rows, left + 2), _column(table, rows, left + 3)
-    for k in range(left):
-        own, other = _column(table, rows, k), _column(table, above, k)
-        one, two = quad_minus(one, own, other[0]), quad_minus(two, own, other[1])
-        three, four = quad_minus(three, own, other[2]), quad_minus(four, own, other[3])
-    return one, two, three, four
+def _reduced_pair(
+    table: Floats, rows: Panel, above: tuple[int, int], j: int, known: int, gap: int
+) -> tuple[Quad, Quad]:
+    """Columns j and j + 1, less the products of the first `known` columns with the rows `above`.
+
+    Eight sums keep the multipliers busy and still fit in sixteen registers.
+    """
+    one = _given_column(table, rows, j, gap)
+    two = _given_column(table, rows, j + 1, gap)
+    for k in range(known):
+        own = _column(table, rows, k)
+        one = quad_minus(one, own, load(table, above[0] + k))
+        two = quad_minus(two, own, load(table, above[1] + k))
+    return one, two
 
 
 @kernel
-def _solve_tile(table: Floats, rows: Panel, above: Panel, left: int) -> None:
-    """Finish a 4 × 4 tile left of the diagonal."""
-    tile = _reduced_tile(table, rows, above, left)
+def _solve_pair(table: Floats, rows: Panel, first: int, j: int, gap: int) -> None:
+    """Finish a panel's columns j and j + 1, left of the diagonal."""
+    above = (first + triangle(j), first + triangle(j + 1))
+    one, two = _reduced_pair(table, rows, above, j, j, gap)
+    one = quad_times(one, load(table, above[0] + j))
+    two = quad_minus(two, one, load(table, above[1] + j))
+    _set_column(table, rows, j, one, 0)
+    _set_column(table, rows, j + 1, quad_times(two, load(table, above[1] + j + 1)), 0)
+
+
+@kernel
+def _factorise_tile(table: Floats, rows: Panel, top: int, gap: int, least_pivot: float) -> None:
+    """Finish the 4 × 4 tile on the diagonal. No pivot waits for the last one's square root."""
+    one, two = _reduced_pair(table, rows, (rows[0], rows[1]), top, top, gap)
+    three, four = _reduced_pair(table, rows, (rows[2], rows[3]), top + 2, top, gap)
+    tile: tuple[Quad, ...] = (one, two, three, four)
     for j in range(4):
-        factors = _column(table, above, left + j)
-        column = quad_times(tile[0], factors[j])
-        _set_column(table, rows, left + j, column, 0)
-        tile = _eliminate(tile, column, factors, j)
+        reciprocal = _reciprocal(tile[0][j], _given(table, rows[j] + top + j, gap), least_pivot)
+        store(table, rows[j] + top + j, sqrt(reciprocal))
+        _set_column(table, rows, top + j, quad_times(tile[0], sqrt(reciprocal)), j + 1)
+        tile = _eliminate(tile, quad_times(tile[0], reciprocal), j)
 
 
 @kernel
-def _factorise_tile(table: Floats, rows: Panel, top: int, least_pivot: float) -> None:
-    """Finish the 4 × 4 tile on the diagonal."""
-    tile = _reduced_tile(table, rows, rows, top)
-    for j in range(4):
-        reciprocal = _reciprocal_root(tile[0][j], load(table, rows[j] + top + j), least_pivot)
-        column = quad_times(tile[0], reciprocal)
-        store(table, rows[j] + top + j, reciprocal)
-        _set_column(table, rows, top + j, column, j + 1)
-        tile = _eliminate(tile, column, column, j)
-
-
-@kernel
-def _eliminate(tile: tuple[Quad, ...], column: Quad, factors: Quad, j: int) -> tuple[Quad, ...]:
-    """Take the finished column j out of the later ones, and move them one place to the front."""
+def _eliminate(tile: tuple[Quad, ...], factors: Quad, j: int) -> tuple[Quad, ...]:
+    """Take column j, which is in front, out of the later ones, and move them up one place."""
     return (
-        quad_minus(tile[1], column, factors[(j + 1) & 3]),
-        quad_minus(tile[2], column, factors[(j + 2) & 3]),
-        quad_minus(tile[3], column, factors[(j + 3) & 3]),
-        column,
+        quad_minus(tile[1], tile[0], factors[(j + 1) & 3]),
+        quad_minus(tile[2], tile[0], factors[(j + 2) & 3]),
+        quad_minus(tile[3], tile[0], factors[(j + 3) & 3]),
+        tile[0],
     )
 
 
 @kernel
-def _reciprocal_root(pivot: Lanes, diagonal: Lanes, least_pivot: float) -> Lanes:
-    return 1.0 / sqrt(maximum(pivot, maximum(diagonal * _NOISE, least_pivot)))
+def _reciprocal(pivot: Lanes, diagonal: Lanes, least_pivot: float) -> Lanes:
+    return 1.0 / maximum(pivot, maximum(diagonal * _NOISE, least_pivot))

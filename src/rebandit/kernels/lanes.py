@@ -1,8 +1,8 @@
-"""Eight floats handled as one value, so that a kernel works on eight arms at once.
+"""Four floats handled as one value, so that a kernel works on four arms at once.
 
-A table is a (rows, 8) array whose columns are arms. `load` turns a row into `Lanes`, which add,
-subtract, multiply and divide with each other and with floats. LLVM maps them to the widest vector
-instructions that the processor has. With the JIT off they are NumPy arrays.
+A table is a (rows, 4) array whose columns are arms. `load` turns a row into `Lanes`, which add,
+subtract, multiply and divide with each other and with floats. LLVM maps them to vector
+instructions. With the JIT off they are NumPy arrays.
 """
 
 import operator
@@ -16,7 +16,8 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from rebandit.checks import Floats
 
-WIDTH = 8
+# One AVX2 register. The same on every processor, so that a pickled learner opens on any.
+WIDTH = 4
 Lanes = Floats
 
 _DOUBLE = ir.DoubleType()
@@ -25,7 +26,7 @@ _VECTOR = ir.VectorType(_DOUBLE, WIDTH)
 
 
 def new_table(*shape: int) -> Floats:
-    """Zeros of shape (*shape, 8), each row on a cache line of its own."""
+    """Zeros of shape (*shape, 4), aligned so that no row straddles two cache lines."""
     size = int(np.prod(shape)) * WIDTH
     memory = np.zeros(size + WIDTH)
     skip = -memory.ctypes.data // memory.itemsize % WIDTH

@@ -1,4 +1,4 @@
-"""Ridge regression on rewards and fading pseudo-rewards, for a block of eight arms.
+"""Ridge regression on rewards and fading pseudo-rewards, for a block of four arms.
 
 This is lines 7 to 16 of Chou et al.'s Algorithm 1. Forgetting is no rank-one change, so Q̂ is
 factorised afresh at every update. From row `first`, a block holds the vectors w, z and ẑ, and then
@@ -13,7 +13,7 @@ import numpy as np
 from rebandit.checks import Floats
 from rebandit.kernels.cholesky import factorise, solve_lower, solve_upper
 from rebandit.kernels.jit import kernel, subroutine
-from rebandit.kernels.lanes import Lanes, load, minimum, splat, sqrt, store
+from rebandit.kernels.lanes import Lanes, any_above, load, minimum, splat, sqrt, store
 from rebandit.kernels.ridge import diagonal_rows, dot, triangle
 from rebandit.kernels.unroll import unrolled
 
@@ -101,7 +101,7 @@ def pseudo_ridge_update(
     real_target, fading_target, factor = first + size, first + 2 * size, first + 3 * size
     real_gram, fading_gram = factor + triangle(size), factor + 2 * triangle(size)
     pseudo_rewards = minimum(pseudo_ridge_bound(table, first, context, beta, work), 1.0)
-    decay = imputed * eta + (1.0 - imputed)
+    decay, any_observed = imputed * eta + (1.0 - imputed), any_above(observed, 0.0)
     for i in range(size):
         seen, guessed = observed * context[i], imputed * context[i]
         real = load(table, real_target + i) + seen * rewards
@@ -111,11 +111,12 @@ def pseudo_ridge_update(
         store(table, first + i, real + fading)
         row = triangle(i)
         for j in range(i + 1):
-            real = load(table, real_gram + row + j) + seen * context[j]
             fading = decay * load(table, fading_gram + row + j) + (guessed * context[j] + _RESIDUE)
-            store(table, real_gram + row + j, real)
             store(table, fading_gram + row + j, fading)
-            store(table, factor + row + j, real + fading)
+        if any_observed:
+            for j in range(i + 1):
+                real = load(table, real_gram + row + j) + seen * context[j]
+                store(table, real_gram + row + j, real)
     factorise(table, factor, size, ridge)
     solve_lower(table, factor, size, table, first)
     solve_upper(table, factor, size, table, first)

@@ -1,4 +1,4 @@
-"""Online ridge regression for a block of eight arms, in Bierman's UD form.
+"""Online ridge regression for a block of four arms, in Bierman's UD form.
 
 The inverse of Q = λI + XᵀX is held as U D Uᵀ, with U unit upper triangular. That costs the same as
 Sherman-Morrison on the inverse itself, but stays positive and accurate when features are collinear
@@ -41,7 +41,8 @@ def ridge_prior(n_features: int, ridge: float) -> Floats:
 @kernel
 def dot(table: Floats, first: int, context: Floats, count: int) -> Lanes:
     """The first `count` features times the rows from `first`: with the weights, wᵀx."""
-    return _add_product(splat(0.0), count, (table, first, context))
+    one, other = _add_product((splat(0.0), splat(0.0)), count, (table, first, context))
+    return one + other
 
 
 @kernel
@@ -64,15 +65,18 @@ def ridge_update(
 
 
 @unrolled
-def _add_product(total: Lanes, j: int, data: Any) -> Lanes:
+def _add_product(sums: tuple[Lanes, Lanes], j: int, data: Any) -> tuple[Lanes, Lanes]:
+    """Two sums take turns, so that no addition waits for the one just before it."""
     table, first, context = data
-    return total + load(table, first + j) * context[j]
+    return sums[1], sums[0] + load(table, first + j) * context[j]
 
 
 @kernel
 def _project(table: Floats, column: int, context: Floats, j: int) -> Lanes:
     """Entry j of Uᵀx."""
-    return _add_product(splat(context[j]), j, (table, column, context))
+    # Adding to -0.0 changes nothing, so the compiler drops it.
+    one, other = _add_product((splat(context[j]), splat(-0.0)), j, (table, column, context))
+    return one + other
 
 
 @unrolled

@@ -1,4 +1,4 @@
-"""Per-arm models laid out eight arms to a block, with the pool's arms in the first seats.
+"""Per-arm models laid out four arms to a block, with the pool's arms in the first seats.
 
 Seat n is lane n % 8 of block n // 8, and a block is `depth` consecutive rows of the table. Arms
 swap seats when the pool changes, so the work of a step follows the pool's size, not the number of
@@ -107,7 +107,7 @@ def seat_values(seats: Seats, pool: Indices, values: Floats) -> None:
 
 @state_method
 def score_block(state: Any, context: Floats, block: int) -> Lanes:
-    """The scores of the eight arms of a block."""
+    """The scores of the four arms of a block."""
     raise NotImplementedError("a seated state needs a score_block method")
 
 

@@ -17,6 +17,7 @@ from rebandit.kernels.binary_ridge import (
 )
 from rebandit.kernels.jit import kernel
 from rebandit.kernels.lanes import Lanes, load, new_table, only, splat, sqrt
+from rebandit.kernels.protocol import state_method
 from rebandit.kernels.ridge import dot, ridge_depth, ridge_moments, ridge_prior, ridge_update
 from rebandit.kernels.seats import (
     Seats,
@@ -31,6 +32,11 @@ from rebandit.kernels.seats import (
 )
 from rebandit.kernels.ties import draw_index
 from rebandit.policies.base import Problem, ScoringPolicy
+
+
+@state_method
+def look_at(state: Any, context: Floats) -> None:
+    """Work on a context that all blocks share, done before any is scored or taught."""
 
 
 class LinearState(NamedTuple):
@@ -49,18 +55,22 @@ class LinearState(NamedTuple):
         seat_pool(self.seats, pool)
 
     def select(self, context: Floats, pool: Indices) -> int:
+        look_at(self, context)
         explored = _draw_randomness(self, pool)
         return explored if explored >= 0 else select_seated(self, context, pool)
 
     def accepts(self, context: Floats, pool: Indices, arm: int) -> bool:
+        look_at(self, context)
         explored = _draw_randomness(self, pool)
         return explored == arm if explored >= 0 else accepts_seated(self, context, pool, arm)
 
     def update(self, context: Floats, arm: int, reward: float) -> None:
+        look_at(self, context)
         block, lane = place_of(self.seats, arm)
         learn_block(self, context, block, only(lane), splat(reward))
 
     def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
+        look_at(self, context)
         update_all_seated(self, context, pool, rewards)
 
     def score_block(self, context: Floats, block: int) -> Lanes:
@@ -85,7 +95,7 @@ class BinaryLinearState(NamedTuple):
     thompson: bool
     random_ties: bool
     rng: np.random.Generator
-    found: Offsets
+    found: Offsets  # the positions of the context's ones; the last entry is their number
 
     # A NamedTuple cannot inherit methods, and mypy takes these for fields.
     offer = LinearState.offer  # type: ignore[misc]
@@ -94,16 +104,19 @@ class BinaryLinearState(NamedTuple):
     update = LinearState.update  # type: ignore[misc]
     update_all = LinearState.update_all  # type: ignore[misc]
 
+    def look_at(self, context: Floats) -> None:
+        self.found[-1] = find_set_features(context, self.found)
+
     def score_block(self, context: Floats, block: int) -> Lanes:
         table, first = self.seats.table, block * self.seats.depth
-        features = self.found[: find_set_features(context, self.found)]
+        features = self.found[: self.found[-1]]
         if self.alpha == 0:
             return binary_mean(table, first, features)
         return _with_bonus(self, block, binary_moments(table, first, len(context), features))
 
     def learn_block(self, context: Floats, block: int, observed: Lanes, rewards: Lanes) -> None:
         table, first = self.seats.table, block * self.seats.depth
-        features = self.found[: find_set_features(context, self.found)]
+        features = self.found[: self.found[-1]]
         binary_update(table, first, len(context), features, observed, rewards, self.work)
 
 
@@ -147,7 +160,7 @@ class _LinearPolicy(ScoringPolicy):
         scratch = (new_table(n_features), new_table(len(seats.scores)))
         fields = (seats, *scratch, alpha, epsilon, thompson, self.ties == "random", rng)
         if binary:
-            found = np.zeros(n_features, dtype=np.int64)
+            found = np.zeros(n_features + 1, dtype=np.int64)
             return BinaryLinearState(*fields, found)  # type: ignore[call-arg]
         return LinearState(*fields)
 
