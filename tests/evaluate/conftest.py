@@ -48,7 +48,15 @@ def models():
         inside = np.hypot(x[:, 1], x[:, 2]) < 1.2
         return np.column_stack([0.1 + 0.7 * inside, 0.7 - 0.6 * inside, np.full(len(x), 0.3)])
 
+    def corners(x):
+        corner = 2 * (x[:, 1] > 0.4) + (x[:, 2] > -0.3)
+        return np.array([[0.8, 0.1, 0.3], [0.1, 0.6, 0.3], [0.2, 0.7, 0.1], [0.6, 0.1, 0.8]])[
+            corner
+        ]
+
     return {
+        "corners": Model(corners),
+        "saddle": Model(lambda x: 1 / (1 + np.exp(np.outer(x[:, 1] * x[:, 2], [-2, 0, 2])))),
         "clicks": Model(lambda x: 1 / (1 + np.exp(-x @ SLOPES))),
         "amounts": Model(lambda x: x @ SLOPES, noise=0.7),
         "labels": Model(lambda x: np.eye(4)[(x @ SLOPES).argmax(axis=1)]),

@@ -11,6 +11,7 @@ from rebandit.evaluation.regression import Linear, Probit
 from rebandit.evaluation.reward_model import fit_worlds
 from rebandit.evaluation.single_winner import SingleWinner
 from rebandit.evaluation.softmax_sampler import sample_softmax
+from rebandit.evaluation.steps import SteppedFeatures
 
 
 def test_the_hierarchy_equals_a_sum_over_its_grid():
@@ -68,17 +69,18 @@ def test_the_softmax_sampler_matches_importance_sampling_from_its_prior(monkeypa
 
 
 @pytest.mark.parametrize(
-    ("name", "kind", "curved"),
+    ("name", "kind", "features"),
     [
-        ("clicks", Probit, False),
-        ("rings", Probit, True),
-        ("amounts", Linear, False),
-        ("labels", SingleWinner, False),
+        ("clicks", Probit, Features),
+        ("saddle", Probit, CurvedFeatures),
+        ("corners", Probit, SteppedFeatures),
+        ("amounts", Linear, Features),
+        ("labels", SingleWinner, Features),
     ],
 )
-def test_the_model_is_chosen_from_the_log(models, name, kind, curved):
+def test_the_model_is_chosen_from_the_log(models, name, kind, features):
     model = fit_worlds(models[name].log(2000, 0), np.ones(2000), True, 0, None)
-    assert (type(model), isinstance(model._features, CurvedFeatures)) == (kind, curved)
+    assert (type(model), type(model._features)) == (kind, features)
 
 
 def test_a_mean_of_one_in_k_is_not_enough_for_a_single_winner():

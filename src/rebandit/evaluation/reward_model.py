@@ -8,10 +8,13 @@ from rebandit.errors import InputError
 from rebandit.evaluation.features import CurvedFeatures, Features
 from rebandit.evaluation.regression import Linear, Probit
 from rebandit.evaluation.single_winner import SingleWinner, has_single_winner
+from rebandit.evaluation.steps import SteppedFeatures
 from rebandit.evaluation.worlds import Worlds
 from rebandit.logs.log import Log
 
 _SIGMAS = 2.5
+# A split was picked on the events that score it. This is its gain from noise, in squared errors.
+_SPLIT_COST = 6.0
 
 
 def fit_worlds(log: Log, weights: Floats, contextual: bool, seed: int, label: str | None) -> Worlds:
@@ -32,18 +35,24 @@ def fit_worlds(log: Log, weights: Floats, contextual: bool, seed: int, label: st
     straight = regression(log, features, weights, label)
     if features.size == 1:
         return straight
-    bumps = CurvedFeatures(features, rng)
-    if not _misses_curves(log, straight.surprises, bumps, features.size):
-        return straight
-    bumps.fill_cache()
-    curved = regression(log, bumps, weights, label)
-    return min(straight, curved, key=lambda model: np.square(model.surprises).sum())
+    best, least_error = straight, np.square(straight.surprises).sum()
+    steps = SteppedFeatures(features, log)
+    for richer, fitted in ((CurvedFeatures(features, rng), 0), (steps, len(steps.splits))):
+        if _would_help(log, straight.surprises, richer, features.size):
+            richer.fill_cache()
+            model = regression(log, richer, weights, label)
+            error = np.square(model.surprises).sum() * (1 + _SPLIT_COST * fitted / len(log))
+            if error < least_error:
+                best, least_error = model, error
+    return best
 
 
-def _misses_curves(log: Log, surprises: Floats, features: CurvedFeatures, first: int) -> bool:
-    """A score test, much cheaper than a fit: do an arm's errors agree between nearby contexts?"""
+def _would_help(log: Log, surprises: Floats, features: Features, first: int) -> bool:
+    """A score test, much cheaper than a fit: do an arm's errors follow the added features?"""
     events = features.sampled
-    pulls = features[events][:, first:] * (surprises[events, None] / np.abs(surprises).max())
+    straight, added = np.hsplit(features[events], [first])
+    added = added - straight @ np.linalg.lstsq(straight, added, rcond=1e-9)[0]
+    pulls = added * (surprises[events, None] / np.abs(surprises).max())
     agreement = variance = 0.0
     for arm in np.unique(log.actions[events]):
         own = pulls[log.actions[events] == arm]
