@@ -172,16 +172,17 @@ audit:
 
 # The study of `evaluate`: `snakemake evaluation_study`, outside the default run.
 study:
-  logs: 100 # for each model and size
   level: 0.9
   bred_replicates: 10
-  # Logs take a model's random `instances` in turn. Each instance's truth is the mean of `runs`.
+  # The `logs` of each size take a model's random `instances` in turn. An instance's truth is the
+  # mean of `runs`. The news model has more, since its target is a ratio of two noisy errors.
   models:
-    news: { sizes: [1000, 5000, 20000], instances: 25, runs: 50 }
-    letter: { sizes: [1000, 5000, 20000], instances: 1, runs: 100 }
-    satimage: { sizes: [1000, 5000, 20000], instances: 1, runs: 100 }
-    rare_clicks: { sizes: [10000, 50000, 200000], instances: 10, runs: 50 }
-    segments: { sizes: [1000, 5000, 20000], instances: 10, runs: 50 }
+    news: { sizes: [1000, 5000, 20000], logs: 300, instances: 100, runs: 50 }
+    letter: { sizes: [1000, 5000, 20000], logs: 100, instances: 1, runs: 100 }
+    satimage: { sizes: [1000, 5000, 20000], logs: 100, instances: 1, runs: 100 }
+    rare_clicks: { sizes: [10000, 50000, 200000], logs: 100, instances: 10, runs: 50 }
+    segments: { sizes: [1000, 5000, 20000], logs: 100, instances: 10, runs: 50 }
+    products: { sizes: [1000, 5000, 20000], logs: 100, instances: 10, runs: 50 }
 
 # Your own logs. Each entry runs `rebandit evaluate` once, and again only when the log, the entry,
 # your policy's file or the code changes. `snakemake --cores 8 evaluations` runs just these, into

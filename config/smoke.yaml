@@ -61,11 +61,11 @@ audit:
     nicol2014: { models: 3, logs: 2, size: 500 }
 
 study:
-  logs: 3
   bred_replicates: 2
   models:
-    news: { sizes: [200], instances: 2, runs: 3 }
-    letter: { sizes: [400], runs: 3 }
-    satimage: { sizes: [200], runs: 3 }
-    rare_clicks: { sizes: [500], instances: 2, runs: 3 }
-    segments: { sizes: [200], instances: 2, runs: 3 }
+    news: { sizes: [200], logs: 3, instances: 2, runs: 3 }
+    letter: { sizes: [400], logs: 3, runs: 3 }
+    satimage: { sizes: [200], logs: 3, runs: 3 }
+    rare_clicks: { sizes: [500], logs: 3, instances: 2, runs: 3 }
+    segments: { sizes: [200], logs: 3, instances: 2, runs: 3 }
+    products: { sizes: [200], logs: 3, instances: 2, runs: 3 }

@@ -5,12 +5,13 @@ OPTIONAL_TARGETS.add("evaluation_study")
 STUDY = config["study"]
 STUDY_BATCH = 20
 STUDY_CAPTION = (
-    f"Simulated logs, uniform over the arms, {STUDY['logs']} for each setting; letter and satimage "
-    "are real labelled data. The truth is the mean of at least "
+    "Simulated logs, uniform over the arms, at least "
+    f"{min(model['logs'] for model in STUDY['models'].values())} for each setting; letter and "
+    "satimage are real labelled data. The truth is the mean of at least "
     f"{min(model['runs'] for model in STUDY['models'].values())} online runs of T steps. LinUCB and "
     f"UCB have α = 1. BRED has {STUDY['bred_replicates']} replicates and the paper's jitter, 50/√T. "
-    "The news model's details are an unstated reading. The segments model played no part in "
-    "developing the method, and has no targets."
+    "The news model's details are an unstated reading. The last two models have no targets, and "
+    "the products model played no part in developing the method."
 )
 STUDY_TABLES = {
     "study": (
@@ -33,8 +34,8 @@ def study_data(wildcards):
 
 
 def study_logs(wildcards):
-    first = int(wildcards.first_log)
-    return list(range(first, min(first + STUDY_BATCH, STUDY["logs"])))
+    first, count = int(wildcards.first_log), STUDY["models"][wildcards.study_model]["logs"]
+    return list(range(first, min(first + STUDY_BATCH, count)))
 
 
 rule simulate_study_truths:
@@ -82,11 +83,11 @@ rule evaluate_study_logs:
 rule join_study_logs:
     input:
         truths=expand(rules.simulate_study_truths.output, study_model=STUDY["models"]),
-        estimates=expand(
-            rules.evaluate_study_logs.output,
-            study_model=STUDY["models"],
-            first_log=range(0, STUDY["logs"], STUDY_BATCH),
-        ),
+        estimates=[
+            f"results/study/{name}/estimates_{first}.csv"
+            for name, model in STUDY["models"].items()
+            for first in range(0, model["logs"], STUDY_BATCH)
+        ],
     output:
         final("evaluation/logs", "csv"),
     benchmark:

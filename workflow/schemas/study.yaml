@@ -6,11 +6,11 @@ $defs:
     additionalProperties: false
     properties:
       sizes: { type: array, items: { type: integer, minimum: 100 }, minItems: 1, uniqueItems: true }
+      logs: { type: integer, minimum: 2 }
       instances: { type: integer, minimum: 1 }
       runs: { type: integer, minimum: 2 }
   labelled: { $ref: "#/$defs/model", properties: { instances: { const: 1 } } }
 properties:
-  logs: { type: integer, minimum: 2 }
   level: { type: number, exclusiveMinimum: 0, exclusiveMaximum: 1 }
   bred_replicates: { type: integer, minimum: 1 }
   models:
@@ -22,3 +22,4 @@ properties:
       satimage: { $ref: "#/$defs/labelled" }
       rare_clicks: { $ref: "#/$defs/model" }
       segments: { $ref: "#/$defs/model" }
+      products: { $ref: "#/$defs/model" }

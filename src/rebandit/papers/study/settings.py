@@ -6,7 +6,7 @@ from rebandit import seeds
 from rebandit.environments.labelled import read_labelled
 from rebandit.environments.news import draw_news_model
 from rebandit.environments.sample import Environment
-from rebandit.environments.stationary import draw_rare_clicks, draw_segments
+from rebandit.environments.stationary import draw_products, draw_rare_clicks, draw_segments
 from rebandit.policies.linear import LinUCB
 from rebandit.policies.ucb import UCB
 
@@ -15,6 +15,7 @@ _DRAWS: dict[str, Callable[..., Environment]] = {
     "news": draw_news_model,
     "rare_clicks": draw_rare_clicks,
     "segments": draw_segments,
+    "products": draw_products,
 }
 
 

@@ -15,10 +15,11 @@ MODELS = {
     "satimage": "satimage",
     "rare_clicks": "4% CTR",
     "segments": "segments",
+    "products": "products",
 }
 _KEYS = ["model", "policy", "T"]
 _LABELLED = ("letter", "satimage")
-_WITHOUT_TARGETS = ("segments",)
+_WITHOUT_TARGETS = ("segments", "products")
 
 
 def summarise(logs: pd.DataFrame) -> pd.DataFrame:
