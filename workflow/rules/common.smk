@@ -15,12 +15,20 @@ if shlex.quote(sys.executable) != sys.executable:
     interpreter_folder, sys.executable = os.path.split(sys.executable)
     os.environ["PATH"] = os.pathsep.join([interpreter_folder, os.environ["PATH"]])
 
+# jsonschema imports this if Jupyter has installed it, which takes seconds. No schema here needs it.
+sys.modules.setdefault("rfc3987_syntax", None)
+
 from rebandit.fingerprint import fingerprint
 from rebandit.papers.run_lock import mark_alive
 from rebandit.papers.settings import config_problems
+from rebandit.parallel import processor_count
 
 if problems := config_problems(config, ROOT / "workflow/schemas"):
     raise WorkflowError("The config was refused:\n  " + "\n  ".join(problems))
+
+# Jobs that share a processor take a tenth longer, and spoil each other's recorded times.
+if workflow.is_main_process and workflow.nodes is None:
+    workflow.register_resource("_cores", min(workflow.cores, processor_count()))
 
 SEED = config["seed"]
 # Targets that `rule all` leaves out; a stage adds the names of its own.

@@ -165,8 +165,28 @@ rule run_yahoo_truth:
         "../scripts/run_yahoo_truth.py"
 
 
+# A timing has the machine to itself, so its loops are compiled beforehand, beside other jobs.
+rule compile_yahoo_timers:
+    input:
+        log="results/yahoo/{yahoo_source}/head",
+    output:
+        "results/yahoo/{yahoo_source}/trial_times.csv",
+    benchmark:
+        benchmark_file("compile_yahoo_timers", "yahoo_source")
+    threads: 1
+    resources:
+        mem_mb=900,
+        runtime=5,
+    params:
+        code=code("time_yahoo_policies.py"),
+        seconds=1e-9,
+    script:
+        "../scripts/time_yahoo_policies.py"
+
+
 rule time_yahoo_policies:
     input:
+        rules.compile_yahoo_timers.output,
         log="results/yahoo/{yahoo_source}/head",
     output:
         "results/yahoo/{yahoo_source}/times.csv",

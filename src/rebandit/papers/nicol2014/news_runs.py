@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -79,8 +80,9 @@ class NewsStudy:
                 log = uniform_log(model.sample(size, rng), rng)
                 for name, policy in self._policies().items():
                     rows.append((index, name, "replay", size, _replay(policy, log, seed), np.nan))
+                    with_jitter = cache(partial(_bred, policy, log, replicates, seed=seed))
                     for series, factor in bandwidths.items():
-                        values = _bred(policy, log, replicates, factor / np.sqrt(size), seed)
+                        values = with_jitter(factor / np.sqrt(size) if policy.uses_context else 0.0)
                         rows.append((index, name, series, size, values.mean(), _spread(values)))
         return pd.DataFrame(rows, columns=_COLUMNS)
 
