@@ -43,11 +43,12 @@ propensities:
   floor: 0.001 # the least propensity, in the row that trades variance for bias
 
 nicol2014:
-  model: # the paper leaves all four open; see docs/readings.md
+  model: # the paper leaves all of these open; see docs/readings.md
     relevant_features: 2 # its m
     noise_sd: 0.5
     weight_sd: 0.2
     intercept: true
+    shuffled: false # whether the arms come in random order, or the universal ones first
   alpha: 1.0 # of LinUCB and of UCB
   ridge: 1.0
   bonus: { fig1: constant, supp_fig1: log } # UCB's: α/√n or α√(ln t / n)
@@ -167,6 +168,7 @@ audit:
         - { setting: m = 1, reading: unstated, model: { relevant_features: 1 } }
         - { setting: m = 5, reading: unstated, model: { relevant_features: 5 } }
         - { setting: no intercept, reading: unstated, model: { intercept: false } }
+        - { setting: arms in random order, reading: unstated, model: { shuffled: true } }
         - { setting: λ = 10, reading: unstated, ridge: 10.0 }
         - { setting: UCB's bonus α√(ln t / n), reading: unstated, bonus: log }
 

@@ -10,7 +10,7 @@ import pytest
 from checkouts import ROOT
 
 from rebandit.papers.audit.chou_numbers import number_claims
-from rebandit.papers.audit.chou_prose import prose_claims
+from rebandit.papers.audit.chou_prose import prose_claims, wider_gap
 from rebandit.papers.audit.claims import Outputs, verdict
 from rebandit.papers.audit.nicol_news import news_claims
 from rebandit.papers.audit.rules import Rules
@@ -21,6 +21,7 @@ from rebandit.papers.yahoo.plan import STAND_IN, TABLES
 
 PUBLISHED = ROOT / "resources/published"
 MODEL = {"relevant_features": 2, "noise_sd": 0.5, "weight_sd": 0.2, "intercept": True}
+MODEL["shuffled"] = False
 CONFIG = {
     "chou2014": {
         **dict.fromkeys(["fig1_panel", "fig2_panel"], (10, 10)),
@@ -204,6 +205,22 @@ def test_changing_an_input_flips_the_verdict(family, tables):
             table[column] *= np.where(table.eval(rows), float(factor), 1)
         after = verdicts(family, {**tables, **changed})
         assert (before[claim], after[claim]) == ("reproduced", expected), claim
+
+
+@pytest.mark.parametrize(
+    ("stated", "altered", "expected"),
+    [(0.3, 0.1, "reproduced"), (0.15, 0.3, "only if altered"), (0.15, 0.15, "differs")],
+)
+def test_the_gap_at_thirty_arms_is_compared_with_that_at_ten(stated, altered, expected):
+    def gaps(law, at_thirty):
+        few = levels(linucb=0.5, linprgreedy=0.3)
+        many = levels(linucb=0.5, linprgreedy=0.5 - at_thirty).assign(K=30)
+        return runs(pd.concat([few, many]), "run", law=[law])
+
+    tables = {"chou_probes": pd.concat([gaps("ball", stated), gaps("table3", altered)])}
+    config = {**CONFIG, "chou2014": {"panels": [[10, 10], [10, 30]], "ridge": 1}}
+    (claim,) = wider_gap(Outputs(tables, config, Rules(0.05, 0.95, 2)))
+    assert verdict(claim)[0] == expected
 
 
 @pytest.mark.parametrize("family", [table_claims, portion_claims])

@@ -40,3 +40,10 @@ def test_noise_hides_the_user_and_leaves_the_clicks_alone():
     )
     np.testing.assert_array_equal(quiet.means, noisy.means)
     assert (quiet.contexts[:, :15] != noisy.contexts[:, :15]).all()
+
+
+def test_shuffling_only_reorders_the_arms():
+    plain, mixed = (draw_news_model(np.random.default_rng(0), shuffled=on) for on in (False, True))
+    order = [plain.base_rates.tolist().index(rate) for rate in mixed.base_rates]
+    assert sorted(order) == list(range(10)) != order
+    np.testing.assert_array_equal(mixed.weights, plain.weights[order])

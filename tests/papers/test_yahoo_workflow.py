@@ -36,25 +36,29 @@ def test_every_output_of_the_stand_in_says_so(smoke_run):
         assert table["ctr_online"].between(0, 1).all()
 
 
-def test_real_files_go_through_the_same_rules(checkout, tmp_path):
-    folder = daily_files(tmp_path / "my r6b", "r6b")
-    overlay = {"yahoo": {"r6b": str(folder), "full": FULL}}
-    tables = ["paper_outputs/chou2014/table2.csv", "paper_outputs/nicol2014/fig3.csv"]
+@pytest.mark.parametrize(("dataset", "name"), [("r6a", "table1"), ("r6b", "table2")])
+def test_real_files_go_through_the_same_rules(checkout, tmp_path, dataset, name):
+    folder = daily_files(tmp_path / f"my {dataset}", dataset)
+    overlay = {"yahoo": {dataset: str(folder), "full": FULL}}
+    tables = [f"paper_outputs/chou2014/{name}.csv"]
+    if dataset == "r6b":
+        tables.append("paper_outputs/nicol2014/fig3.csv")
     assert "simulate_yahoo_day" not in checkout.snakemake(*tables, cores=2, overlay=overlay)
 
-    table = pd.read_csv(checkout.output("chou2014/table2.csv"), index_col="series")
-    assert set(table["data"]) == {"Yahoo R6B files"}
+    table = pd.read_csv(checkout.output(f"chou2014/{name}.csv"), index_col="series")
+    assert set(table["data"]) == {f"Yahoo {dataset.upper()} files"}
     assert table["ctr_online"].isna().all()
-    assert "stand-in" not in checkout.output("chou2014/table2.md").read_text("utf-8")
+    assert "stand-in" not in checkout.output(f"chou2014/{name}.md").read_text("utf-8")
     log = read_yahoo(folder, cache=tmp_path / "cache")
     for stage, visits in {"tuning": log[:500], "testing": log[500:2500]}.items():
         tally = tally_replay(LinUCB(0.3), visits, seed=0)
         assert table.loc["linucb", f"accepted_{stage}"] == tally.accepted
         assert table.loc["linucb", f"ctr_{stage}"] == pytest.approx(tally.rewarded / tally.accepted)
-    # The portion that spans both days is one portion, and those after the testing set count too.
-    marks = pd.read_csv(checkout.output("nicol2014/fig3_marks.csv"))
-    sizes = marks.groupby("portion")["size"].first()
-    assert (len(sizes), sizes.sum()) == (5, 3000)
+    if dataset == "r6b":
+        # The portion that spans both days is one, and those after the testing set count too.
+        marks = pd.read_csv(checkout.output("nicol2014/fig3_marks.csv"))
+        sizes = marks.groupby("portion")["size"].first()
+        assert (len(sizes), sizes.sum()) == (5, 3000)
 
 
 def test_a_cut_day_stops_the_workflow_and_leaves_no_store(checkout, tmp_path):

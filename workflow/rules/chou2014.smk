@@ -9,8 +9,8 @@ CHOU_BANDS = (
 CHOU_LAWS = {
     "ball": "Stated reading: contexts are uniform in the unit ball.",
     "uniform_length": (
-        "Altered reading: contexts have a uniform direction and a length from U(0, 1), which fits "
-        "the published curves; the paper states the unit ball."
+        "Altered reading: contexts have a uniform direction and a length from U(0, 1), which comes "
+        "nearest to the published curves; the paper states the unit ball."
     ),
 }
 # For each figure: its law of contexts, its panels, and what it shows.
@@ -18,7 +18,8 @@ CHOU_FIGURES = {
     "fig1": (
         "uniform_length",
         [CHOU["fig1_panel"]],
-        "Figure 1: LinUCB under three kinds of feedback.",
+        f"Figure 1: LinUCB under three kinds of feedback, with noise of ±{CHOU['noise']:g}. Its d "
+        "and K are unstated, and were chosen to fit.",
     ),
     "fig2": ("ball", [CHOU["fig2_panel"]], "Figure 2: the uncertainty terms c and ĉ."),
     "fig3": ("uniform_length", CHOU["panels"], "Figure 3: LinPRUCB, its ablations and LinUCB."),

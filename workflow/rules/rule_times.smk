@@ -17,9 +17,8 @@ rule tabulate_rule_times:
         code=code("tabulate_rule_times.py"),
         rules=[each.name for each in workflow.rules if each.output],
         caption=(
-            "Wall time and sampled peak memory of each rule's jobs, at their latest run. Jobs that "
-            "share a core count each other's time, so compare shares, or run with as many jobs as "
-            "there are cores."
+            "Wall time and sampled peak memory of each rule's jobs, at their latest run. A job that "
+            "compiles a kernel, or waits for another to, counts that time."
         ),
     script:
         "../scripts/tabulate_rule_times.py"

@@ -33,6 +33,7 @@ $defs:
           noise_sd: { type: number, minimum: 0 }
           weight_sd: { type: number, minimum: 0 }
           intercept: { type: boolean }
+          shuffled: { type: boolean }
 properties:
   rules:
     type: object

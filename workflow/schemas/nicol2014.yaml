@@ -14,6 +14,7 @@ properties:
       noise_sd: { type: number, minimum: 0 }
       weight_sd: { type: number, minimum: 0 }
       intercept: { type: boolean }
+      shuffled: { type: boolean }
   alpha: { type: number, minimum: 0 }
   ridge: { type: number, exclusiveMinimum: 0 }
   bonus:

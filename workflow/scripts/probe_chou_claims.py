@@ -11,7 +11,7 @@ for (law, *shape), tuning in read_csvs(snakemake.input.tuning).groupby(["law", "
     tables.append(extra_policies(*tuned, params.epsilon, chou["fresh_runs"]))
     if (law, shape) == ("uniform_length", chou["fig1_panel"]):
         tables.append(loud_noise(*tuned, params.loud_noise, chou["runs"]))
-    if law == "ball" and shape[1] == 10:
+    if law == "ball":
         tables.append(table3_finals(*tuned, params.table3_reading, chou["fresh_runs"]))
     if (law, shape) == ("ball", chou["fig2_panel"]):
         tables.append(mechanisms(*tuned, chou["fig2_steps"], chou["fresh_runs"]))

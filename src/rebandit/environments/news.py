@@ -38,8 +38,12 @@ def draw_news_model(
     noise_sd: float = 1 / 2,
     weight_sd: float = 1 / 5,
     intercept: bool = True,
+    shuffled: bool = False,
 ) -> NewsModel:
-    """A model in which each niche arm depends on `relevant_features` (the paper's m) features."""
+    """A model in which each niche arm depends on `relevant_features` (the paper's m) features.
+
+    Unless `shuffled`, the universal arms come first, and so win a fresh learner's ties.
+    """
     base_rates = np.concatenate(
         [rng.uniform(0.4, 0.5, N_UNIVERSAL), rng.uniform(0.1, 0.2, N_SPECIFIC)]
     )
@@ -47,4 +51,5 @@ def draw_news_model(
     for niche in weights[N_UNIVERSAL:]:
         relevant = rng.permutation(N_FEATURES)[:relevant_features]
         niche[relevant] = weight_sd * rng.standard_normal(relevant_features)
-    return NewsModel(base_rates, weights, noise_sd, intercept)
+    order = rng.permutation(len(weights)) if shuffled else slice(None)
+    return NewsModel(base_rates[order], weights[order], noise_sd, intercept)

@@ -19,6 +19,7 @@ _FIGURE3 = {"ball": "chou_fig3_as_stated", "uniform_length": "chou_fig3"}
 
 def prose_claims(outputs: Outputs) -> Iterator[Claim]:
     yield from _comparisons(outputs)
+    yield from wider_gap(outputs)
     yield from _mechanisms(outputs)
     yield from _ceiling(outputs)
 
@@ -46,7 +47,7 @@ def _comparisons(outputs: Outputs) -> Iterator[Claim]:
         fraction: float = 1,
         choice: str = "",
         kind: str = "prose",
-        altered: tuple[str, str] | None = ("uniform_length", SHORT_CONTEXTS),
+        altered: tuple[str, str] = ("uniform_length", SHORT_CONTEXTS),
     ) -> Iterator[Claim]:
         def trial(law: str, reading: str) -> Trial:
             found = {
@@ -64,7 +65,7 @@ def _comparisons(outputs: Outputs) -> Iterator[Claim]:
         if panels:
             says = f"{_NAMES[first]} - {_NAMES[second]} {signs[rule]}"
             stated = trial("ball", as_stated(outputs, choice))
-            yield Claim(kind, claim, source, says, stated, altered and trial(*altered))
+            yield Claim(kind, claim, source, says, stated, trial(*altered))
 
     main = partial(compare, kind="main")
     early = {"fraction": audit["early"], "choice": f"early is t ≤ {audit['early']:g}·T"}
@@ -82,13 +83,11 @@ def _comparisons(outputs: Outputs) -> Iterator[Claim]:
             yield from compare(claim, "Figure 3", better, "higher", ablation)
         claim = f"{LABELS[ablation]} also leads LinUCB early on"
         yield from compare(claim, "Figure 3", ablation, "higher", "linucb", **early)
-    few, many = ([panel for panel in chou["panels"] if panel[1] == arms] for arms in (10, 30))
+    few = [panel for panel in chou["panels"] if panel[1] == 10]
     table3 = ("table3", f"altered: {table3_setting(outputs)}")
     for other in ("linprucb", "linucb"):
         claim = f"LinPRGreedy's reward is close to {LABELS[other]}'s at K=10"
         yield from main(claim, "Table 3", "linprgreedy", "similar", other, few, altered=table3)
-    claim = "LinPRGreedy falls well behind LinUCB at K=30"
-    yield from compare(claim, "Table 3", "linucb", "much_higher", "linprgreedy", many, altered=None)
     claim = "LinUCB cannot afford to drop its uncertainty term"
     yield from compare(claim, "Section 5", "linucb", "much_higher", "lingreedy")
     claim, choice = "ε-greedy does better than LinGreedy", f"ε={audit['epsilon']:g}, not tuned"
@@ -102,6 +101,28 @@ def _comparisons(outputs: Outputs) -> Iterator[Claim]:
     ):
         choice = panel_name(figure1[0])
         yield from compare(claim, "Figure 1", first, "higher", second, figure1, choice=choice)
+
+
+def wider_gap(outputs: Outputs) -> Iterator[Claim]:
+    panels = outputs.config["chou2014"]["panels"]
+    sizes = [size for size, arms in panels if arms == 10 and [size, 30] in panels]
+
+    def gap(law: str, *panel: int) -> pd.Series:
+        return _runs(outputs, law, panel, "linucb") - _runs(outputs, law, panel, "linprgreedy")
+
+    def trial(law: str, reading: str, runs: str) -> Trial:
+        found = {f"d={d}": outputs.rules.higher(gap(law, d, 30), gap(law, d, 10)) for d in sizes}
+        return Trial(every(found, "sizes"), reading, ("chou_table3", runs))
+
+    if sizes:
+        yield Claim(
+            "prose",
+            "LinPRGreedy falls further behind LinUCB at K=30 than at K=10",
+            "Table 3",
+            "gap at K=30 - at K=10 > 0",
+            trial("ball", as_stated(outputs), "chou_runs_ball"),
+            trial("table3", f"altered: {table3_setting(outputs)}", "chou_probes"),
+        )
 
 
 def _mechanisms(outputs: Outputs) -> Iterator[Claim]:
@@ -140,7 +161,7 @@ def _ceiling(outputs: Outputs) -> Iterator[Claim]:
         published = outputs.rows("published_table3", d=panel[0], K=panel[1])["value"]
         oracle = _runs(outputs, "ball", panel, "oracle")
         if len(published):
-            # A ceiling is a bound, so it gets no tolerance.
+            # A ceiling is a bound, so it gets no tolerance beyond the noise of its estimate.
             holds = published.max() <= oracle.mean() + rules.half_width(oracle.sem())
             text = (
                 f"published {published.max():.3f}, oracle {oracle.mean():.3f} ± {oracle.sem():.3f}"

@@ -90,7 +90,7 @@ def _accuracy(outputs: Outputs) -> Iterator[Claim]:
             rules.higher(_shorter(truth), _shorter(estimate)),
         ),
         (
-            "BRED with jitter converges much faster than replay for LinUCB",
+            "BRED with jitter has a much smaller error than replay for LinUCB",
             "replay's error - BRED's ≫ 0",
             rules.much_higher(_longer(replay), _longer(jittered)),
         ),
@@ -148,7 +148,7 @@ def _tiny_logs(outputs: Outputs, replay: pd.DataFrame, plain: pd.DataFrame) -> C
     )
     return Claim(
         "prose",
-        "Errors are small on tiny logs, where LinUCB is still near random",
+        f"Errors dip on tiny logs (T={_TINY_LOG}), where LinUCB is still near random",
         "Figure 2",
         f"error at T={_MIDDLE_LOG} - at T={_TINY_LOG} > 0; CTR at {_TINY_LOG} nearer to random "
         "than to its final value",

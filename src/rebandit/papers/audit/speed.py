@@ -9,6 +9,13 @@ from rebandit.papers.audit.rules import every
 from rebandit.papers.names import LABELS
 
 _READING = "unstated: our kernels, on simulated visits of the paper's shapes"
+_SELECTS_AT_SIX = "LinPRGreedy selects faster than LinUCB and LinPRUCB at d=6"
+_UPDATES = "LinPRGreedy's updates are appreciably faster than those of LinPRUCB"
+# Where the rule departs from the paper's words.
+_DEPARTURES = {
+    _SELECTS_AT_SIX: "; the paper says much faster, but at d=6 fixed costs set the ratio's size",
+    _UPDATES: "; the paper says only faster, but a ratio near 1 would be judged by noise",
+}
 
 Ratio = Callable[[pd.DataFrame], dict[str, float]]
 
@@ -48,7 +55,7 @@ def speed_claims(outputs: Outputs) -> Iterator[Claim]:
     )
     for claim, source, ratios, rule in (
         (
-            "LinPRGreedy selects faster than LinUCB and LinPRUCB at d=6",
+            _SELECTS_AT_SIX,
             "Section 5",
             _ratios("selection", "r6a", *greedy),
             rules.slower,
@@ -66,7 +73,7 @@ def speed_claims(outputs: Outputs) -> Iterator[Claim]:
             rules.much_slower,
         ),
         (
-            "LinPRGreedy's updates are appreciably faster than those of LinPRUCB",
+            _UPDATES,
             "Abstract",
             _ratios("updating", "r6b", ("linprucb", "linprgreedy")),
             rules.much_slower,
@@ -105,4 +112,5 @@ def speed_claims(outputs: Outputs) -> Iterator[Claim]:
         finding = every({name: rule(ratio) for name, ratio in ratios(ours).items()})
         says = "; ".join(f"{name}: {ratio:.3g}" for name, ratio in ratios(published).items())
         kind = "main" if claim.startswith("LinPRGreedy selects") else "prose"
-        yield Claim(kind, claim, source, says, Trial(finding, _READING, ("policy_times",)))
+        reading = _READING + _DEPARTURES.get(claim, "")
+        yield Claim(kind, claim, source, says, Trial(finding, reading, ("policy_times",)))

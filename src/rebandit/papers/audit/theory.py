@@ -10,8 +10,11 @@ _READING = "unstated: a simulated setting of our own"
 # For each claim: its kind, and a pattern for the checks that must all hold.
 _CLAIMS = {
     "chou_theory": {
-        "SupLinPRUCB's regret stays within Theorem 3's bound": ("main", "theorem3"),
-        "SupLinPRUCB's regret stays within bound (9)": ("theory", "bound9"),
+        "SupLinPRUCB's regret stays within bound (9)": ("main", "bound9"),
+        "Its regret stays within Theorem 3's bound, which is vacuous at feasible T": (
+            "theory",
+            "theorem3",
+        ),
         "The stages are disjoint and store only wide rounds": ("theory", "disjoint|stored_wide"),
         "A stage's members do not depend on its rewards": ("theory", "lemma1"),
         "The true mean lies within the width": ("theory", "lemma2.*"),
@@ -26,8 +29,14 @@ _CLAIMS = {
             "main",
             "mean_rate.*|spread_rate_limit",
         ),
-        "BRED is unbiased for a fixed randomised policy": ("theory", "bias|bias_longest_log"),
-        "BRED is exactly unbiased, even on a very short log": ("theory", "bias_shortest_log"),
+        "For a fixed randomised policy, BRED's bias vanishes as the log grows": (
+            "theory",
+            "bias|bias_longest_log",
+        ),
+        "For such a policy BRED is unbiased on any log, however short": (
+            "theory",
+            "bias_shortest_log",
+        ),
         "Expansion gains nothing for a deterministic fixed policy": (
             "prose",
             "expansion_deterministic",

@@ -15,17 +15,18 @@ def draw_learning_curves(table: pd.DataFrame) -> Figure:
     _draw_beside_published(axes, table, "t", markevery=4)
     ours = table.pivot(index="t", columns="series", values="value")
     horizon, crosses = ours.index[-1], crossing(ours["linucb"] - ours["ucb"])
-    marks = {"what replay sees": horizon / N_ARMS, "curves cross": crosses, "whole log": horizon}
-    for height, (label, step) in zip((0.03, 0.3, 0.03), marks.items(), strict=True):
+    marks = {"replay\nsees": horizon / N_ARMS, "curves cross": crosses, "whole log": horizon}
+    for height, (label, step) in zip((0.84, 0.03, 0.03), marks.items(), strict=True):
         if np.isfinite(step):
             axes.axvline(step, color=style.GREY, linewidth=0.7, linestyle=":")
+            side = 1 if step == crosses else -1
             axes.annotate(
                 f"{label}\nt = {step:,.0f}",
                 (step, height),
                 xycoords=("data", "axes fraction"),
-                xytext=(-3 if step == horizon else 3, 0),
+                xytext=(3 * side, 0),
                 textcoords="offset points",
-                ha="right" if step == horizon else "left",
+                ha="left" if side > 0 else "right",
                 size=7,
                 bbox={"facecolor": "white", "linewidth": 0, "pad": 1},
             )

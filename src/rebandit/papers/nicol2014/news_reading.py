@@ -13,6 +13,7 @@ def news_reading(settings: Mapping[str, Any], bonus: str | None = None) -> str:
         f"standard deviations {model['noise_sd']:g} (noise) and {model['weight_sd']:g} (weights)",
         f"m={model['relevant_features']}",
         "an intercept" if model["intercept"] else "no intercept",
+        "arms in random order" if model["shuffled"] else "universal arms first",
         f"λ={settings['ridge']:g}",
         *([f"UCB's bonus {BONUSES[bonus]}"] if bonus else []),
     ]

@@ -15,6 +15,7 @@ from rebandit.papers.style import COLOURS, GREY, PUBLISHED, new_figure
 
 _KEYS = ["series", "size_from", "size_to"]
 _TICKS = [-0.05, 0, 0.05, 0.1, 0.3, 1]
+_ONLINE: dict[str, Any] = {"color": "black", "linestyle": ":", "linewidth": 1.4}
 
 
 def marks_of(portions: pd.DataFrame, data: str) -> pd.DataFrame:
@@ -76,6 +77,8 @@ def draw(marks: pd.DataFrame, summary: pd.DataFrame) -> Figure:
         Line2D([], [], color=GREY, linewidth=1.6, label="ours"),
         Line2D([], [], color=GREY, label="as published", **PUBLISHED),
     ]
+    if summary["mean_online_truth"].notna().any():
+        handles.append(Line2D([], [], label="true online CTR − truth", **_ONLINE))
     panels[3].legend(handles=handles, loc="lower right")
     return figure
 
@@ -88,5 +91,7 @@ def _draw_means(axes: Axes, series: str, ranges: pd.DataFrame) -> None:
     )
     axes.hlines(ranges["value"], edges[:-1], edges[1:], color=colour, linewidth=1.6)
     axes.stairs(ranges["published_mean_error"], edges, baseline=None, color=colour, **PUBLISHED)
+    online = ranges["mean_online_truth"] - ranges["mean_truth"]
+    axes.hlines(online, edges[:-1], edges[1:], **_ONLINE)
     axes.use_sticky_edges = False
     axes.set_xlabel("visits in the portion")
