@@ -58,3 +58,13 @@ def test_rows_are_ranked_printed_and_equal_to_evaluate(models):
 def test_bad_policies_are_refused(models, policies):
     with pytest.raises(rb.InputError, match="polic"):
         rb.compare(policies, models["clicks"].log(100, 0))
+
+
+def test_like_names_are_numbered_and_small_values_keep_their_digits(models):
+    log = models["clicks"].log(500, 0)
+    tiny = rb.Log(log.contexts, log.actions, 1e-6 * log.rewards)
+    table = rb.compare([rb.Uniform(), rb.Uniform()], tiny)
+    assert [row.name[-2:] for row in table] == ["#1", "#2"]
+    assert float(str(table).splitlines()[1].split()[2]) == pytest.approx(
+        table[0].estimate.value, 0.01
+    )

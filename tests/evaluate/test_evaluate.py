@@ -93,6 +93,61 @@ class Neighbourhoods:
         self.counts[cell, arm] += 1
 
 
+def test_a_short_horizon_still_draws_on_every_short_stretch(models):
+    rng = np.random.default_rng(0)
+    contexts, _, rewards = models["clicks"].draw(4000, rng)
+    pools = rng.permuted(np.tile(np.arange(4), (4000, 1)), axis=1)[:, :2]
+    log = rb.Log(contexts, pools[:, 0], rewards[np.arange(4000), pools[:, 0]], pools=pools)
+    assert rb.evaluate(rb.LinUCB(), log, horizon=100).accepted > 1000
+
+
+@pytest.mark.usefixtures("few_runs")
+@pytest.mark.parametrize("favoured", [0.18, 0.54], ids=["blind", "personal"])
+def test_a_ctr_near_one_in_k_is_not_taken_for_it(favoured):
+    def means(x):
+        return np.where(x[:, 1:].argmax(axis=1)[:, None] == np.arange(5), favoured, other)
+
+    other, rng, covered = (0.9 - favoured) / 4, np.random.default_rng(0), 0
+    policy = rb.LinUCB(0.3)
+
+    def draw():
+        contexts = np.column_stack([np.ones(3000), rng.standard_normal((3000, 5))])
+        return contexts, rng.random((3000, 5)) < means(contexts)
+
+    truth = np.mean([rb.simulate(policy, *draw()).rewards.mean() for _ in range(30)])
+    for _ in range(20):
+        (contexts, rewards), actions = draw(), rng.integers(5, size=3000)
+        log = rb.Log(contexts, actions, rewards[np.arange(3000), actions])
+        low, high = rb.evaluate(policy, log).interval
+        covered += low <= truth <= high
+    assert covered >= 15
+
+
+def test_a_learner_is_given_only_rewards_that_the_log_holds():
+    rng, given = np.random.default_rng(0), set()
+    revenue = (rng.random(1000) < 0.05) * rng.lognormal(3, 1, 1000)
+
+    class Collector:
+        def select(self, context):
+            return len(given) % 3
+
+        def update(self, context, arm, reward):
+            given.add(reward)
+
+    log = rb.Log(rng.standard_normal((1000, 2)), rng.integers(3, size=1000), revenue)
+    rb.evaluate(Collector(), log)
+    assert len(given) > 20
+    assert given <= set(revenue)
+
+
+@pytest.mark.parametrize("switches", [False, True])
+def test_drifting_rewards_are_reported(switches):
+    rng = np.random.default_rng(0)
+    actions, best = rng.integers(3, size=4000), switches * (np.arange(4000) >= 2000)
+    log = rb.Log(np.ones((4000, 1)), actions, rng.random(4000) < 0.05 + 0.25 * (actions == best))
+    assert any("drift" in message for message in rb.evaluate(rb.UCB(), log).warnings) == switches
+
+
 def test_a_python_policy_learns_curved_rewards_in_few_steps(models):
     truth, Neighbourhoods.steps = models["rings"].truth(Neighbourhoods, 2000, 5), 0
     low, high = rb.evaluate(Neighbourhoods, models["rings"].log(2000, 0), level=0.99).interval

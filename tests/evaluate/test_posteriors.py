@@ -7,6 +7,7 @@ from scipy import special, stats
 import rebandit as rb
 from rebandit.evaluation import hierarchy
 from rebandit.evaluation.features import CurvedFeatures, Features
+from rebandit.evaluation.ladder import Ladder
 from rebandit.evaluation.regression import Linear, Probit
 from rebandit.evaluation.reward_model import fit_worlds
 from rebandit.evaluation.single_winner import SingleWinner
@@ -88,3 +89,13 @@ def test_a_mean_of_one_in_k_is_not_enough_for_a_single_winner():
     contexts = rng.random((2000, 1))
     log = rb.Log(contexts, rng.integers(2, size=2000), rng.random(2000) < contexts[:, 0])
     assert isinstance(fit_worlds(log, np.ones(2000), True, 0, None), Probit)
+
+
+@pytest.mark.parametrize("size", [2, 3, 500])
+def test_the_ladder_draws_logged_rewards_of_the_wanted_mean(size):
+    rng = np.random.default_rng(size)
+    rewards = rng.exponential(size=size).round(2)
+    wanted = np.linspace(rewards.min(), rewards.max(), 9)
+    draws = Ladder(rng.random(size), rewards).draw(np.tile(wanted, (20_000, 1)), rng)
+    assert np.isin(draws, rewards).all()
+    assert (np.abs(draws.mean(axis=0) - wanted) <= 4 * stats.sem(draws) + 1e-9).all()

@@ -6,6 +6,7 @@ import pytest
 
 from rebandit import UCB, LinPRGreedy, LinUCB, Log
 from rebandit.environments.front_page import FrontPage
+from rebandit.evaluation.events import start_on
 from rebandit.evaluation.replay import tally_replay
 from rebandit.logs.pools import from_portions
 from rebandit.logs.store import open_store
@@ -68,7 +69,7 @@ def test_the_online_truth_is_what_replay_estimates():
 def test_the_timed_loop_does_the_work_of_a_learner(log, updating):
     visits, policy = log[:: len(log) // 50], LinUCB(0.5)
     learner = policy.start(log.n_arms, log.n_features)
-    state, context = timing.start_on(policy, visits, np.random.default_rng(0))
+    state, context = start_on(policy, visits, np.random.default_rng(0))
     run = timing._exercise.bind(state, timing.as_events(visits), context)
     stretch = np.searchsorted(visits.pools.starts, np.arange(50), side="right") - 1
     pools = [visits.pools.arms[slice(*visits.pools.offsets[at : at + 2])] for at in stretch]

@@ -1,6 +1,5 @@
 """Reports as text for a terminal."""
 
-import math
 import shutil
 import textwrap
 import unicodedata
@@ -8,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
+
+from rebandit.digits import decimals
 
 _MOST_ARMS = 40
 _MEANING = {
@@ -43,7 +44,7 @@ def evaluation(report: dict[str, Any]) -> str:
 def ranking(report: dict[str, Any]) -> tuple[list[tuple[str, list[str]]], str]:
     """The ranked table's columns, each a title and its cells, and what they mean."""
     results = ranked(report)
-    digits = _decimals(result["value"] for result in results)
+    digits = decimals(result["value"] for result in results)
 
     def cells(name: str, form: str, start: int = 0) -> list[str]:
         found = [result[name] for result in results[start:]]
@@ -88,7 +89,7 @@ def inspection(summary: dict[str, Any]) -> str:
         facts.append(f"These are the {_MOST_ARMS} arms shown most; --json lists all {len(arms):,}.")
         arms = sorted(arms, key=lambda arm: -arm["events"])[:_MOST_ARMS]
     means = [arm["mean_reward"] for arm in arms]
-    digits = _decimals(filter(None, means))
+    digits = decimals(filter(None, means))
     columns = [
         ("arm", [arm["arm"] for arm in arms]),
         ("events", [f"{arm['events']:,}" for arm in arms]),
@@ -132,12 +133,6 @@ def _table(columns: Sequence[tuple[str, Sequence[object]]], left: Sequence[str])
 
 def _width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(sign) in "WF") for sign in text)
-
-
-def _decimals(values: Iterable[float]) -> int:
-    """Enough for four significant digits of the largest value, or three of a small one."""
-    magnitude = math.floor(math.log10(max(map(abs, values), default=0) or 0.1))
-    return min(max(3 - magnitude - (magnitude < -1), 0), 12)
 
 
 def _sections(*sections: str) -> str:

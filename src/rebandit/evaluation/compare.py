@@ -1,9 +1,11 @@
 """Ranking policies on one log, and saying where the log cannot tell them apart."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from statistics import NormalDist
 
+from rebandit.digits import decimals
 from rebandit.errors import InputError
 from rebandit.evaluation import diagnostics
 from rebandit.evaluation.estimate import Estimate
@@ -44,9 +46,15 @@ class Comparison(tuple[Row, ...]):
     def __repr__(self) -> str:
         level = f"{100 * self[0].estimate.level:g}% interval"
         lines = [("policy", "value", level, "less the first", level, "verdict")]
+        digits = decimals(row.estimate.value for row in self)
+
+        def cells(value: float, ends: tuple[float, float], sign: str = "") -> tuple[str, str]:
+            form = f"{sign}.{digits}f"
+            return f"{value:{form}}", f"[{ends[0]:{form}}, {ends[1]:{form}}]"
+
         for row in self:
-            gap = f"{row.difference:+.4f}", "[{:+.4f}, {:+.4f}]".format(*row.difference_interval)
-            own = f"{row.estimate.value:.4f}", "[{:.4f}, {:.4f}]".format(*row.estimate.interval)
+            gap = cells(row.difference, row.difference_interval, "+")
+            own = cells(row.estimate.value, row.estimate.interval)
             lines.append((row.name, *own, *(("", "") if row is self[0] else gap), row.verdict))
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
@@ -100,6 +108,11 @@ def _named(policies: Iterable[Policy] | Mapping[str, Policy]) -> list[tuple[str,
         named = [(str(name), policy) for name, policy in policies.items()]
     elif isinstance(policies, Iterable) and not isinstance(policies, str):
         named = [(repr(as_policy(policy)), policy) for policy in policies]
+        counts = Counter(name for name, _ in named)
+        named = [
+            (f"{name} #{place}" if counts[name] > 1 else name, policy)
+            for place, (name, policy) in enumerate(named, start=1)
+        ]
     else:
         raise InputError(f"policies must be a list or a dict of policies, not {policies!r}")
     if not named:

@@ -33,7 +33,7 @@ class Errors:
 
     events: Floats
     runs: Floats | None = None
-    allowances: Floats = field(default_factory=lambda: np.zeros(2))
+    allowances: Floats = field(default_factory=lambda: np.zeros(3))
     unseen: float = 0.0
 
     def __sub__(self, other: "Errors") -> "Errors":
@@ -79,8 +79,8 @@ class Estimate:
 
 def checked_level(level: float) -> float:
     """A confidence level strictly between 0 and 1."""
-    if checks.number("level", level, 0, 1, above=True) == 1:
-        raise InputError("level must be below 1, such as 0.9")
+    if checks.number("level", level, above=True) >= 1:
+        raise InputError(f"level must be below 1, such as 0.9, not {level:g}")
     return float(level)
 
 

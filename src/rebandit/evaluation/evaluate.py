@@ -19,7 +19,7 @@ from rebandit.evaluation.events import as_log, start_on
 from rebandit.evaluation.ips import weigh
 from rebandit.evaluation.rehearsal import Plan, Rehearsal, rehearse
 from rebandit.evaluation.reward_model import fit_worlds
-from rebandit.evaluation.weights import cautions, inverse_propensities, refuse_unmatched
+from rebandit.evaluation.weights import cautions, drift, inverse_propensities, refuse_unmatched
 from rebandit.evaluation.worlds import Worlds
 from rebandit.kernels.loop import is_compiled
 from rebandit.logs.contexts import SparseContexts
@@ -34,8 +34,6 @@ _CONTEXT_FREE_FACTOR = 4
 _FEWEST_RUNS, _MOST_RUNS = 6, 96
 # A longer log is sampled, so that memory stays bounded.
 _MOST_EVENTS, _MOST_VALUES = 2**21, 2**25
-# The bias to allow for, as shares of the learner's home advantage and of the correction.
-_ALLOWANCES = np.array([0.4, 0.4])
 _NOTABLE_SHARE = 0.5
 
 
@@ -114,9 +112,9 @@ class Evaluator:
                 )
             model = self._models[policy.uses_context]
             runs = rehearse(policy, self._sample, model, plan, self._seed, threads, label)
-        return self._conclude(policy, runs)
+        return self._conclude(policy, model, runs)
 
-    def _conclude(self, policy: Policy, runs: Rehearsal) -> tuple[Estimate, Errors]:
+    def _conclude(self, policy: Policy, model: Worlds, runs: Rehearsal) -> tuple[Estimate, Errors]:
         sample, weights = self._sample, runs.weights
         refuse_unmatched(sample, weights)
         told, missed = runs.told.cumsum(), runs.missed.cumsum()
@@ -126,13 +124,15 @@ class Evaluator:
         shares = np.zeros(len(self.log))
         shares[self._positions] = (runs.misses - corrections[-1] * weights) / told[-1]
         values = runs.earned.sum(axis=2) / self.horizon
-        errors = Errors(shares, values, _ALLOWANCES * [runs.home_advantage, corrections[-1]])
+        allowances = np.multiply(model.allowances, [runs.home_advantage, corrections[-1]])
+        errors = Errors(shares, values, np.append(allowances, curve[-1] * model.scale_error))
         value, size = float(curve[-1]), effective_size(weights)
         warnings = [
             *cautions(sample, weights, told[-1] / (self.horizon * values.size), self._floor),
+            *drift(sample, self._weights),
             *diagnostics.reward_range(policy, self.log),
         ]
-        if np.square(errors.allowances).sum() > _NOTABLE_SHARE * errors.deviation**2:
+        if np.square(allowances).sum() > _NOTABLE_SHARE * errors.deviation**2:
             warnings.append(
                 "Most of the interval's width is an allowance for the reward model: the log does "
                 "not settle what this policy would learn. Use a longer log or a shorter horizon."

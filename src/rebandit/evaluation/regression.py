@@ -12,6 +12,7 @@ import numpy as np
 from rebandit.checks import Floats, Indices, Offsets
 from rebandit.evaluation.features import Features
 from rebandit.evaluation.hierarchy import Hierarchy
+from rebandit.evaluation.ladder import Ladder
 from rebandit.evaluation.worlds import Worlds
 from rebandit.logs.log import Log
 from rebandit.parallel import progress_bar
@@ -20,7 +21,6 @@ _BLOCK_VALUES = 2**20
 _MOST_PASSES = 25
 _SETTLED = 0.05  # the predictions' last move, in posterior standard deviations
 _DAMPING = 0.8
-_NOISE_BINS = 16
 _NOISE_PRIOR_EVENTS = 10
 
 
@@ -146,18 +146,17 @@ class Probit(Regression):
 
 
 class Linear(Regression):
-    """The score is the mean reward, standardised; the noise is that of events of like score."""
+    """The score is the mean reward, standardised. Every reward drawn is one that the log holds."""
 
     def expected(self, scores: Floats) -> Floats:
-        return self._centre + self._scale * scores
+        return (self._centre + self._scale * scores).clip(*self._range)
 
     def rewards(self, scores: Floats, rng: np.random.Generator) -> Floats:
-        bins = np.searchsorted(self._edges, scores)
-        ranks = (bins + rng.random((len(scores), 1))) * (len(self._noise) / _NOISE_BINS)
-        return self.expected(scores) + self._noise.take(ranks.astype(np.int64), mode="clip")
+        return self._ladder.draw(self.expected(scores), rng)
 
     def _first_sites(self) -> tuple[Floats, Floats, float]:
         self._centre, self._scale = self._log.rewards.mean(), self._log.rewards.std()
+        self._range = self._log.rewards.min(), self._log.rewards.max()
         self._targets = (self._log.rewards - self._centre) / self._scale
         return np.ones(len(self._log)), self._targets, 0.0
 
@@ -171,7 +170,4 @@ class Linear(Regression):
         precisions = (self._log._arm_counts + _NOISE_PRIOR_EVENTS) / squares.clip(1e-12)
         self._site_precisions = precisions.clip(max=1e6)[actions]
         self._site_shifts = self._site_precisions * self._targets
-        order = np.argsort(means)
-        self._edges = means[order[np.arange(1, _NOISE_BINS) * len(order) // _NOISE_BINS]]
-        bins = np.array_split(self._scale * noise[order], min(_NOISE_BINS, len(order)))
-        self._noise = np.concatenate([part - part.mean() for part in bins])
+        self._ladder = Ladder(means, self._log.rewards)

@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,7 +63,9 @@ def rehearse(
     """Make the plan's runs. For one seed, all policies meet the same worlds, events and luck."""
     horizon = plan.horizon
     steps = np.unique(-(-np.arange(1, _CURVE_POINTS + 1) * horizon // _CURVE_POINTS))
-    pools, firsts, lengths = _schedule(log.pools, horizon)
+    # Unless the horizon is the log's length, runs take turns at stretches too short for a step.
+    phases = len(log) if horizon != len(log) and len(log.pools.starts) > 2 else 1
+    schedule = lru_cache(_CACHED_BLOCKS)(partial(_schedule, log.pools, horizon))
     block = max(1, _BLOCK_VALUES // max(log.n_arms, log.n_features))
     contexts: Any = log.contexts if policy.uses_context else np.empty((len(log), 0))
     dense = isinstance(contexts, np.ndarray)
@@ -73,8 +75,9 @@ def rehearse(
     counts, ticks, counting = *np.zeros((2, len(log)), dtype=np.int64), threading.Lock()
 
     @lru_cache(_CACHED_BLOCKS)
-    def stage(start: int) -> tuple[Offsets, Offsets, Pools]:
+    def stage(phase: int, start: int) -> tuple[Offsets, Offsets, Pools]:
         """A block of steps: their places in a run's order of events, their slots and pools."""
+        pools, firsts, lengths = schedule(phase)
         now = np.arange(start, min(start + block, horizon))
         portions = np.searchsorted(pools.starts, now, side="right") - 1
         places = firsts[portions] + (now - pools.starts[portions]) % lengths[portions]
@@ -89,9 +92,10 @@ def rehearse(
         state, _ = start_on(policy, log, seeds.generator(seed, "policy", *index))
         rng = seeds.generator(seed, "luck", *index)
         order = _shuffled_within(log.pools.starts, rng)
+        phase = int(seeds.generator(seed, "phase", *index).integers(phases))
         totals = np.zeros((5, len(steps)))
         for start in range(0, horizon, block):
-            places, slots, on_offer = stage(start)
+            places, slots, on_offer = stage(phase, start)
             events = order[places]
             scores = model.scores(world, events)
             rewards = model.rewards(scores, rng)
@@ -127,12 +131,13 @@ def rehearse(
     )
 
 
-def _schedule(pools: Pools, horizon: int) -> tuple[Pools, Offsets, Offsets]:
+def _schedule(pools: Pools, horizon: int, phase: int) -> tuple[Pools, Offsets, Offsets]:
     """The pools of a run's steps, and for each stretch its first event and number of events.
 
-    Each stretch of the log keeps its share of the horizon, which may be no step at all.
+    Each stretch of the log keeps its share of the horizon, which may be no step at all. The
+    `phase`, below the log's length, decides the rounding.
     """
-    bounds = np.round(pools.starts * (horizon / pools.starts[-1])).astype(np.int64)
+    bounds = (pools.starts * horizon + phase) // pools.starts[-1]
     visited, sizes = np.diff(bounds) > 0, np.diff(pools.offsets)
     offsets = np.concatenate([[0], sizes[visited].cumsum()])
     scheduled = stretches(np.unique(bounds), offsets, pools.arms[np.repeat(visited, sizes)])

@@ -11,6 +11,8 @@ from rebandit.logs.log import Log
 
 # The weights of a policy average 1 over a log that shows every arm it plays.
 _LEAST_SUPPORT = 0.75
+_PERIODS = 4
+_DRIFT_SIGMAS, _NOTABLE_DRIFT = 5.0, 0.1
 
 
 def pool_sizes(log: Log) -> Floats:
@@ -31,6 +33,32 @@ def refuse_unmatched(log: Log, weights: Floats) -> None:
             f"the policy picks the logged arm at none of the log's {len(log):,} events, so there "
             "is no estimate. Use a longer log, or one that shows the arms that the policy plays."
         )
+
+
+def drift(log: Log, weights: Floats) -> list[str]:
+    """A warning if arms' mean rewards differ, surely and notably, between their own quarters."""
+    statistic = freedom = information = 0.0
+    unit = np.abs(log.rewards).mean()
+    for events in np.split(np.argsort(log.actions, kind="stable"), log._arm_counts.cumsum()[:-1]):
+        if len(events) < diagnostics.FEW_EVENTS or np.ptp(log.rewards[events]) == 0:
+            continue
+        own, rewards = weights[events], log.rewards[events] / unit
+        misses = own * (rewards - np.average(rewards, weights=own))
+        variance = np.square(misses).sum() / np.square(own).sum()
+        for period in np.array_split(np.arange(len(events)), _PERIODS):
+            noise = variance * np.square(own[period]).sum()
+            statistic += misses[period].sum() ** 2 / noise
+            information += own[period].sum() ** 2 / noise
+        freedom += _PERIODS - 1
+    if not freedom or diagnostics.chi_square_sigmas(statistic, freedom) < _DRIFT_SIGMAS:
+        return []
+    size = np.sqrt((statistic - freedom) / information)
+    message = (
+        f"The arms' rewards drift along the log, by about {size:.0%} of the mean reward. The "
+        "estimate takes them to be steady, so its interval may miss. Evaluate on a shorter "
+        "stretch, or check with replay, which keeps the order of events."
+    )
+    return [message] if size > _NOTABLE_DRIFT else []
 
 
 def cautions(log: Log, weights: Floats, support: float, floor: float | None) -> list[str]:

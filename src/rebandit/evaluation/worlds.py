@@ -11,9 +11,14 @@ class Worlds(ABC):
     """A posterior over worlds, each a law of every arm's reward given the context.
 
     `weights` says how many steps an event stands for when it tells the reward of a policy's arm.
+    `allowances` are the bias to allow for, as shares of a learner's home advantage and of the
+    correction. If the log's overall reward scales every world, `scale_error` is its relative
+    standard error.
     """
 
     weights: Floats
+    allowances: tuple[float, float] = (0.4, 0.4)
+    scale_error: float = 0.0
 
     @abstractmethod
     def draw(self, rng: np.random.Generator) -> Floats:
