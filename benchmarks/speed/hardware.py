@@ -5,6 +5,7 @@ from scipy.linalg.lapack import dpotrf
 
 from rebandit.kernels.lanes import WIDTH, load, new_table, store
 from rebandit.kernels.loop import standalone
+from rebandit.kernels.normals import standard_normal
 from rebandit.kernels.tiles import load_quad, quad_minus, store_quad
 from rebandit.parallel import parallel_map
 
@@ -31,6 +32,13 @@ def _multiply_and_add(table: np.ndarray, steps: int) -> None:
 def _draw_normals(rng: np.random.Generator, values: np.ndarray, times: int) -> None:
     for _ in range(times):
         for index in range(len(values)):
+            values[index] = standard_normal(rng)
+
+
+@standalone
+def _draw_stock_normals(rng: np.random.Generator, values: np.ndarray, times: int) -> None:
+    for _ in range(times):
+        for index in range(len(values)):
             values[index] = rng.standard_normal()
 
 
@@ -43,10 +51,10 @@ def peak_flops(threads: int = 1) -> Job:
     return lambda: parallel_map(work, range(threads), threads), threads * _STEPS * _FLOPS_A_STEP
 
 
-def normal_draws(count: int) -> Job:
-    """`count` draws from the generator that BRED's jitter uses, as one item."""
-    times = 500_000
-    return lambda: _draw_normals(np.random.default_rng(0), np.zeros(count), times), times
+def normal_draws(count: int, stock: bool = False) -> Job:
+    """`count` draws as one item, made as BRED's jitter makes them or by numba's `stock` method."""
+    times, draw = 500_000, _draw_stock_normals if stock else _draw_normals
+    return lambda: draw(np.random.default_rng(0), np.zeros(count), times), times
 
 
 def cholesky_factorisations(count: int, size: int) -> Job:

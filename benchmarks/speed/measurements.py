@@ -99,14 +99,15 @@ def bred_draws() -> Iterator[Row]:
         {
             "bred": (partial(rb.bred, policy, short, 5, 0.1, threads=1), 5 * 10 * len(short)),
             "replay": (partial(rb.replay, policy, log), len(log)),
-            "normals": hardware.normal_draws(15),
+            "its own": hardware.normal_draws(15),
+            "numba's": hardware.normal_draws(15, stock=True),
         }
     )
-    speed = (times["replay"] + times["normals"]) / times["bred"]
-    yardstick = "a replayed event and 15 normals"
-    yield Row(
-        "BRED draw with jitter, d=16, K=10", "rebandit", times["bred"], yardstick, speed, 1 / 1.3
-    )
+    work = "BRED draw with jitter, d=16, K=10"
+    for normals, target in (("its own", 1 / 1.3), ("numba's", None)):
+        speed = (times["replay"] + times[normals]) / times["bred"]
+        yardstick = f"a replayed event and 15 of {normals} normals"
+        yield Row(work, "rebandit", times["bred"], yardstick, speed, target)
 
 
 def two_threads() -> Iterator[Row]:

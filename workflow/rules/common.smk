@@ -26,7 +26,7 @@ from rebandit.parallel import processor_count
 if problems := config_problems(config, ROOT / "workflow/schemas"):
     raise WorkflowError("The config was refused:\n  " + "\n  ".join(problems))
 
-# Jobs that share a processor take a tenth longer, and spoil each other's recorded times.
+# Jobs that share a processor finish no sooner, and spoil each other's recorded times.
 if workflow.is_main_process and workflow.nodes is None:
     workflow.register_resource("_cores", min(workflow.cores, processor_count()))
 

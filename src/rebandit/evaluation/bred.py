@@ -10,7 +10,9 @@ from rebandit.checks import Floats, Indices, Offsets
 from rebandit.errors import InputError
 from rebandit.evaluation import diagnostics
 from rebandit.evaluation.events import Events, as_events, as_log, start_on, survives
+from rebandit.kernels.jit import subroutine
 from rebandit.kernels.loop import Loop
+from rebandit.kernels.normals import standard_normal
 from rebandit.kernels.protocol import accepts, offer, update
 from rebandit.kernels.ties import draw_index
 from rebandit.logs.contexts import read_row
@@ -38,6 +40,14 @@ class Bred:
     warnings: tuple[str, ...]
 
 
+@subroutine
+def _add_jitter(
+    context: Floats, features: Indices, jitter: float, rng: np.random.Generator
+) -> None:
+    for feature in features:
+        context[np.uint32(feature)] += jitter * standard_normal(rng)
+
+
 @Loop
 def _bred(
     state: Any,
@@ -62,8 +72,8 @@ def _bred(
             if not survives(events, event, rng):
                 continue
             read_row(events.rows, event, context)
-            for feature in jittered:
-                context[feature] += jitter * rng.standard_normal()
+            if len(jittered) > 0:
+                _add_jitter(context, jittered, jitter, rng)
             arm = events.actions[event]
             if accepts(state, context, pool, arm):
                 update(state, context, arm, events.rewards[event])

@@ -8,6 +8,7 @@ from types import FunctionType
 from typing import Any, cast
 
 import numba
+import numpy as np
 from filelock import FileLock
 
 from rebandit.files import write_text
@@ -34,13 +35,15 @@ class Loop:
         """The loop with its leading arguments fixed. Those that remain must be integers."""
         if not is_compiled(state):
             return partial(self._function, state, *data)
-        steps = self._function.__code__.co_argcount - 1 - len(data)
-        signature = (*map(numba.typeof, (state, *data)), *[numba.int64] * steps)
-        if signature not in self._entries:
+        kinds = _kind((state, *data))
+        if kinds not in self._entries:
+            steps = self._function.__code__.co_argcount - 1 - len(data)
+            signature = (*map(numba.typeof, (state, *data)), *[numba.int64] * steps)
             with _compiling:
                 if signature not in self._entries:
                     self._entries[signature] = self._compile(type(state), signature)
-        return partial(self._entries[signature], state, *data)
+                self._entries[kinds] = self._entries[signature]
+        return partial(self._entries[kinds], state, *data)
 
     def _compile(self, state_class: type, signature: tuple[Any, ...]) -> Callable[..., Any]:
         function = self._function
@@ -51,6 +54,17 @@ class Loop:
         dispatcher = _build(function, name, signature, folder, OPTIONS)
         self._dispatchers.append(dispatcher)
         return dispatcher.get_overload(signature)
+
+
+def _kind(value: Any) -> Any:
+    """All that decides a value's numba type. `numba.typeof` takes longer than a short run."""
+    if type(value) is np.ndarray:
+        return value.dtype, value.ndim, value.flags.num
+    if isinstance(value, tuple):
+        return type(value), *map(_kind, value)
+    if type(value) in (float, bool, np.random.Generator):
+        return type(value)
+    return numba.typeof(value)
 
 
 def standalone(function: Function) -> Function:

@@ -45,6 +45,9 @@ def table3_finals(
     panel: Panel, tuning: pd.DataFrame, ridge: float, change: Mapping[str, Any], runs: int
 ) -> pd.DataFrame:
     """Final rewards under Table 3's altered reading, on enough seeds for a paired test."""
+    # Only LinPRGreedy's rivals are run, and LinPRUCB is one at K=10 alone.
+    series = ["linprgreedy", "linucb", *["linprucb"] * (panel.K == 10)]
+    tuning = tuning[tuning["series"].isin(series)]
     finals = reading_runs(panel, tuning, ridge, change, runs).query("fraction == 1")
     return finals[["series", "run", "value", "d", "K"]].assign(law="table3")
 
