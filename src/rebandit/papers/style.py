@@ -107,6 +107,15 @@ def add_legend(
     figure.legend(handles=[*handles, *extra], loc="outside upper center", ncols=columns)
 
 
+def _freeze_layout(figure: Figure) -> None:
+    """The layout's solver varies in its last digits from run to run, which can change a pixel."""
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for axes in figure.axes:
+        left, bottom, width, height = (round(n, 4) for n in axes.get_position(original=True).bounds)
+        axes.set_position((left, bottom, width, height))
+
+
 def save_figure(figure: Figure, paths: Iterable[PathLike], caption: str) -> None:
     """Write the figure, with its caption under it and no timestamp, to each .pdf or .png path."""
     width, height = figure.get_size_inches()
@@ -124,6 +133,7 @@ def save_figure(figure: Figure, paths: Iterable[PathLike], caption: str) -> None
         color="#333333",
         parse_math=False,
     )
+    _freeze_layout(figure)
     for path in paths:
         with atomic(path) as partial, mpl.rc_context({"savefig.dpi": 200}):
             figure.savefig(partial, metadata=_UNDATED[partial.suffix])
