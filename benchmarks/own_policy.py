@@ -7,12 +7,14 @@ import resource
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numba
 import numpy as np
+from speed.workloads import seconds_each
 
 import rebandit as rb
 from rebandit.cli.example import write_example
@@ -75,6 +77,7 @@ def time_policies() -> None:
     short = log[:50_000]
     compiled = CompiledLinUCB(**vars(PlainLinUCB(N_ARMS, N_FEATURES)))
     expected = rb.replay(rb.LinUCB(), short).value
+    jobs = {}
     for name, policy, events in (
         ("plain class", PlainLinUCB, short),
         ("compiled form", compiled, log),
@@ -82,13 +85,12 @@ def time_policies() -> None:
     ):
         if rb.replay(policy, short).value != expected:
             sys.exit(f"the {name} decides differently")
-        began = time.process_time()
-        rb.replay(policy, events)
-        print(f"{name:14}{(time.process_time() - began) / len(events) * 1e9:8,.0f} ns an event")
-    for events in (short, log):
-        began = time.process_time()
-        bare_loop(compiled, events.contexts, events.actions, events.rewards, np.arange(N_ARMS))
-    print(f"{'bare numba':14}{(time.process_time() - began) / len(log) * 1e9:8,.0f} ns an event")
+        jobs[name] = partial(rb.replay, policy, events), len(events)
+    bare = CompiledLinUCB(**vars(PlainLinUCB(N_ARMS, N_FEATURES)))
+    arrays = (log.contexts, log.actions, log.rewards, np.arange(N_ARMS))
+    jobs["bare numba"] = partial(bare_loop, bare, *arrays), len(log)
+    for name, seconds in seconds_each(jobs).items():
+        print(f"{name:14}{seconds * 1e9:8,.0f} ns an event")
 
 
 def time_command() -> None:

@@ -1,4 +1,4 @@
-"""Time and heap of replay and BRED on a stored log of the usual length, and of ten times that."""
+"""Time and heap of replay and BRED on a stored log of the usual length, and on longer ones."""
 
 import time
 import tracemalloc
@@ -14,8 +14,11 @@ from rebandit.papers.tables import as_markdown
 
 # The usual lengths: a day of a busy site for replay, and the papers' largest log for BRED.
 METHODS = {
-    "replay": (1_000_000, lambda log: rb.replay(rb.LinUCB(), log)),
-    "BRED, 2 replicates": (20_000, lambda log: rb.bred(rb.LinUCB(), log, 2, 0.1, threads=1)),
+    "replay": ([10**6, 10**7], lambda log: rb.replay(rb.LinUCB(), log)),
+    "BRED, 1 replicate": (
+        [20_000, 200_000, 2_000_000],
+        lambda log: rb.bred(rb.LinUCB(), log, 1, 0.1),
+    ),
 }
 
 
@@ -26,7 +29,7 @@ def measure(method: str, n_events: int) -> dict[str, str]:
         save_store(click_log(n_events, 16, 10), Path(folder) / "log")
         log = rb.read_log(Path(folder) / "log")
         seconds = []
-        for _ in range(4):
+        for _ in range(3):
             began = time.perf_counter()
             evaluate(log)
             seconds.append(time.perf_counter() - began)
@@ -44,7 +47,5 @@ def measure(method: str, n_events: int) -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    rows = [
-        measure(name, usual * times) for name, (usual, _) in METHODS.items() for times in (1, 10)
-    ]
+    rows = [measure(name, size) for name, (sizes, _) in METHODS.items() for size in sizes]
     print(as_markdown(pd.DataFrame(rows)))
