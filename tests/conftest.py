@@ -1,10 +1,14 @@
+import os
+
 import pytest
 from checkouts import Checkout
+from filelock import FileLock
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes the tests that share the smoke run, and starts on them at once."""
+    """One worker starts on the tests that share the smoke run, and the other on the longest."""
+    items.sort(key=lambda item: item.get_closest_marker("longest") is None)
     for item in items:
         if "smoke_run" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.xdist_group("smoke"))
@@ -18,7 +22,14 @@ def checkout(tmp_path):
 
 @pytest.fixture(scope="session")
 def smoke_run(tmp_path_factory):
-    """A copy in which the whole smoke workflow has run once. Tests only read it."""
-    checkout = Checkout.create(tmp_path_factory.mktemp("smoke") / "my checkout", committed=True)
-    checkout.first_run = checkout.snakemake(cores=8)
+    """A copy in which the whole smoke workflow has run, once for all workers. Only read it."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    checkout, printed = Checkout(shared / "smoke/my checkout"), shared / "smoke/printed.txt"
+    with FileLock(shared / "smoke.lock"):
+        if not checkout.path.exists():
+            Checkout.create(checkout.path, committed=True)
+            printed.write_text(checkout.snakemake(cores=8), "utf-8")
+    assert printed.exists(), "the smoke workflow failed on another worker"
+    checkout.first_run = printed.read_text("utf-8")
     return checkout

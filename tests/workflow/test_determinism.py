@@ -9,6 +9,7 @@ import sys
 import time
 
 import pandas as pd
+import pytest
 
 
 def make_reproduce(checkout, cores):
@@ -24,11 +25,13 @@ def make_reproduce(checkout, cores):
     ]
 
 
-def test_a_killed_run_on_one_core_resumes_to_the_outputs_of_eight(smoke_run, checkout):
+@pytest.mark.longest
+def test_a_killed_run_on_one_core_resumes_to_the_outputs_of_eight(checkout, request):
     command = make_reproduce(checkout, cores=1)
     kill_in_mid_run(checkout, command)
     assert list((checkout.path / ".snakemake/locks").iterdir())
     checkout.run(command)
+    smoke_run = request.getfixturevalue("smoke_run")  # only now, so that the two runs overlap
     compared = [
         path.relative_to(checkout.output(""))
         for path in checkout.output("").rglob("*.*")

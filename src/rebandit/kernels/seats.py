@@ -1,6 +1,6 @@
 """Per-arm models laid out four arms to a block, with the pool's arms in the first seats.
 
-Seat n is lane n % 8 of block n // 8, and a block is `depth` consecutive rows of the table. Arms
+Seat n is lane n % 4 of block n // 4, and a block is `depth` consecutive rows of the table. Arms
 swap seats when the pool changes, so the work of a step follows the pool's size, not the number of
 arms that the log ever shows. A state with `seats`, `score_block` and `learn_block` gets its
 `select`, its early rejection and its full-information update from here.
