@@ -9,7 +9,7 @@ from rebandit import checks, seeds
 from rebandit.checks import Floats, Indices, Offsets
 from rebandit.errors import InputError
 from rebandit.evaluation import diagnostics
-from rebandit.evaluation.events import Events, as_events, as_log, start_on, survives
+from rebandit.evaluation.events import Events, as_events, as_log, prefetch_event, start_on, survives
 from rebandit.kernels.jit import subroutine
 from rebandit.kernels.loop import Loop
 from rebandit.kernels.normals import standard_normal
@@ -41,11 +41,9 @@ class Bred:
 
 
 @subroutine
-def _add_jitter(
-    context: Floats, features: Indices, jitter: float, rng: np.random.Generator
-) -> None:
+def _draw_noise(noise: Floats, features: Indices, jitter: float, rng: np.random.Generator) -> None:
     for feature in features:
-        context[np.uint32(feature)] += jitter * standard_normal(rng)
+        noise[np.uint32(feature)] = jitter * standard_normal(rng)
 
 
 @Loop
@@ -57,6 +55,7 @@ def _bred(
     jittered: Indices,
     rng: np.random.Generator,
     context: Floats,
+    noise: Floats,
     totals: Floats,
     start: int,
     stop: int,
@@ -71,9 +70,13 @@ def _bred(
             event = first + draw_index(rng, size)
             if not survives(events, event, rng):
                 continue
-            read_row(events.rows, event, context)
             if len(jittered) > 0:
-                _add_jitter(context, jittered, jitter, rng)
+                # A random event of a long log is in no cache. It arrives while the noise is drawn.
+                prefetch_event(events, event)
+                _draw_noise(noise, jittered, jitter, rng)
+            read_row(events.rows, event, context)
+            for feature in range(len(noise)):
+                context[feature] += noise[feature]
             arm = events.actions[event]
             if accepts(state, context, pool, arm):
                 update(state, context, arm, events.rewards[event])
@@ -156,7 +159,10 @@ def tally_bred(
     def replicate(index: int) -> Floats:
         state, context = start_on(policy, log, seeds.generator(seed, "policy", index), noisy)
         rng, totals = seeds.generator(seed, "draws", index), np.zeros(2)
-        run = _bred.bind(state, events, draw_starts, float(jitter), jittered, rng, context, totals)
+        noise = np.zeros(len(context) if len(jittered) else 0)
+        run = _bred.bind(
+            state, events, draw_starts, float(jitter), jittered, rng, context, noise, totals
+        )
         for start, stop in slices(int(draw_starts[-1])):
             run(start, stop)
         return totals

@@ -8,10 +8,13 @@ from rebandit import checks
 from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
 from rebandit.kernels.jit import kernel
+from rebandit.kernels.prefetch import prefetch
 from rebandit.logs.contexts import Rows, as_rows
 from rebandit.logs.log import Log
 from rebandit.logs.pools import Pools
 from rebandit.policies.base import Policy, Problem
+
+_FLOATS_A_LINE = 8
 
 
 class Events(NamedTuple):
@@ -55,6 +58,16 @@ def start_on(
     binary = policy.uses_context and not jittered and log._is_binary
     state = policy.new_state(Problem(log.n_arms, log.n_features, binary), rng)
     return state, np.zeros(log.n_features if policy.uses_context else 0)
+
+
+@kernel
+def prefetch_event(events: Events, event: int) -> None:
+    """Start to load an event's arm, reward and dense features."""
+    prefetch(events.actions, event)
+    prefetch(events.rewards, event)
+    width = events.rows.dense.shape[1]
+    for feature in range(0, width + _FLOATS_A_LINE - 1, _FLOATS_A_LINE):
+        prefetch(events.rows.dense, event * width + feature)
 
 
 @kernel
