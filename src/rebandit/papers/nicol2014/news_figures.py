@@ -15,20 +15,22 @@ def draw_learning_curves(table: pd.DataFrame) -> Figure:
     _draw_beside_published(axes, table, "t", markevery=4)
     ours = table.pivot(index="t", columns="series", values="value")
     horizon, crosses = ours.index[-1], crossing(ours["linucb"] - ours["ucb"])
-    marks = {"replay\nsees": horizon / N_ARMS, "curves cross": crosses, "whole log": horizon}
-    for height, (label, step) in zip((0.84, 0.03, 0.03), marks.items(), strict=True):
+    marks = [
+        ("replay sees", horizon / N_ARMS, 1.01, "center"),
+        ("curves cross", crosses, 0.03, "left"),
+        ("whole log", horizon, 1.01, "center"),
+    ]
+    for label, step, height, alignment in marks:
         if np.isfinite(step):
             axes.axvline(step, color=style.GREY, linewidth=0.7, linestyle=":")
-            side = 1 if step == crosses else -1
             axes.annotate(
                 f"{label}\nt = {step:,.0f}",
                 (step, height),
                 xycoords=("data", "axes fraction"),
-                xytext=(3 * side, 0),
+                xytext=(3 if alignment == "left" else 0, 2),
                 textcoords="offset points",
-                ha="left" if side > 0 else "right",
+                ha=alignment,
                 size=7,
-                bbox={"facecolor": "white", "linewidth": 0, "pad": 1},
             )
     axes.set(xlabel="step t", ylabel="mean CTR up to t", xlim=(0, None))
     axes.xaxis.set_major_formatter("{x:,.0f}")
