@@ -28,7 +28,9 @@ class Loop:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._entries: dict[tuple[Any, ...], Callable[..., Any]] = {}
+        self._by_signature: dict[tuple[Any, ...], Callable[..., Any]] = {}
+        # Quicker to look up. Several kinds may share a signature, which compiles only once.
+        self._by_kind: dict[tuple[Any, ...], Callable[..., Any]] = {}
         self._dispatchers: list[Any] = []  # machine code is freed with its dispatcher
 
     def bind(self, state: Any, *data: Any) -> Callable[..., Any]:
@@ -36,14 +38,14 @@ class Loop:
         if not is_compiled(state):
             return partial(self._function, state, *data)
         kinds = _kind((state, *data))
-        if kinds not in self._entries:
+        if kinds not in self._by_kind:
             steps = self._function.__code__.co_argcount - 1 - len(data)
             signature = (*map(numba.typeof, (state, *data)), *[numba.int64] * steps)
             with _compiling:
-                if signature not in self._entries:
-                    self._entries[signature] = self._compile(type(state), signature)
-                self._entries[kinds] = self._entries[signature]
-        return partial(self._entries[kinds], state, *data)
+                if signature not in self._by_signature:
+                    self._by_signature[signature] = self._compile(type(state), signature)
+                self._by_kind[kinds] = self._by_signature[signature]
+        return partial(self._by_kind[kinds], state, *data)
 
     def _compile(self, state_class: type, signature: tuple[Any, ...]) -> Callable[..., Any]:
         function = self._function
