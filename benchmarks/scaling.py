@@ -1,12 +1,11 @@
 """Time and heap of replay and BRED on a stored log of the usual length, and on longer ones."""
 
-import time
 import tracemalloc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
-from speed.workloads import click_log
+from speed.workloads import click_log, seconds_each
 
 import rebandit as rb
 from rebandit.logs.store import save_store
@@ -28,11 +27,7 @@ def measure(method: str, n_events: int) -> dict[str, str]:
     with TemporaryDirectory() as folder:
         save_store(click_log(n_events, 16, 10), Path(folder) / "log")
         log = rb.read_log(Path(folder) / "log")
-        seconds = []
-        for _ in range(3):
-            began = time.perf_counter()
-            evaluate(log)
-            seconds.append(time.perf_counter() - began)
+        seconds = seconds_each({method: (lambda: evaluate(log), n_events)})[method]
         tracemalloc.start()
         evaluate(rb.read_log(Path(folder) / "log"))
         heap = tracemalloc.get_traced_memory()[1]
@@ -40,8 +35,8 @@ def measure(method: str, n_events: int) -> dict[str, str]:
     return {
         "method": method,
         "events": f"{n_events:,}",
-        "time": f"{min(seconds):.3f} s",
-        "an event": f"{min(seconds) / n_events * 1e9:,.0f} ns",
+        "time": f"{seconds * n_events:.3f} s",
+        "an event": f"{seconds * 1e9:,.0f} ns",
         "peak heap": f"{heap / 1e6:.1f} MB",
     }
 
