@@ -27,7 +27,7 @@ warnings.simplefilter("ignore")
 spent = 0
 for parts, policies in pickle.load(open(sys.argv[1], "rb")):
     log = rb.Log(*parts)
-    for policy in (eval(each, vars(rb)) for each in policies):
+    for policy in (eval(f"rb.{each}") for each in policies):
         rb.simulate(policy, log.contexts[:9], log.contexts[:9, :1].repeat(2, axis=1))
         began = time.process_time()
         rb.evaluate(policy, log, threads=1)
