@@ -21,7 +21,7 @@ WIDTH = 4
 Lanes = Floats
 
 _DOUBLE = ir.DoubleType()
-_INT = ir.IntType(32)
+_INT, _LONG = ir.IntType(32), ir.IntType(64)
 _VECTOR = ir.VectorType(_DOUBLE, WIDTH)
 
 
@@ -69,6 +69,16 @@ def maximum(left: Lanes, right: Lanes | float) -> Lanes:
 
 def any_above(values: Lanes, bound: float) -> bool:
     return bool((values > bound).any())
+
+
+def largest(values: Lanes) -> tuple[float, int]:
+    """The largest value, and its lane."""
+    return float(values.max()), int(values.argmax())
+
+
+def count_from(values: Lanes, bound: float) -> int:
+    """The number of values that are at least `bound`."""
+    return int((values >= bound).sum())
 
 
 class _LanesType(types.Type):
@@ -160,6 +170,22 @@ def _any_above(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     above = builder.fcmp_ordered(">", *_vectors(context, builder, signature, values))
     bits = builder.bitcast(above, ir.IntType(WIDTH))
     return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+
+@_compiles(largest, types.Tuple((types.float64, types.int64)), (_LanesType,))
+def _largest(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    best, lane = builder.extract_element(values[0], _INT(0)), _LONG(0)
+    for other in map(_LONG, range(1, WIDTH)):
+        value = builder.extract_element(values[0], other)
+        higher = builder.fcmp_ordered(">", value, best)
+        best, lane = builder.select(higher, value, best), builder.select(higher, other, lane)
+    return context.make_tuple(builder, signature.return_type, (best, lane))
+
+
+@_compiles(count_from, types.int64, (_LanesType, types.Number))
+def _count_from(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    reached = builder.fcmp_ordered(">=", *_vectors(context, builder, signature, values))
+    return builder.ctpop(builder.zext(builder.bitcast(reached, ir.IntType(WIDTH)), _LONG))
 
 
 def _arithmetic(instruction: str) -> _Lowering:

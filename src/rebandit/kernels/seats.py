@@ -13,9 +13,21 @@ import numpy as np
 from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
 from rebandit.kernels.jit import kernel, subroutine
-from rebandit.kernels.lanes import WIDTH, Lanes, any_above, leading, load, new_table, store
+from rebandit.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    any_above,
+    count_from,
+    largest,
+    leading,
+    load,
+    maximum,
+    new_table,
+    splat,
+    store,
+)
 from rebandit.kernels.protocol import State, state_method
-from rebandit.kernels.ties import best_arm, beyond_a_tie
+from rebandit.kernels.ties import best_arm, beyond_a_tie, tie_threshold
 from rebandit.pickled import Version1Tuple
 
 MOST_MODEL_BYTES = 2 * 2**30
@@ -191,7 +203,19 @@ def accepts_seated(state: SeatedState, context: Floats, pool: Indices, arm: int)
 
 @kernel
 def _best_seated(state: SeatedState, pool: Indices) -> int:
+    """Ties are rare, and a sole winner is found a block at a time."""
     seats = state.seats
+    highest = splat(-np.inf)
+    for block in range(blocks_in_use(seats)):
+        highest = maximum(load(seats.scores, block) + load(seats.vacancy, block), highest)
+    best, lane = largest(highest)
+    tied = seat = 0
+    for block in range(blocks_in_use(seats)):
+        scores = load(seats.scores, block) + load(seats.vacancy, block)
+        count = count_from(scores, tie_threshold(best))
+        tied, seat = tied + count, seat + count * (block * WIDTH + lane)
+    if tied == 1 and seat < seats.taken[0]:
+        return seats.arm_at[seat]
     return best_arm(seats.scores.flat, seats.seat_of, pool, state.random_ties, state.rng)
 
 
