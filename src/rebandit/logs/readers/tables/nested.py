@@ -1,5 +1,6 @@
 """Columns of lists or records give way to a column for each of their entries."""
 
+from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -30,7 +31,7 @@ def expand_nested(table: Table, options: Options) -> None:
     }
     if not nested:
         return
-    batches = []
+    batches: deque[Batch] = deque()
     for batch in filter(lambda batch: batch.places, table.batches):
         for at, records in nested.items():
             records.add(_records(table, batch, at), len(batch.places))
@@ -44,7 +45,7 @@ def expand_nested(table: Table, options: Options) -> None:
         table.samples |= records.samples
         table.notes.append(f"The entries of column {table.title(at)} are columns of their own.")
     table.columns = list(chain.from_iterable(names))
-    table.batches = (_widened(table, batch, number, nested) for number, batch in enumerate(batches))
+    table.batches = (_widened(table, batches.popleft(), nested) for _ in range(len(batches)))
 
 
 def _is_wanted(name: str, options: Options) -> bool:
@@ -82,9 +83,9 @@ def _records(table: Table, batch: Batch, at: int) -> Iterator[Record]:
         yield entries(table.columns[at], value) if is_nested(value) else ()
 
 
-def _widened(table: Table, batch: Batch, number: int, nested: dict[int, Records]) -> Batch:
+def _widened(table: Table, batch: Batch, nested: dict[int, Records]) -> Batch:
     parts = (
-        nested[at].columns(number) if at in nested else [c] for at, c in enumerate(batch.columns)
+        nested[at].next_columns() if at in nested else [c] for at, c in enumerate(batch.columns)
     )
     columns = [
         array.is_valid() if name in table.parents and is_tag(name, table.parents[name]) else array

@@ -2,6 +2,7 @@
 
 import json
 from array import array
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -25,7 +26,7 @@ class Records:
 
     def __init__(self, table: Table, remedy: str) -> None:
         self._table, self._remedy = table, remedy
-        self._batches: list[tuple[dict[str, Any], int]] = []
+        self._batches: deque[tuple[dict[str, Any], int]] = deque()
         self.samples: dict[str, Any] = {}
 
     def add(self, records: Iterable[Record], size: int) -> None:
@@ -45,8 +46,10 @@ class Records:
             if name not in self.samples or pa.types.is_null(self.samples[name].type):
                 self.samples[name] = own
 
-    def columns(self, batch: int) -> list[Any]:
-        arrays, size = self._batches[batch]
+    def next_columns(self) -> list[Any]:
+        """The earliest batch, which is then forgotten, so that no row is held twice."""
+        pa.default_memory_pool().release_unused()
+        arrays, size = self._batches.popleft()
         return [arrays[name] if name in arrays else pa.nulls(size) for name in self.samples]
 
 
@@ -67,7 +70,7 @@ def read_json(path: Path, options: Options, progress: bool) -> Table:
             bar.update(raw.tell() - bar.n)
     table.columns = list(map(tidy, records.samples))
     table.samples = dict(zip(table.columns, records.samples.values(), strict=True))
-    table.batches = (Batch(records.columns(at), own) for at, own in enumerate(places))
+    table.batches = (Batch(records.next_columns(), own) for own in places)
     return table
 
 

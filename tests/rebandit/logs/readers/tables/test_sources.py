@@ -12,6 +12,9 @@ import pyarrow as pa
 import pytest
 
 import rebandit as rb
+from rebandit.logs.readers.tables.files import open_table
+from rebandit.logs.readers.tables.nested import expand_nested
+from rebandit.logs.readers.tables.source import Options
 
 FRAME = pd.DataFrame(
     {"arm": list("abab"), "click": [1, 0, 0, 1], "x": [0.5, 1.25, -3, 7], "day": list("mmtt")}
@@ -218,3 +221,13 @@ def test_open_bandits_items_are_read_from_beside_its_log(tmp_path):
     items = pd.DataFrame({"item_id": [0, 1], "item_feature_0": [0.5, -1], **kinds})
     items.to_csv(tmp_path / "item_context.csv")
     assert rb.read_log(tmp_path / "all.csv").arm_features[1].tolist() == [1, -1, 0, 1, 0, 1, 0, 1]
+
+
+@pytest.mark.parametrize("event", [{"x": 0.5, "y": 0.5}, {"user": {"x": 0.5, "y": 0.5}}])
+def test_rows_of_json_are_let_go_once_they_are_handed_on(tmp_path, event):
+    (path := tmp_path / "log.jsonl").write_text(f"{json.dumps(event)}\n" * 2**17)
+    before = pa.total_allocated_bytes()
+    with open_table(path, Options()) as table:
+        expand_nested(table, Options())
+        held = [pa.total_allocated_bytes() - before for _ in table.batches]
+    assert held[-1] < 0.6 * held[0]
