@@ -52,19 +52,18 @@ def one_blas_thread() -> Any:
 _blas = cache(ThreadpoolController)
 
 
+@cache
+def _hidden_bar() -> tqdm:
+    """Making a bar takes as long as a short run."""
+    return tqdm(disable=True)
+
+
 def progress_bar(total: int | None, label: str | None, unit: str = "it") -> tqdm:
     """A bar on stderr that shows only with a label, on a terminal, after a second's work."""
-    shown = label is not None and sys.stderr is not None and sys.stderr.isatty()
+    if label is None or sys.stderr is None or not sys.stderr.isatty():
+        return _hidden_bar()
     scaled = total is None or total >= 10_000
-    return tqdm(
-        total=total,
-        desc=label,
-        unit=unit,
-        unit_scale=scaled,
-        delay=1,
-        leave=False,
-        disable=not shown,
-    )
+    return tqdm(total=total, desc=label, unit=unit, unit_scale=scaled, delay=1, leave=False)
 
 
 class _Forecast:

@@ -118,7 +118,9 @@ class Runner:
         state, _ = start_on(self._policy, log, seeds.generator(self._seed, "policy", *index))
         rng = seeds.generator(self._seed, "luck", *index)
         order, sums = schedule.order(rng), _RunSums(len(schedule.curve_steps))
-        phase = int(seeds.generator(self._seed, "phase", *index).integers(schedule.phases))
+        phase = 0
+        if schedule.phases > 1:
+            phase = int(seeds.generator(self._seed, "phase", *index).integers(schedule.phases))
         table = self._table(index[0])
         stride = -(-self._horizon // _SAMPLED_STEPS)
         for start in range(0, self._horizon, schedule.block_size):
