@@ -14,25 +14,30 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import yaml
 
+from rebandit import Log, seeds
 from rebandit.logs.pools import pool_of
+from rebandit_papers.environments.behaviour import read_web_visits
+from rebandit_papers.environments.sample import uniform_log
 from rebandit_papers.study.settings import POLICIES, Case, cases
 from rebandit_papers.study.worlds import WORLDS, environments
 
 ROOT = Path(__file__).parents[1]
-# It keeps to the first release's interface. Each policy's first use compiles, and is not timed.
+# It keeps to the first release's interface. It prints the time of compiling, and of evaluating.
 EVALUATOR = """
 import pickle, sys, time, warnings
 import rebandit as rb
 warnings.simplefilter("ignore")
-spent = 0
+compiling = spent = 0
 for parts, policies in pickle.load(open(sys.argv[1], "rb")):
     log = rb.Log(*parts)
     for policy in (eval(f"rb.{each}") for each in policies):
+        began = time.process_time()
         rb.simulate(policy, log.contexts[:9], log.contexts[:9, :1].repeat(2, axis=1))
+        compiling += time.process_time() - began
         began = time.process_time()
         rb.evaluate(policy, log, threads=1)
         spent += time.process_time() - began
-print(spent)
+print(compiling, spent)
 """
 
 
@@ -48,10 +53,7 @@ def demo(checkout: Path) -> float:
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
 
 
-def job(case: Case, learners: tuple[str, ...]) -> tuple[tuple, list[str]]:
-    data = WORLDS[case.world].data
-    instances = environments(case.world, 1, [ROOT / "resources" / data] if data else [], 0)
-    log, _ = case.log(instances, 0, 0)
+def job(log: Log, learners: tuple[str, ...]) -> tuple[tuple, list[str]]:
     offered = np.zeros((len(log), log.n_arms), dtype=bool)
     for portion, rows in enumerate(np.split(offered, log.pools.starts[1:-1])):
         rows[:, pool_of(log.pools, portion)] = True
@@ -59,19 +61,36 @@ def job(case: Case, learners: tuple[str, ...]) -> tuple[tuple, list[str]]:
     return parts, [repr(POLICIES[name]) for name in learners]
 
 
-def evaluating(checkout: Path, jobs: list[tuple]) -> float:
+def web_visits_job() -> tuple[tuple, list[str]]:
+    """R6B's shape, 136 binary features and 30 arms. The study's world of that name is narrower."""
+    model = read_web_visits(ROOT / "resources/behaviour/msweb.csv.gz")
+    rng = seeds.generator(0, "waits")
+    return job(uniform_log(model.sample(20_000, rng), rng), ("linucb",))
+
+
+def study_job(case: Case) -> tuple[tuple, list[str]]:
+    data = WORLDS[case.world].data
+    instances = environments(case.world, 1, [ROOT / "resources" / data] if data else [], 0)
+    return job(case.log(instances, 0, 0)[0], case.learners)
+
+
+def evaluating(checkout: Path, jobs: list[tuple], first: bool = False) -> float:
+    """The `first` use includes compilation."""
     with TemporaryDirectory() as folder:
         (path := Path(folder) / "jobs").write_bytes(pickle.dumps(jobs))
-        return float(run(checkout, "-c", EVALUATOR, str(path)))
+        cache = {"REBANDIT_CACHE_DIR": folder} if first else {}
+        times = list(map(float, run(checkout, "-c", EVALUATOR, str(path), **cache).split()))
+    return sum(times) if first else times[1]
 
 
 def main(other: Path) -> None:
     config = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())["study"]["models"]
-    msweb = [job(Case("web_visits", "uniform", "fixed", 20_000, ("linucb", "ucb")), ("linucb",))]
-    study = [job(case, case.learners) for name in WORLDS for case in cases(name, config[name])]
+    msweb = [web_visits_job()]
+    study = [study_job(case) for name in WORLDS for case in cases(name, config[name])]
     for work, turns, measure in (
         ("the first demo", 3, demo),
         ("LinUCB on 20,000 events of msweb", 2, lambda checkout: evaluating(checkout, msweb)),
+        ("the same, with an empty cache", 2, lambda checkout: evaluating(checkout, msweb, True)),
         ("a log of each setting of the study", 1, lambda checkout: evaluating(checkout, study)),
     ):
         ours, theirs = np.min([[measure(ROOT), measure(other)] for _ in range(turns)], axis=0)
