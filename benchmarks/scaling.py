@@ -2,6 +2,7 @@
 
 import time
 import tracemalloc
+import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -47,5 +48,6 @@ def measure(method: str, n_events: int) -> dict[str, str]:
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", rb.LogWarning)
     rows = [measure(name, size) for name, (sizes, _) in METHODS.items() for size in sizes]
     print(as_markdown(pd.DataFrame(rows)))

@@ -129,6 +129,16 @@ def test_many_arms_take_little_memory(few_runs):
     assert peak < 250e6
 
 
+def test_training_copies_nothing_of_the_logs_length():
+    log = rb.Log(np.ones((10**6, 1)), np.arange(10**6) % 3, np.arange(10**6) % 2)
+    rb.train(rb.UCB(), log[:100])
+    tracemalloc.start()
+    rb.train(rb.UCB(), log)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(log)
+
+
 def test_only_the_policy_that_needs_a_large_model_is_refused():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"arm": np.arange(6000) % 200, "town": np.arange(6000) // 3})

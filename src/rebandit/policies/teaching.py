@@ -23,6 +23,7 @@ _BLOCK_VALUES = 2**20
 def _teach(
     state: State,
     rows: Rows,
+    arms: Indices,
     actions: Indices,
     rewards: Floats,
     pools: Pools,
@@ -35,9 +36,10 @@ def _teach(
         if len(pool) > 0:
             offer(state, pool)
         for event in range(max(start, pools.starts[portion]), min(stop, pools.starts[portion + 1])):
-            if actions[event] >= 0:
+            arm = arms[actions[event]]
+            if arm >= 0:
                 read_row(rows, event, context)
-                teach(state, context, actions[event], rewards[event])
+                teach(state, context, arm, rewards[event])
 
 
 class Lessons:
@@ -59,12 +61,11 @@ class Lessons:
         return self._log._is_binary and bool((matrix.data == 1).all()) and not shift.any()
 
     def give(self, state: State, label: str | None = None) -> None:
-        context = np.zeros(self._width)
+        context, arms = np.zeros(self._width), frozen(self.arms, np.int32)
         with forecast(len(self._log), "Training"):
             for contexts, events, pools in self._blocks():
-                actions = frozen(self.arms[self._log.actions[events]], np.int32)
-                data = (as_rows(contexts), actions, self._log.rewards[events], pools, context)
-                run = _teach.bind(state, *data)
+                actions, rewards = self._log.actions[events], self._log.rewards[events]
+                run = _teach.bind(state, as_rows(contexts), arms, actions, rewards, pools, context)
                 for start, stop in slices(len(actions), label):
                     run(start, stop)
 
