@@ -70,6 +70,7 @@ def test_a_stored_learner_goes_on_with_the_same_choices_and_can_be_stored_again(
 
 @pytest.mark.parametrize("name", examples.POLICIES)
 def test_a_migrated_learner_holds_the_arrays_that_one_of_today_would(name):
+    skip_foreign_bytecode(name)
     migrated = pickle.loads(VERSION_1["learners"][name]).__getstate__()["arrays"]
     expected = at_the_saved_step(EXAMPLES[name]).__getstate__()["arrays"]
     assert migrated.keys() == expected.keys()
