@@ -7,7 +7,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from logged_worlds import MISLEADING, SOUND, World
 
-from rebandit.evaluation.log_checks import doubts
+from rebandit.diagnostics.log_checks import doubts
 
 SHAPES = [(500, 4), (5000, 4), (5000, 20)]  # events and arms
 SOUND_LOGS, MISLEADING_LOGS = 100, 20

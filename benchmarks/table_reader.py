@@ -18,7 +18,7 @@ MOST_BYTES = 4e9
 MOST_SLOWDOWN = 1.5
 READER = """
 import resource, sys, time
-from rebandit.logs.read import read_log
+from rebandit.readers.read import read_log
 began = time.process_time()
 log = read_log(sys.argv[1])
 assert log.n_features == 21

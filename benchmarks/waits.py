@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import yaml
 
-from rebandit import Log, seeds
+from rebandit import Log
+from rebandit._utils import seeds
 from rebandit.logs.pools import pool_of
 from rebandit_papers.environments.behaviour import read_web_visits
 from rebandit_papers.environments.sample import uniform_log

@@ -20,7 +20,7 @@ import numpy as np
 import yaml
 from tabulate import tabulate
 
-from rebandit.logs.readers.yahoo.write import write_yahoo
+from rebandit.readers.yahoo.write import write_yahoo
 from rebandit_papers.environments.front_page import FrontPage
 
 ROOT = Path(__file__).resolve().parent.parent

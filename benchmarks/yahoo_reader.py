@@ -20,8 +20,8 @@ from pathlib import Path
 from isal import igzip
 from tabulate import tabulate
 
-from rebandit.logs.readers.yahoo.cached import read_yahoo
-from rebandit.logs.readers.yahoo.write import write_yahoo
+from rebandit.readers.yahoo.cached import read_yahoo
+from rebandit.readers.yahoo.write import write_yahoo
 from rebandit_papers.environments.front_page import FrontPage
 
 VISITS_A_PORTION = 44_000

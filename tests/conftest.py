@@ -58,7 +58,7 @@ def run(tmp_path, monkeypatch):
 @pytest.fixture
 def few_runs(monkeypatch):
     """A fraction of the usual simulation, for tests that evaluate many logs."""
-    monkeypatch.setattr("rebandit.evaluation.effort._COMPILED_STEPS", 16_000)
-    monkeypatch.setattr("rebandit.evaluation.effort._CONTEXT_FREE_FACTOR", 1)
-    monkeypatch.setattr("rebandit.evaluation.effort._LONG_GROWTH", 6)
-    monkeypatch.setattr("rebandit.evaluation.effort._GROWTHS", (1, 1))
+    monkeypatch.setattr("rebandit.evaluation.posterior.budget._COMPILED_STEPS", 16_000)
+    monkeypatch.setattr("rebandit.evaluation.posterior.budget._CONTEXT_FREE_FACTOR", 1)
+    monkeypatch.setattr("rebandit.evaluation.posterior.budget._LONG_GROWTH", 6)
+    monkeypatch.setattr("rebandit.evaluation.posterior.budget._GROWTHS", (1, 1))

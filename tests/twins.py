@@ -6,7 +6,7 @@ They keep every observation and solve from scratch at every step.
 import numpy as np
 
 import rebandit as rb
-from rebandit import seeds
+from rebandit._utils import seeds
 
 
 def pick(scores, pool, ties, rng):

@@ -14,7 +14,7 @@ import pandas as pd
 from vowpalwabbit import Workspace
 
 import rebandit as rb
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit_papers.environments.news import draw_news_model
 from rebandit_papers.environments.sample import Sample, uniform_log
 from rebandit_papers.presentation.tables import write_csv, write_readable

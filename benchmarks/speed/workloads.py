@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 import rebandit as rb
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit_papers.environments.linear import draw_linear_model
 from rebandit_papers.environments.sample import Sample
 

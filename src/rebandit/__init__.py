@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from rebandit.evaluation.replay import replay as replay
     from rebandit.evaluation.simulate import simulate as simulate
     from rebandit.logs.log import Log as Log
-    from rebandit.logs.read import read_log as read_log
     from rebandit.policies import *  # noqa: F403
+    from rebandit.readers.read import read_log as read_log
     from rebandit.service.train import load as load
     from rebandit.service.train import train as train
 
@@ -37,7 +37,7 @@ _MODULE_OF = {
     "grid_search": "evaluation.grid",
     "ips": "evaluation.ips",
     "load": "service.train",
-    "read_log": "logs.read",
+    "read_log": "readers.read",
     "replay": "evaluation.replay",
     "simulate": "evaluation.simulate",
     "train": "service.train",

@@ -11,8 +11,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from rebandit._utils.files import PathLike, write_text
 from rebandit.errors import InputError
-from rebandit.files import PathLike, write_text
 
 FORMAT_VERSION = 1
 # The packages that compute, store or draw a result.

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import rebandit as rb
-from rebandit.fingerprint import dependencies, fingerprint
+from rebandit._utils.fingerprint import dependencies, fingerprint
 
 PACKAGE = Path(rb.__file__).parent
 PLAIN = "def f(x):\n    return x + 1\n"
@@ -103,4 +103,4 @@ def test_no_module_hides_an_import():
         if isinstance(node, ast.Name | ast.Attribute)
         and ast.unparse(node).endswith(("import_module", "__import__", "resolve_name"))
     }
-    assert by_name == {"rebandit/__init__.py", "rebandit/own_code.py"}
+    assert by_name == {"rebandit/__init__.py", "rebandit/_utils/user_code.py"}

@@ -12,7 +12,7 @@ from problems import linear_problem, logged
 from scipy import sparse
 
 import rebandit as rb
-from rebandit import parallel
+from rebandit._utils import parallel
 
 pytestmark = pytest.mark.filterwarnings("ignore::rebandit.LogWarning", "error::RuntimeWarning")
 

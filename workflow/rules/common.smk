@@ -20,14 +20,14 @@ sys.modules.setdefault("rfc3987_syntax", None)
 
 from snakemake.iocontainers import Snakemake
 
-from rebandit.fingerprint import fingerprint
+from rebandit._utils.fingerprint import fingerprint
 from rebandit.policies.spec import code_files
 from rebandit_papers.workflow.job import preload_libraries, run_job
 from rebandit_papers.workflow.own_work import own_work_problems
 from rebandit_papers.workflow.raw_inputs import identity
 from rebandit_papers.workflow.run_lock import mark_alive
 from rebandit_papers.workflow.settings import config_problems
-from rebandit.parallel import processor_count
+from rebandit._utils.parallel import processor_count
 
 # Snakemake starts a cluster's jobs with this path unquoted, so one that holds a space goes through PATH.
 if shlex.quote(sys.executable) != sys.executable:

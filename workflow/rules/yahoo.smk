@@ -1,6 +1,6 @@
 # The Yahoo experiments: Chou et al.'s Tables 1, 2, 4 and 5, and Nicol et al.'s Figure 3.
 
-from rebandit.logs.readers.yahoo.version import PARSER_VERSION
+from rebandit.readers.yahoo.version import PARSER_VERSION
 from rebandit_papers.yahoo import captions, plan
 
 YAHOO = config["yahoo"]

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rebandit.files import write_text
+from rebandit._utils.files import write_text
 from rebandit_papers.audit.claims import Outputs
 from rebandit_papers.audit.judge import judge
 from rebandit_papers.audit.report import claims_page

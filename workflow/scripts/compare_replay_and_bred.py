@@ -1,6 +1,6 @@
 import pandas as pd
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.policies.linear import LinUCB
 from rebandit.policies.ucb import UCB
 from rebandit_papers.presentation.tables import write_csv

@@ -1,7 +1,7 @@
 import json
 
+from rebandit._utils.files import write_text
 from rebandit.errors import InputError
-from rebandit.files import write_text
 from rebandit.reporting.assess import assess
 
 entry = dict(snakemake.params.entry)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from rebandit.files import write_text
+from rebandit._utils.files import write_text
 from rebandit.reporting import text
 from rebandit.reporting.page import save_page
 from rebandit.reporting.plot import save_plot

@@ -1,4 +1,4 @@
-from rebandit.logs.readers.open_bandit import read_open_bandit
+from rebandit.readers.open_bandit import read_open_bandit
 from rebandit_papers.presentation.tables import write_csv
 from rebandit_papers.real_data.replays import replay_clicks
 

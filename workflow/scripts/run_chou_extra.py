@@ -1,6 +1,6 @@
 import pandas as pd
 
-from rebandit.own_code import blaming_own_code
+from rebandit._utils.user_code import blaming_own_code
 from rebandit_papers.chou2014.data import Panel, load_samples
 from rebandit_papers.chou2014.extras import extra_candidates
 from rebandit_papers.chou2014.reading import Reading

@@ -1,4 +1,4 @@
-from rebandit.logs.readers.yahoo.write import write_yahoo
+from rebandit.readers.yahoo.write import write_yahoo
 from rebandit_papers.environments.front_page import FrontPage
 
 page = FrontPage(*snakemake.params.page)

@@ -1,4 +1,4 @@
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit_papers.presentation.tables import write_csv
 from rebandit_papers.real_data.protocols import read_dataset, tune_and_test
 from rebandit_papers.yahoo.plan import share

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rebandit import seeds
+from rebandit._utils import seeds
+from rebandit._utils.files import write_text
 from rebandit.checks import Floats
 from rebandit.evaluation.simulate import simulate
-from rebandit.files import write_text
 from rebandit.policies.spec import parse_policy
 from rebandit.policies.uniform import Uniform
 from rebandit.reporting.assess import assess

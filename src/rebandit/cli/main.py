@@ -8,9 +8,9 @@ from typing import Any, NoReturn
 import click
 
 from rebandit import __version__
+from rebandit._utils.labels import printable
 from rebandit.cli.commands import demo, evaluate, inspect, train
 from rebandit.errors import InputError
-from rebandit.labels import printable
 
 
 class _Commands(click.Group):

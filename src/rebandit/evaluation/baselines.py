@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.checks import Floats
 from rebandit.evaluation.estimate import Curve, Errors, Estimate, interval, sampling_errors
 from rebandit.evaluation.ips import weigh

@@ -5,37 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from rebandit import checks, seeds
-from rebandit.checks import Floats, Indices, Offsets
+from rebandit import checks
+from rebandit._utils.frames import as_frame
+from rebandit.checks import Floats
+from rebandit.diagnostics.log_checks import doubts
 from rebandit.errors import InputError
 from rebandit.evaluation import diagnostics
+from rebandit.evaluation.bred_loop import expanded_starts, tally_bred
 from rebandit.evaluation.events import (
-    Events,
     as_events,
     in_time_order,
     in_windows,
-    prefetch_event,
-    start_on,
-    survives,
 )
-from rebandit.evaluation.log_checks import doubts
 from rebandit.evaluation.target_probabilities import for_replay
-from rebandit.frames import as_frame
-from rebandit.kernels.jit import subroutine
-from rebandit.kernels.loop import Loop
-from rebandit.kernels.normals import standard_normal
-from rebandit.kernels.protocol import State, accepts, offer, update
-from rebandit.kernels.ties import draw_index
-from rebandit.logs.contexts import read_row
 from rebandit.logs.log import Log, as_log
-from rebandit.logs.pools import portion_at
-from rebandit.parallel import forecast, parallel_map, slices
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
 
 MOST_REPLICATES = 100_000
 _FEW_EVENTS_PER_ARM = 5
-_MOST_DRAWS_PER_EVENT_AND_ARM = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,50 +43,6 @@ class Bred:
     def to_frame(self) -> Any:
         """A DataFrame with a row for each replicate."""
         return as_frame({"value": self.replicates})
-
-
-@subroutine
-def _draw_noise(noise: Floats, features: Indices, jitter: float, rng: np.random.Generator) -> None:
-    for feature in features:
-        noise[np.uint32(feature)] = jitter * standard_normal(rng)
-
-
-@Loop
-def _bred(
-    state: State,
-    events: Events,
-    draw_starts: Offsets,
-    jitter: float,
-    jittered: Indices,
-    rng: np.random.Generator,
-    context: Floats,
-    noise: Floats,
-    totals: Floats,
-    start: int,
-    stop: int,
-) -> None:
-    pools = events.pools
-    for portion in range(portion_at(draw_starts, start), portion_at(draw_starts, stop - 1) + 1):
-        pool = pools.arms[pools.offsets[portion] : pools.offsets[portion + 1]]
-        offer(state, pool)
-        first = pools.starts[portion]
-        size = pools.starts[portion + 1] - first
-        for _ in range(max(start, draw_starts[portion]), min(stop, draw_starts[portion + 1])):
-            event = first + draw_index(rng, size)
-            if not survives(events, event, rng):
-                continue
-            if len(jittered) > 0:
-                # A random event of a long log is in no cache. It arrives while the noise is drawn.
-                prefetch_event(events, event)
-                _draw_noise(noise, jittered, jitter, rng)
-            read_row(events.rows, event, context)
-            for feature in range(len(noise)):
-                context[feature] += noise[feature]
-            arm = events.actions[event]
-            if accepts(state, context, pool, arm):
-                update(state, context, arm, events.rewards[event])
-                totals[0] += events.rewards[event]
-                totals[1] += 1
 
 
 def bred(
@@ -189,7 +133,7 @@ def bred(
     empty = int(replicates - usable.sum())
     # However often they are drawn, only about one in K of the log's events informs the estimate.
     floor = as_events(log, propensity_floor).floor
-    share = len(log) / _draw_starts(log, floor)[-1]
+    share = len(log) / expanded_starts(log, floor)[-1]
     rewarded = np.count_nonzero(log.rewards)
     warnings = (
         *doubts(log).warnings,
@@ -201,58 +145,6 @@ def bred(
     )
     diagnostics.announce(warnings)
     return Bred(float(values.mean()), values, round(accepted[usable].mean()), empty, warnings)
-
-
-def tally_bred(
-    policy: Policy,
-    log: Log,
-    replicates: int,
-    jitter: float,
-    seed: int,
-    propensity_floor: float | None = None,
-    threads: int | None = None,
-    progress: bool = False,
-    jitter_constant: bool = False,
-) -> tuple[Floats, Floats]:
-    """Each replicate's reward sum and accepted count, without refusals or warnings."""
-    events = as_events(log, propensity_floor)
-    draw_starts = _draw_starts(log, events.floor)
-    noisy = jitter > 0 and policy.uses_context
-    features: Any = []
-    if noisy:
-        features = np.arange(log.n_features) if jitter_constant else log._varying_features
-    jittered = checks.frozen(features, np.int32)
-
-    def replicate(index: int) -> Floats:
-        state, context = start_on(policy, log, seeds.generator(seed, "policy", index), noisy)
-        rng, totals = seeds.generator(seed, "draws", index), np.zeros(2)
-        noise = np.zeros(len(context) if len(jittered) else 0)
-        run = _bred.bind(
-            state, events, draw_starts, float(jitter), jittered, rng, context, noise, totals
-        )
-        for start, stop in slices(int(draw_starts[-1])):
-            run(start, stop)
-        return totals
-
-    label = "BRED replicates" if progress else None
-    with forecast(replicates * int(draw_starts[-1]), "BRED"):
-        totals = np.array(parallel_map(replicate, range(replicates), threads, label))
-    return totals[:, 0], totals[:, 1]
-
-
-def _draw_starts(log: Log, floor: float) -> Offsets:
-    """Where each portion of constant pool begins in the expanded log, which is never built."""
-    lengths, sizes = np.diff(log.pools.starts), np.diff(log.pools.offsets)
-    if log.propensities is None:
-        draws = lengths * sizes
-    elif floor * sizes.max() * _MOST_DRAWS_PER_EVENT_AND_ARM >= 1:
-        draws = np.round(lengths / floor)
-    else:
-        raise InputError(
-            f"the least propensity is {floor:g}, so each replicate would need "
-            f"{len(log) / floor:.1g} draws. Give a higher propensity_floor, which adds bias."
-        )
-    return checks.frozen(np.concatenate([[0], np.cumsum(draws)]), np.int64)
 
 
 def _short_portions(log: Log) -> list[str]:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rebandit.digits import decimals
+from rebandit._utils.digits import decimals
+from rebandit._utils.frames import as_frame, ends
+from rebandit._utils.labels import printable
 from rebandit.errors import InputError
 from rebandit.evaluation import diagnostics
 from rebandit.evaluation.baselines import BEST_ARM, LOGGED
@@ -13,8 +15,6 @@ from rebandit.evaluation.decision import CANNOT_TELL, Decision, decide
 from rebandit.evaluation.estimate import Errors, Estimate
 from rebandit.evaluation.evaluate import Evaluator
 from rebandit.evaluation.gaps import gap_between
-from rebandit.frames import as_frame, ends
-from rebandit.labels import printable
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy

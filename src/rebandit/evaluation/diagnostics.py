@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from rebandit._utils.labels import printable
 from rebandit.errors import LogWarning
-from rebandit.labels import printable
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rebandit._utils.parallel import one_blas_thread
 from rebandit.evaluation import diagnostics
 from rebandit.evaluation.estimate import (
     Curve,
@@ -18,7 +19,6 @@ from rebandit.evaluation.ips import refuse_learner, weigh
 from rebandit.evaluation.target_probabilities import choices
 from rebandit.evaluation.weights import inverse_propensities
 from rebandit.logs.log import Log, as_log
-from rebandit.parallel import one_blas_thread
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
 from rebandit.reward_models.cross_fit import CrossFit

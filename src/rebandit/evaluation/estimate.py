@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import softmax, stdtrit
 
 from rebandit import checks
+from rebandit._utils.frames import as_frame, ends
 from rebandit.checks import Floats, Offsets
 from rebandit.errors import InputError
-from rebandit.frames import as_frame, ends
 from rebandit.logs.facts import are_clicks
 from rebandit.logs.log import Log
 

@@ -5,13 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from rebandit import checks, seeds
+from rebandit import checks
+from rebandit._utils import seeds
+from rebandit._utils.parallel import forecast, one_blas_thread, thread_count
 from rebandit.checks import Floats
+from rebandit.diagnostics.log_checks import doubts
 from rebandit.evaluation import diagnostics
 from rebandit.evaluation.baselines import best_single_arm, logged_value
 from rebandit.evaluation.doubly_robust import corrected_and_weighed
 from rebandit.evaluation.drift import drift_size, drift_warning
-from rebandit.evaluation.effort import plan_effort
 from rebandit.evaluation.estimate import (
     Curve,
     Errors,
@@ -24,16 +26,15 @@ from rebandit.evaluation.estimate import (
 from rebandit.evaluation.events import in_windows, start_on, time_order
 from rebandit.evaluation.ips import refuse_learner, weigh
 from rebandit.evaluation.left_open import widened
-from rebandit.evaluation.log_checks import doubts
 from rebandit.evaluation.luck import pick_without_luck
-from rebandit.evaluation.rollouts import REPEATS, Rollouts, Runner
+from rebandit.evaluation.posterior.budget import plan_effort
+from rebandit.evaluation.posterior.rollouts import REPEATS, Rollouts, Runner
 from rebandit.evaluation.target_probabilities import target_probabilities
 from rebandit.evaluation.weights import cautions, inverse_propensities, refuse_unmatched
 from rebandit.kernels.loop import is_compiled
 from rebandit.logs.contexts import SparseContexts
 from rebandit.logs.log import Log, as_log
 from rebandit.logs.sampled import spread_events
-from rebandit.parallel import forecast, one_blas_thread, thread_count
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
 from rebandit.policies.custom import as_policy

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from rebandit._utils.frames import as_frame
+from rebandit._utils.parallel import parallel_map
 from rebandit.checks import Floats
 from rebandit.errors import InputError
-from rebandit.frames import as_frame
 from rebandit.kernels.ties import tie_threshold
-from rebandit.parallel import parallel_map
 from rebandit.policies.custom import with_settings
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rebandit.checks import Floats
+from rebandit.diagnostics.log_checks import doubts
 from rebandit.errors import InputError
 from rebandit.evaluation import diagnostics
 from rebandit.evaluation.estimate import (
@@ -17,7 +18,6 @@ from rebandit.evaluation.estimate import (
     sampling_errors,
 )
 from rebandit.evaluation.left_open import widened
-from rebandit.evaluation.log_checks import doubts
 from rebandit.evaluation.target_probabilities import target_probabilities
 from rebandit.evaluation.weights import cautions, inverse_propensities, refuse_unmatched
 from rebandit.logs.log import Log, as_log

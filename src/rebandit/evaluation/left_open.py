@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from rebandit.checks import Floats
+from rebandit.diagnostics.log_checks import Doubts
 from rebandit.evaluation.estimate import Errors, Estimate
-from rebandit.evaluation.log_checks import Doubts
 from rebandit.logs.log import Log
 
 # The weights of a policy average 1 over a log that shows every arm it plays.

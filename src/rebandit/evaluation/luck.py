@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.evaluation.estimate import Curve, Errors, Estimate
 from rebandit.logs.log import Log
 

@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rebandit import checks, seeds
+from rebandit import checks
+from rebandit._utils import seeds
+from rebandit._utils.frames import as_frame
+from rebandit._utils.parallel import forecast, slices
 from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
-from rebandit.frames import as_frame
 from rebandit.kernels.loop import Loop
 from rebandit.kernels.protocol import State, offer, select, update, update_all
 from rebandit.logs.contexts import Rows, as_contexts, as_rows, is_binary, read_row
 from rebandit.logs.log import as_arm_features
 from rebandit.logs.pools import Pools, PoolsLike, as_pools, portion_at
-from rebandit.parallel import forecast, slices
 from rebandit.policies.base import Policy, Problem
 from rebandit.policies.chances import chance_blocks
 from rebandit.policies.custom import as_policy

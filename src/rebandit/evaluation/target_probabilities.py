@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
 from rebandit.evaluation.events import start_on

@@ -19,8 +19,8 @@ from filelock import FileLock
 from llvmlite import binding
 from platformdirs import user_cache_path
 
-from rebandit.files import remove, write_text
-from rebandit.fingerprint import dependencies, fingerprint
+from rebandit._utils.files import remove, write_text
+from rebandit._utils.fingerprint import dependencies, fingerprint
 
 _IMPORTED_AT = time.time()
 

@@ -14,12 +14,12 @@ from typing import Any, cast
 import numba
 import numpy as np
 
-from rebandit.files import write_text
-from rebandit.fingerprint import without_docstrings
+from rebandit._utils.files import write_text
+from rebandit._utils.fingerprint import without_docstrings
+from rebandit._utils.user_code import call_own
 from rebandit.kernels.cache import kernel_folder, sealed
 from rebandit.kernels.jit import OPTIONS, Function, is_builtin
 from rebandit.kernels.protocol import State
-from rebandit.own_code import call_own
 
 _compiling = threading.RLock()
 

@@ -4,10 +4,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.checks import Floats, Offsets
+from rebandit.diagnostics.groups import bin_edges
 from rebandit.errors import InputError
-from rebandit.logs.groups import bin_edges
 from rebandit.logs.log import Log
 from rebandit.logs.pools import portions_at
 from rebandit.logs.sampled import commonest_features, dense_columns, offered_arms

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.checks import Floats, Offsets
 from rebandit.logs.contexts import Contexts, SparseContexts
 from rebandit.logs.log import Log

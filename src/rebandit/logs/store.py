@@ -11,9 +11,9 @@ import numpy as np
 from isal.isal_zlib import crc32
 from numpy.typing import ArrayLike, NDArray
 
+from rebandit._utils.files import PathLike, atomic
 from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
-from rebandit.files import PathLike, atomic
 from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.coding import Coding
 from rebandit.logs.contexts import Contexts, SparseContexts

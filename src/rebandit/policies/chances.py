@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from rebandit._utils.parallel import progress_bar
 from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.logs.contexts import Contexts
 from rebandit.logs.pools import Pools, as_mask, window
-from rebandit.parallel import progress_bar
 from rebandit.policies.always import Always
 from rebandit.policies.base import Policy, Problem
 from rebandit.policies.fixed import Fixed

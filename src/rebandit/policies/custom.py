@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from rebandit._utils.user_code import call_own
 from rebandit.checks import Arrays
 from rebandit.errors import InputError
 from rebandit.kernels.protocol import State
-from rebandit.own_code import call_own
 from rebandit.policies.attributes import numeric_attributes, set_attributes
 from rebandit.policies.base import Policy, Problem
 from rebandit.policies.custom_states import InterpretedState, compiled_state

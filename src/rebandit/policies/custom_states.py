@@ -13,10 +13,10 @@ import numpy as np
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from rebandit import checks
+from rebandit._utils.user_code import call_own
 from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
 from rebandit.kernels.protocol import State
-from rebandit.own_code import call_own
 
 _WATCHED_CALLS = 20
 _ASK_FOR_POOL = (

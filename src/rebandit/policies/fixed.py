@@ -11,11 +11,11 @@ from numba.extending import is_jitted
 from numpy.typing import ArrayLike, NDArray
 
 from rebandit import checks
+from rebandit._utils.user_code import call_own
 from rebandit.checks import Arrays, Floats, Indices, Offsets
 from rebandit.errors import InputError
 from rebandit.kernels.jit import kernel
 from rebandit.kernels.protocol import State
-from rebandit.own_code import call_own
 from rebandit.policies.base import Policy, Problem
 from rebandit.policies.given_numbers import SUM_TOLERANCE, Numbers, as_numbers
 from rebandit.policies.stored import StoredPolicy

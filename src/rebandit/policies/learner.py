@@ -6,7 +6,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rebandit import checks, seeds
+from rebandit import checks
+from rebandit._utils import seeds
 from rebandit.checks import Arrays, Floats, Indices
 from rebandit.errors import InputError
 from rebandit.kernels.loop import Loop

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rebandit import checks
+from rebandit._utils.user_code import REFERENCE, load, source_files
 from rebandit.errors import InputError
-from rebandit.own_code import REFERENCE, load, source_files
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import MOST_CANDIDATES, BestOf
 from rebandit.policies.custom import as_policy
@@ -199,7 +199,7 @@ def _made(part: _Part, settings: dict[str, Any], reading: Mapping[str, Any]) -> 
 
 
 def _table_of_chances(path: str, log_is_sorted: bool) -> dict[str, Any]:
-    from rebandit.logs.read import read_numbers
+    from rebandit.readers.read import read_numbers
 
     columns = read_numbers(path)
     if all(len(column) == 1 for column in columns.values()):
@@ -210,6 +210,6 @@ def _table_of_chances(path: str, log_is_sorted: bool) -> dict[str, Any]:
 
 
 def _earlier_log(path: str, **reading: Any) -> Any:
-    from rebandit.logs.read import read_log
+    from rebandit.readers.read import read_log
 
     return read_log(path, **reading)

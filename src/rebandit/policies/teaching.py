@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from rebandit._utils.parallel import forecast, slices
 from rebandit.checks import Floats, Indices, frozen
 from rebandit.errors import InputError
 from rebandit.kernels.loop import Loop
@@ -13,7 +14,6 @@ from rebandit.kernels.protocol import State, offer, teach
 from rebandit.logs.contexts import Rows, as_rows, read_row
 from rebandit.logs.log import Log
 from rebandit.logs.pools import Pools, from_arrays, portion_at, window
-from rebandit.parallel import forecast, slices
 from rebandit.policies.problem import Problem
 
 _BLOCK_VALUES = 2**20

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rebandit import checks
+from rebandit._utils.user_code import call_own
 from rebandit.checks import Floats, Offsets
 from rebandit.errors import InputError
 from rebandit.logs.spelling import label
-from rebandit.own_code import call_own
 from rebandit.policies.problem import Problem
 
 

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.checks import Arrays, Indices
 from rebandit.kernels.protocol import State
 from rebandit.logs.log import Log, as_log

@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
+from rebandit._utils.files import PathLike
+from rebandit._utils.user_code import blaming_own_code
 from rebandit.errors import InputError, LogWarning
-from rebandit.files import PathLike
-from rebandit.own_code import blaming_own_code
 from rebandit.reporting.findings import FIELDS, compared, replayed
 from rebandit.reporting.reading import read_assuming, read_policies
 

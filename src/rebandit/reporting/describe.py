@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from rebandit.diagnostics.log_checks import doubts
 from rebandit.evaluation import diagnostics
-from rebandit.evaluation.log_checks import doubts
 from rebandit.logs.facts import uniform_counts
 from rebandit.logs.log import Log
 from rebandit.reporting.assess import FORMAT_VERSION

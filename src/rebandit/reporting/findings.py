@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.errors import InputError
 from rebandit.evaluation.baselines import BEST_ARM, LOGGED, best_single_arm, logged_value
 from rebandit.evaluation.bred import bred

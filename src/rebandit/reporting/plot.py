@@ -11,8 +11,8 @@ from matplotlib import style
 from matplotlib.figure import Figure
 from wcwidth import wcswidth
 
-from rebandit.files import atomic
-from rebandit.labels import printable
+from rebandit._utils.files import atomic
+from rebandit._utils.labels import printable
 from rebandit.reporting.advice import ranked, rows, title, verdict
 from rebandit.reporting.fonts import fonts_for
 

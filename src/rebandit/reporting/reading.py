@@ -4,12 +4,12 @@ import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
+from rebandit._utils.files import PathLike
 from rebandit.errors import InputError, LogWarning
-from rebandit.files import PathLike
 from rebandit.logs.log import Log
-from rebandit.logs.read import read_log
 from rebandit.policies.base import Policy
 from rebandit.policies.spec import candidates
+from rebandit.readers.read import read_log
 
 _ASSUMPTIONS = ("shares", "estimate_propensities")
 

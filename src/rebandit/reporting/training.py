@@ -3,10 +3,10 @@
 import warnings
 from typing import Any
 
+from rebandit._utils.files import PathLike
+from rebandit._utils.user_code import blaming_own_code
 from rebandit.errors import InputError, LogWarning
 from rebandit.evaluation.evaluate import evaluate
-from rebandit.files import PathLike
-from rebandit.own_code import blaming_own_code
 from rebandit.policies.best_of import BestOf
 from rebandit.policies.spec import one_policy
 from rebandit.reporting.assess import FORMAT_VERSION

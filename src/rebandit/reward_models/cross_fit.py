@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rebandit import checks, seeds
+from rebandit import checks
+from rebandit._utils import seeds
+from rebandit._utils.user_code import call_own
 from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.logs.contexts import Contexts
 from rebandit.logs.log import Log
-from rebandit.own_code import call_own
 from rebandit.reward_models.features import Features
 from rebandit.reward_models.regression import Linear, Probit
 

@@ -12,9 +12,9 @@ from functools import partial
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from rebandit._utils.parallel import announce_if_long, progress_bar
 from rebandit.checks import Floats, Offsets
 from rebandit.logs.log import Log
-from rebandit.parallel import announce_if_long, progress_bar
 from rebandit.reward_models.empirical import EmpiricalRewards
 from rebandit.reward_models.features import Features
 from rebandit.reward_models.hierarchy import Hierarchy

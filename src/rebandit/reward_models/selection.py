@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
-from rebandit import seeds
+from rebandit._utils import seeds
+from rebandit._utils.parallel import announce_if_long, progress_bar
 from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
 from rebandit.logs.origins import cluster_sums
-from rebandit.parallel import announce_if_long, progress_bar
 from rebandit.reward_models.epochs import Epochs, find_changes
 from rebandit.reward_models.features import CurvedFeatures, Features, TimedFeatures
 from rebandit.reward_models.protocol import RewardModel

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rebandit import checks
+from rebandit._utils.files import PathLike
+from rebandit._utils.labels import printable
 from rebandit.checks import Indices
 from rebandit.errors import InputError
-from rebandit.files import PathLike
-from rebandit.labels import printable
 from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.spelling import TRUTH, label
 from rebandit.policies.chances import exact_chances, has_exact_chances

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rebandit import checks
+from rebandit._utils.files import PathLike, atomic
 from rebandit.errors import InputError
-from rebandit.files import PathLike, atomic
 from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.coding import Coding
 from rebandit.logs.log import as_arm_features

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from rebandit import checks, seeds
+from rebandit import checks
+from rebandit._utils import seeds
+from rebandit._utils.files import PathLike
 from rebandit.errors import InputError
 from rebandit.evaluation import diagnostics
-from rebandit.files import PathLike
 from rebandit.logs.log import Log, as_log
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf

@@ -14,8 +14,8 @@ import pandas as pd
 import typst
 from scipy.stats import gmean
 
+from rebandit._utils.files import PathLike, atomic, write_text
 from rebandit.errors import InputError
-from rebandit.files import PathLike, atomic, write_text
 from rebandit_papers.article.results import Results
 from rebandit_papers.presentation.names import LABELS
 from rebandit_papers.provenance import read_provenance

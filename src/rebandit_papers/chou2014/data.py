@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rebandit import seeds
-from rebandit.files import PathLike, atomic
+from rebandit._utils import seeds
+from rebandit._utils.files import PathLike, atomic
 from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.environments.linear import draw_linear_model
 from rebandit_papers.environments.sample import Sample

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from rebandit._utils.user_code import blaming_own_code
 from rebandit.evaluation.grid import grid_points
 from rebandit.kernels.jit import is_builtin
-from rebandit.own_code import blaming_own_code
 from rebandit.policies.spec import parse_policy
 from rebandit_papers.chou2014.series import Candidate
 

@@ -6,8 +6,8 @@ from scipy.cluster.vq import kmeans
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
 
-from rebandit import seeds
-from rebandit.files import PathLike
+from rebandit._utils import seeds
+from rebandit._utils.files import PathLike
 from rebandit_papers.environments.labelled import TableModel, standard_features
 
 # So many visit these areas that showing one of them to everybody would be hard to beat.

@@ -11,12 +11,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from rebandit import checks, seeds
+from rebandit import checks
+from rebandit._utils import seeds
 from rebandit.checks import Floats, Indices
 from rebandit.logs.contexts import Contexts, SparseContexts
 from rebandit.logs.log import Log
 from rebandit.logs.pools import from_portions, pool_of, portions, window
-from rebandit.logs.readers.yahoo.detect import KINDS
+from rebandit.readers.yahoo.detect import KINDS
 
 # From the data sets' descriptions.
 CLICK_RATE = 0.035

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rebandit._utils.files import PathLike
 from rebandit.checks import Floats
-from rebandit.files import PathLike
 from rebandit_papers.environments.sample import Sample
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.errors import LogWarning
 from rebandit.evaluation.bred import bred
 from rebandit.evaluation.evaluate import evaluate

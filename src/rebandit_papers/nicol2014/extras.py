@@ -5,9 +5,9 @@ import math
 from collections.abc import Callable
 from numbers import Real
 
+from rebandit._utils.user_code import REFERENCE, blaming_own_code, call_own, load
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
-from rebandit.own_code import REFERENCE, blaming_own_code, call_own, load
 from rebandit.policies.base import Policy
 
 Estimator = Callable[[Policy, Log, int], float]

@@ -11,7 +11,7 @@ from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 from traitlets.config import Config
 
-from rebandit.files import write_text
+from rebandit._utils.files import write_text
 
 # nbconvert's full templates fetch their scripts from the web, so the bare one gets this frame.
 _PAGE = """<!DOCTYPE html>

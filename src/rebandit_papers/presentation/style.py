@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from rebandit.files import PathLike, atomic
+from rebandit._utils.files import PathLike, atomic
 from rebandit_papers.presentation.names import label
 
 PAGE_WIDTH = 7.0

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rebandit import seeds
+from rebandit._utils import seeds
+from rebandit._utils.files import PathLike
 from rebandit.checks import Floats
-from rebandit.evaluation.bred import tally_bred
-from rebandit.evaluation.replay import tally_replay
+from rebandit.evaluation.bred_loop import tally_bred
+from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.evaluation.simulate import simulate
-from rebandit.files import PathLike
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
 from rebandit_papers.environments.behaviour import read_web_visits, with_memberships

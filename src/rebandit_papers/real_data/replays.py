@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from rebandit import seeds
-from rebandit.evaluation.replay import tally_replay
+from rebandit._utils import seeds
+from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.evaluation.simulate import simulate
 from rebandit.logs.log import Log
 from rebandit.policies.registry import make_policy

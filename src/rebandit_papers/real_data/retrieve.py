@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from rebandit._utils.files import PathLike, atomic
 from rebandit.errors import InputError
-from rebandit.files import PathLike, atomic
 
 
 def retrieve_sample(requirement: str, sha256: str, outputs: Sequence[PathLike]) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from rebandit import seeds
+from rebandit._utils import seeds
 
 _VISITS = Path(__file__).parents[3] / "resources/behaviour/msweb.csv.gz"
 _FEATURES, _ARMS = 7, 8

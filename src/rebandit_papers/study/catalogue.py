@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.evaluation.evaluate import Evaluator
 from rebandit.evaluation.gaps import gap_between
-from rebandit.evaluation.replay import tally_replay
+from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.evaluation.simulate import simulate
 from rebandit.logs.log import as_log
 from rebandit.policies.base import Policy

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from rebandit.checks import Floats
-from rebandit.evaluation.bred import tally_bred
+from rebandit.evaluation.bred_loop import tally_bred
 from rebandit.evaluation.events import in_windows
-from rebandit.evaluation.replay import tally_replay
+from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
 from rebandit_papers.environments.sample import Environment

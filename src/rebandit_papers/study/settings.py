@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.logs.log import Log
 from rebandit.policies.linear import EpsilonGreedy, LinUCB
 from rebandit.policies.pseudo_reward import LinPRUCB

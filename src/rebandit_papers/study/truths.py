@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.evaluation.simulate import simulate
 from rebandit_papers.environments.sample import Environment
 from rebandit_papers.study.settings import POLICIES, Case

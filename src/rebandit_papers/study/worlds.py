@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit_papers.environments import amounts, behaviour, drifting, stationary
 from rebandit_papers.environments.labelled import read_labelled
 from rebandit_papers.environments.news import draw_news_model

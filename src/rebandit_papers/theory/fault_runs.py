@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.policies.base import Problem
 from rebandit.policies.stages import StagedState
 from rebandit_papers.theory import stage_checks

@@ -11,10 +11,10 @@ import pandas as pd
 from numba import njit
 from numpy.typing import NDArray
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.checks import Floats
-from rebandit.evaluation.bred import tally_bred
-from rebandit.evaluation.replay import tally_replay
+from rebandit.evaluation.bred_loop import tally_bred
+from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.logs.log import Log
 from rebandit.policies.fixed import Fixed
 from rebandit_papers.theory.replicates import summarise_replicates

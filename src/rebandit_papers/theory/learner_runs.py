@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rebandit import seeds
-from rebandit.evaluation.bred import tally_bred
+from rebandit._utils import seeds
+from rebandit.evaluation.bred_loop import tally_bred
 from rebandit.evaluation.simulate import simulate
 from rebandit.policies.linear import LinUCB
 from rebandit.policies.ucb import UCB

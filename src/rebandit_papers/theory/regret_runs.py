@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.checks import Floats
 from rebandit.evaluation.simulate import simulate
 from rebandit.policies.base import Policy, Problem

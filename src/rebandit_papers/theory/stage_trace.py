@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rebandit import checks
+from rebandit._utils.parallel import slices
 from rebandit.checks import Floats, Indices
 from rebandit.kernels.jit import kernel
 from rebandit.kernels.lanes import WIDTH
 from rebandit.kernels.loop import Loop
 from rebandit.kernels.protocol import select, update
 from rebandit.kernels.pseudo_ridge import pseudo_ridge_prior
-from rebandit.parallel import slices
 from rebandit.policies.stages import StagedState, estimate_and_width, first_row
 
 _SEPARATED_MEAN = 0.95

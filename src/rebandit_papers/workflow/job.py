@@ -17,8 +17,8 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
+from rebandit._utils.files import write_text
 from rebandit.errors import InputError
-from rebandit.files import write_text
 
 _SERVER = multiprocessing.get_context("forkserver")
 _SERVER.set_executable(sys.executable)

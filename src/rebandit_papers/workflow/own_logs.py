@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from rebandit.files import PathLike
-from rebandit.labels import printable
+from rebandit._utils.files import PathLike
+from rebandit._utils.labels import printable
 from rebandit.reporting.advice import ranked
 from rebandit.reporting.text import ranking
 from rebandit_papers.presentation.tables import write_csv, write_readable

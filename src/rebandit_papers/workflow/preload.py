@@ -8,7 +8,7 @@ import seaborn  # noqa: F401
 import snakemake.cli  # noqa: F401
 
 import rebandit.policies
-from rebandit.fingerprint import fingerprint
+from rebandit._utils.fingerprint import fingerprint
 
 numba.core.registry.cpu_target.target_context.refresh()
 # Parsed files are remembered by their content, so this never goes stale.

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from rebandit.files import PathLike, state_of
+from rebandit._utils.files import PathLike, state_of
 from rebandit.policies.spec import data_files
 
 # A larger file goes by its state, so that planning a run does not read gigabytes.

@@ -10,7 +10,7 @@ import sys
 import time
 from pathlib import Path
 
-from rebandit.files import remove
+from rebandit._utils.files import remove
 
 _ALIVE = Path(".snakemake/alive")
 _DYING_SECONDS = 3  # a killed process keeps its locks until the system has taken it apart

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.errors import InputError
-from rebandit.evaluation.bred import tally_bred
-from rebandit.evaluation.replay import tally_replay
+from rebandit.evaluation.bred_loop import tally_bred
+from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.logs.log import Log
 from rebandit.logs.pools import portions
 from rebandit.policies.base import Policy

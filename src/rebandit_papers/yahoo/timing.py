@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.checks import Floats
 from rebandit.evaluation.events import Events, as_events
 from rebandit.kernels.loop import Loop

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit.checks import Floats
 from rebandit.evaluation.simulate import play
 from rebandit.logs.pools import from_portions, pool_of

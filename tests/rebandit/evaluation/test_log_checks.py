@@ -4,7 +4,7 @@ from logged_worlds import MISLEADING, SOUND, World
 from scipy import sparse
 
 import rebandit as rb
-from rebandit.evaluation.log_checks import doubts
+from rebandit.diagnostics.log_checks import doubts
 from rebandit.reporting.describe import describe
 
 pytestmark = pytest.mark.filterwarnings("ignore::rebandit.LogWarning")

@@ -6,7 +6,7 @@ import twins
 from problems import changing_pools, linear_problem
 
 import rebandit as rb
-from rebandit import seeds
+from rebandit._utils import seeds
 from rebandit_papers.environments.catalogue import draw_shop
 
 

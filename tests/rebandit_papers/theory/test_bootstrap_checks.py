@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rebandit.evaluation.bred import tally_bred
+from rebandit.evaluation.bred_loop import tally_bred
 from rebandit.policies.fixed import Fixed
 from rebandit_papers.theory import fixed_runs
 from rebandit_papers.theory.bootstrap_findings import (

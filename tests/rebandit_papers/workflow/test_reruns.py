@@ -95,9 +95,9 @@ def test_editing_a_plot_or_the_style_reruns_no_simulation(finished):
 
 
 def test_a_converted_log_follows_the_version_of_the_parser_and_not_its_code(finished):
-    edit(finished, "rebandit/logs/readers/yahoo/convert.py")
+    edit(finished, "rebandit/readers/yahoo/convert.py")
     assert "convert_yahoo_day" not in finished.planned("chou2014_table1")
-    with (finished.path / "src/rebandit/logs/readers/yahoo/version.py").open("a") as file:
+    with (finished.path / "src/rebandit/readers/yahoo/version.py").open("a") as file:
         file.write("PARSER_VERSION += 1")
     assert "convert_yahoo_day" in finished.planned("chou2014_table1")
 

@@ -6,11 +6,11 @@ import pytest
 
 from rebandit import UCB, LinPRGreedy, LinUCB, Log
 from rebandit.evaluation.events import start_on
-from rebandit.evaluation.replay import tally_replay
+from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.logs.pools import from_portions
-from rebandit.logs.readers.yahoo.convert import convert
-from rebandit.logs.readers.yahoo.write import write_yahoo
 from rebandit.logs.store import open_store
+from rebandit.readers.yahoo.convert import convert
+from rebandit.readers.yahoo.write import write_yahoo
 from rebandit_papers.environments.front_page import FrontPage
 from rebandit_papers.yahoo import protocol, timing
 from rebandit_papers.yahoo.portions import score_portions

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from rebandit import LinUCB
-from rebandit.evaluation.replay import tally_replay
-from rebandit.logs.readers.yahoo.cached import read_yahoo
-from rebandit.logs.readers.yahoo.write import write_yahoo
+from rebandit.evaluation.replay_loop import tally_replay
+from rebandit.readers.yahoo.cached import read_yahoo
+from rebandit.readers.yahoo.write import write_yahoo
 from rebandit_papers.environments.front_page import FrontPage
 from rebandit_papers.yahoo.plan import STAND_IN
 

@@ -1,0 +1,1 @@
+"""The checks of a log, and the reasons to distrust an estimate from it."""

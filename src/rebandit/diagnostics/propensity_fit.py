@@ -1,0 +1,98 @@
+"""Whether the arms shown fit the log's propensities, or uniform logging if it has none.
+
+If they do, then in any group of events, one over the propensity adds up over an arm's events to the
+number at which the arm was on offer, on average. That holds for a logging policy that learns, too.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.special import rel_entr
+
+from rebandit.checks import Floats, Indices, Offsets
+from rebandit.diagnostics import groups
+from rebandit.diagnostics.groups import Groups
+from rebandit.logs.log import Log
+from rebandit.logs.pools import portions_at
+from rebandit.logs.sampled import offered_arms
+
+# For each family of groups, with all its tests taken together.
+_FALSE_ALARMS = 0.005
+_NOTABLE = 0.05
+
+
+class Misfit(NamedTuple):
+    """An arm is shown `ratio` times as often as stated, `where`. `evidence` is −ln of a p-value."""
+
+    evidence: float
+    arm: int
+    ratio: float
+    where: str
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """Some events' arms and portions, the pools, and one over each event's propensity."""
+
+    actions: Indices
+    portions: Offsets
+    offered: sparse.csr_array
+    weights: Floats
+
+    @classmethod
+    def at(cls, log: Log, events: Offsets) -> "Shown":
+        portions = portions_at(log.pools, events)
+        if log.propensities is None:
+            weights = np.diff(log.pools.offsets)[portions].astype(float)
+        else:
+            # The square of a weight must stay finite.
+            weights = 1 / log.propensities[events].clip(1e-100)
+        visited, portions = np.unique(portions, return_inverse=True)
+        return cls(log.actions[events], portions, offered_arms(log)[visited], weights)
+
+    def sums(self, by: Groups) -> tuple[Floats, Floats, Floats]:
+        """By group and arm: the sum of the weights, that of their squares, and the offers."""
+        n_portions, n_arms = self.offered.shape
+        n_bins, cells = by.spans.shape[1], by.bins * n_arms + self.actions
+        total, squares = (
+            by.spans @ np.bincount(cells, each, n_bins * n_arms).reshape(n_bins, n_arms)
+            for each in (self.weights, self.weights**2)
+        )
+        visits = np.bincount(by.bins * n_portions + self.portions, minlength=n_bins * n_portions)
+        return total, squares, by.spans @ (visits.reshape(n_bins, n_portions) @ self.offered)
+
+    def ratios(self) -> Floats:
+        """How often each arm is shown over all these events, as a multiple of what is stated."""
+        total, _, offers = self.sums(groups.whole(len(self.actions)))
+        return np.divide(total, offers, out=np.ones_like(total), where=offers > 0)[0]
+
+
+def misfits(shown: Shown, family: Iterable[Groups]) -> tuple[Misfit | None, Misfit | None]:
+    """The surest excess of an arm in any of the groups, and the surest lack, if beyond doubt."""
+    surest: list[Misfit | None] = [None, None]
+    tests, heaviest = 0, shown.weights.max()
+    for by in family:
+        total, squares, offers = shown.sums(by)
+        ratios = np.divide(total, offers, out=np.ones_like(total), where=offers > 0)
+        # Chernoff's bound, for weights of at most the heaviest.
+        share, stated = (ratios / heaviest).clip(0, 1), min(1 / heaviest, 1 - 1e-9)
+        evidence = offers * (rel_entr(share, stated) + rel_entr(1 - share, 1 - stated))
+        # One heavy weight would blunt that bound, but an excess can be held to its own spread.
+        excess = np.maximum(evidence, (total - offers).clip(0) ** 2 / (2 * squares.clip(1e-12)))
+        tests += 2 * int(np.count_nonzero(offers))
+        for side, scores in enumerate(
+            (excess * (ratios > 1 + _NOTABLE), evidence * (ratios < 1 - _NOTABLE))
+        ):
+            group, arm = divmod(int(scores.argmax()), scores.shape[1])
+            best = surest[side]
+            if best is None or scores[group, arm] > best.evidence:
+                surest[side] = Misfit(
+                    scores[group, arm], arm, float(ratios[group, arm]), by.words[group]
+                )
+    needed = math.log(max(tests, 1) / _FALSE_ALARMS)
+    too_often, too_seldom = (each if each and each.evidence > needed else None for each in surest)
+    return too_often, too_seldom

@@ -1,0 +1,1 @@
+"""Simulating a learner in draws from the posterior of a reward model."""

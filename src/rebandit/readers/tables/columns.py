@@ -1,0 +1,105 @@
+"""Columns as they are gathered, batch by batch. Each knows which of its rows are unusable."""
+
+import mmap
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rebandit.checks import LARGEST_VALUE, Floats, Indices
+from rebandit.logs import spelling
+from rebandit.readers.tables import cells
+from rebandit.readers.tables.source import option
+
+Mask = NDArray[np.bool_]
+GAP = -np.inf
+
+
+class Numbers:
+    """Finite numbers, and NaN in place of anything else. If it `fills`, a missing one is GAP."""
+
+    def __init__(self, mark: str, truths: bool, fills: bool = False) -> None:
+        self.mark, self.fills = mark, fills
+        self.truths = truths
+        self.chunks: list[Floats] = []
+        self.first_bad_cell: str | None = None
+        self.is_empty = True
+
+    def add(self, array: Any) -> None:
+        values = cells.numbers(array, self.mark, self.truths)
+        bad = ~(np.abs(values) <= LARGEST_VALUE)
+        if bad.any():
+            values[bad] = np.nan
+            if self.fills:
+                codes, found = cells.distinct(array)
+                values[np.array(list(map(spelling.is_missing, found)))[codes]] = GAP
+            if self.first_bad_cell is None and (wrong := np.isnan(values)).any():
+                self.first_bad_cell = spelling.label(array[int(wrong.argmax())].as_py())
+        if self.is_empty:
+            self.is_empty = bool(bad.all()) and all(
+                map(spelling.is_missing, cells.distinct(array)[1])
+            )
+        # Pages of their own go back to the system when freed; malloc would keep blocks this small.
+        chunk = np.frombuffer(mmap.mmap(-1, values.nbytes, access=mmap.ACCESS_COPY))
+        chunk[:] = values
+        self.chunks.append(chunk)
+
+    def bad_rows(self) -> Mask:
+        return np.concatenate([np.isnan(chunk) for chunk in self.chunks])
+
+    def fault(self) -> str:
+        """What is wrong with the first bad row."""
+        if not self.first_bad_cell:
+            return "the value is missing"
+        shown = self.first_bad_cell[:60]
+        if spelling.is_missing(shown):
+            return f"the value is missing ({shown})"
+        if abs(spelling.number(self.first_bad_cell, self.mark)) > LARGEST_VALUE:
+            return f"{shown!r} is larger than {LARGEST_VALUE:g}"
+        if np.isfinite(spelling.number(self.first_bad_cell, "." if self.mark == "," else ",")):
+            return f"{shown!r} lacks the decimal mark {self.mark!r} (see {option('decimal')})"
+        return f"{shown!r} is not a finite number"
+
+
+class Labels:
+    """A code for each row, which `code_of` gives to each different label. An empty cell is -1."""
+
+    def __init__(self, read: Callable[[Any], Hashable] = spelling.label) -> None:
+        self._read = read
+        self.code_of: dict[Any, int] = {}
+        self.chunks: list[Indices] = []
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.code_of
+
+    def add(self, array: Any) -> None:
+        places, found = cells.distinct(array)
+        known = self.code_of
+        codes = [
+            known.setdefault(name, len(known)) if name else -1 for name in map(self._read, found)
+        ]
+        self.chunks.append(np.array(codes, dtype=np.int32)[places])
+
+    def bad_rows(self) -> Mask:
+        return np.concatenate(self.chunks) < 0
+
+    def fault(self) -> str:
+        return "the value is missing"
+
+    def used(self, rows: Any) -> list[Any]:
+        """The labels that occur in these rows."""
+        labels = list(self.code_of)
+        return [labels[code] for code in np.flatnonzero(np.bincount(self.codes(rows)))]
+
+    def codes(self, rows: Any) -> Indices:
+        return np.concatenate(self.chunks)[rows]
+
+    def ranks(self, order: Any) -> Indices:
+        """For each code, where its label stands in `order`; -1 if it is not there."""
+        rank_of = {name: rank for rank, name in enumerate(order)}
+        return np.array([rank_of.get(name, -1) for name in self.code_of], dtype=np.int32)
+
+
+Column = Numbers | Labels

@@ -1,0 +1,88 @@
+"""The arms' features: from a table of items, or from a log's columns about the item shown."""
+
+import numpy as np
+from scipy import sparse
+
+from rebandit.checks import Floats, Indices
+from rebandit.logs.catalogue import Catalogue
+from rebandit.logs.contexts import dense_blocks
+from rebandit.logs.log import Log, as_log
+from rebandit.logs.spelling import label
+from rebandit.readers.tables.features import Features, build_features
+from rebandit.readers.tables.gather import gather, good_rows
+from rebandit.readers.tables.nested import expand_nested
+from rebandit.readers.tables.roles import item_roles
+from rebandit.readers.tables.source import Options, Table, listed, option
+
+MOST_VALUES = 2**27  # arms × their features
+
+
+def with_items(log: Log, table: Table, options: Options) -> Log:
+    """The log, with each arm's row of the table as its features."""
+    expand_nested(table, Options(ignore=options.ignore, categorical=options.categorical))
+    found = gather(table, item_roles(table, options.arm, options), options)
+    good, items = good_rows(found, options.drop_bad_rows), found.of("arm")
+    if not found.features:
+        raise table.error(f"no column describes the items. Name one with {option('categorical')}.")
+    names, codes = list(items.code_of), items.codes(good)
+    features = build_features(table, found.features, good, None, options.scale)
+    means, counts = _means(table, features, codes, len(names))
+    rows = {name: row for name, row, count in zip(names, means, counts, strict=True) if count}
+    arms = list(map(label, log.arm_names))
+    if missing := [repr(arm) for arm in arms if arm not in rows]:
+        raise table.error(f"it has no row for the log's arms {listed(missing, most=5)}.")
+    log.arm_features = np.array([rows[arm] for arm in arms])
+    unshown = {name: rows[name].tolist() for name in rows.keys() - set(arms)}
+    log._catalogue = Catalogue(features.coding, dict(sorted(unshown.items())))
+    log.notes += (f"The arms' features, from {table.name}: {_listed(features)}.",)
+    if unshown:
+        log.notes += (
+            f"{len(unshown):,} of its items are not in the log, and so are no arms of it.",
+        )
+    log.warnings += tuple(f"{table.name}: {each}" for each in table.warnings)
+    return as_log(log)
+
+
+def with_item_columns(log: Log, table: Table, features: Features) -> Log:
+    """The log, with the `features` that each arm had when it was shown."""
+    before = len(table.warnings)
+    means, counts = _means(table, features, log.actions, log.n_arms)
+    if unshown := [repr(log.arm_names[arm]) for arm in np.flatnonzero(counts == 0).tolist()]:
+        means[counts == 0] = means[counts > 0].mean(axis=0)
+        table.warnings.append(
+            f"The arms {listed(unshown, most=5)} were never shown, so they get the others' mean "
+            f"features. Give a table of them all with {option('items')}."
+        )
+    log.arm_features, log._catalogue = means, Catalogue(features.coding, {})
+    log.notes += (f"The arms' features, from the log's own columns: {_listed(features)}.",)
+    log.warnings += tuple(table.warnings[before:])
+    return as_log(log)
+
+
+def _means(table: Table, features: Features, items: Indices, n_items: int) -> tuple[Floats, Floats]:
+    """Each item's features and number of rows. Where its rows differ, it gets their mean."""
+    if n_items * features.coding.width > MOST_VALUES:
+        raise table.error(
+            f"{n_items:,} items with {features.coding.width:,} features each are over the limit "
+            f"of {MOST_VALUES:,} values. Use fewer of their columns."
+        )
+    present, first = np.unique(items, return_index=True)
+    firsts, drifts = np.zeros((2, n_items, features.coding.width))
+    firsts[present], start = np.asarray(features.contexts[first]), 0
+    varies = np.zeros(features.coding.width, dtype=bool)
+    for block in dense_blocks(features.contexts):
+        own, start = items[start : start + len(block)], start + len(block)
+        apart = block - firsts[own]
+        varies |= apart.any(axis=0)
+        drifts += sparse.eye_array(n_items, format="csr")[own].T @ apart
+    if varies.any():
+        table.warnings.append(
+            f"{features.coding.feature_names[varies.argmax()]!r} differs between the rows of one "
+            "item, which gets their mean."
+        )
+    counts = np.bincount(items, minlength=n_items).astype(np.float64)
+    return firsts + drifts / counts.clip(1)[:, None], counts
+
+
+def _listed(features: Features) -> str:
+    return listed(["a constant", *(repr(column.name) for column in features.coding.columns)])

@@ -1,0 +1,210 @@
+"""Which column of a table is what, by option or by its usual name."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rebandit.logs.spelling import key, words
+from rebandit.readers.tables.source import Options, Table, listed, option
+
+# Beside a count of trials, a reward is a row's total, and may have one of these names.
+TRIALS, TOTALS = ("impressions", "n_impressions", "trials"), ("clicks", "conversions", "rewards")
+# For each role, its usual names, then names that count only when none of those is there.
+_NAMES = {
+    "arm": (
+        ("arm", "action", "item_id"),
+        ("arm_id", "action_id", "article_id", "item", "article", "variant", "treatment"),
+    ),
+    "reward": (("reward", "click"), ("clicked", "is_click", "conversion", "converted", "outcome")),
+    "propensity": (
+        ("propensity", "pscore", "propensity_score", "action_prob"),
+        ("action_probability", "logging_prob"),
+    ),
+    "time": ((), ("timestamp", "datetime", "event_time", "time", "ts", "date")),
+    "pool": (("pool", "candidates", "available_arms", "available_actions", "arms_on_offer"), ()),
+    "cluster": ((), ()),
+    "count": ((), ("count", "cnt", "n", "n_events", "num_events", "event_count", *TRIALS)),
+}
+_COSTS = {"cost", "loss"}
+_LEFT_OUT = {
+    "an index": re.compile(r"|unnamed( \d+)?|index( level \d+)?|idx|row( num(ber)?)?"),
+    "an identifier": re.compile(r"(.* )?(id|uuid|guid)|(user|session|event|request|visitor)id"),
+    "a time": re.compile(r"(.* )?(timestamp|datetime|date)|.*ed at|time|ts"),
+}
+
+
+@dataclass
+class Roles:
+    """Positions of columns. `asked` are the features that an option names, which always stay."""
+
+    taken: dict[str, int] = field(default_factory=dict)
+    features: list[int] = field(default_factory=list)
+    items: list[int] = field(default_factory=list)
+    categorical: set[int] = field(default_factory=set)
+    asked: set[int] = field(default_factory=set)
+    left_out: dict[int, str] = field(default_factory=dict)
+
+
+def header_score(cells: Sequence[str], options: Options) -> int:
+    """How many of the two columns that every log needs, arm and reward, this row names."""
+    keys = set(map(key, cells))
+    score = 0
+    for role in ("arm", "reward"):
+        given, (usual, other) = _named(options, role), _NAMES[role]
+        names = (*usual, *other, *[given] * bool(given), *[*TOTALS, *_COSTS] * (role == "reward"))
+        score += any(key(name) in keys for name in names)
+    return score
+
+
+def kept_whole(options: Options) -> set[str]:
+    """The keys of the columns whose cells, if they are lists, are no features."""
+    given = [name for role in _NAMES if (name := _named(options, role)) is not None]
+    usual = (name for role in ("arm", "pool") for names in _NAMES[role] for name in names)
+    return set(map(key, [*given, *usual, *options.ignore, *options.categorical]))
+
+
+def item_roles(table: Table, arm: str | None, options: Options) -> Roles:
+    """In a table of items, the column of their labels; the options apply to the columns it has."""
+    keys = list(map(key, table.columns))
+    names = (*[arm] * bool(arm), *_NAMES["arm"][0], *_NAMES["arm"][1], "id", "name")
+    at = next((keys.index(key(name)) for name in names if key(name) in keys), None)
+    if at is None:
+        raise table.error(
+            f"no column names the items; the columns are {_all_titles(table)}. Call it as the "
+            "log calls its arm column."
+        )
+    roles = Roles({"arm": at})
+    for setting in ("ignore", "categorical"):
+        found = {n for name in getattr(options, setting) for n in _matches(table, name)} - {at}
+        if setting == "ignore":
+            roles.left_out = dict.fromkeys(found, "as asked")
+        else:
+            roles.categorical = roles.asked = found
+    _take_features(table, roles, False)
+    return roles
+
+
+def _named(options: Options, role: str) -> str | None:
+    given = getattr(options, role)
+    return options.cost if role == "reward" and given is None else given
+
+
+def assign_roles(table: Table, options: Options) -> Roles:
+    """Give every column a role, make it a feature, or leave it out for a stated reason."""
+    for name, count in Counter(filter(None, table.columns)).items():
+        if count > 1:
+            raise table.error(f"{count} columns are called {name!r}. Rename all but one.")
+    roles = Roles()
+    ignored, categorical = (
+        [name for name in names if key(name) not in options.items_have or _matches(table, name)]
+        for names in (options.ignore, options.categorical)
+    )
+    roles.left_out = dict.fromkeys(_find_all(table, ignored, "ignore"), "as asked")
+    roles.categorical = _find_all(table, categorical, "categorical")
+    roles.items = sorted(_find_all(table, options.item_columns, "item_columns"))
+    chosen = _find_all(table, options.features or (), "features")
+    roles.asked = chosen | roles.categorical | set(roles.items)
+    for role in _NAMES:
+        if (given := _named(options, role)) is not None:
+            column = _find(table, str(given), role if getattr(options, role) else "cost")
+            if column in {*roles.taken.values(), *roles.left_out, *roles.asked}:
+                raise table.error("two options name this column. Give it one use.", column=column)
+            roles.taken[role] = column
+    for role in _NAMES:
+        _take_usual_column(table, roles, role)
+    if options.cost is None and key(table.columns[roles.taken["reward"]]) in _COSTS:
+        table.warnings.append(
+            f"Column {table.title(roles.taken['reward'])} is taken as a reward, of which more is "
+            f"better. If less is better, name it with {option('cost')}."
+        )
+    if options.sort_by_time and "time" not in roles.taken:
+        raise table.error(f"there is no time column to sort by. Name it with {option('time')}.")
+    _take_features(table, roles, options.features is not None)
+    return roles
+
+
+def _take_features(table: Table, roles: Roles, only_asked: bool) -> None:
+    used = {*roles.taken.values(), *roles.left_out, *roles.items}
+    for column, name in enumerate(table.columns):
+        if column in used:
+            continue
+        reasons = [why for why, pattern in _LEFT_OUT.items() if pattern.fullmatch(words(name))]
+        if name and not words(name):
+            reasons = []  # a name of signs alone, such as % or €
+        if name in table.indexes:
+            reasons = ["an index"]
+        if only_asked:
+            reasons = ["not among the features asked for"]
+        if reasons and column not in roles.asked:
+            roles.left_out[column] = reasons[0]
+        else:
+            roles.features.append(column)
+
+
+def _take_usual_column(table: Table, roles: Roles, role: str) -> None:
+    used = {*roles.taken.values(), *roles.left_out, *roles.asked}
+    free = [(at, key(name)) for at, name in enumerate(table.columns) if at not in used]
+    usual, other = (
+        [at for name in names for at, found in free if found == key(name)] for names in _NAMES[role]
+    )
+    if role not in roles.taken:
+        matches = usual or other
+        if role == "reward" and not matches:
+            matches = [at for at, found in free if found in TOTALS]
+        if len(matches) > 1 and role not in ("time", "count"):
+            raise table.error(
+                f"the columns {' and '.join(map(table.title, matches))} could each be the {role}. "
+                f"Choose one with {option(role)}."
+            )
+        if matches:
+            roles.taken[role] = matches[0]
+        elif role == "reward" and (costs := [at for at, found in free if found in _COSTS]):
+            raise table.error(
+                "no column is called reward or click. If this one is to be kept low, name it "
+                f"with {option('cost')}, which negates it.",
+                column=costs[0],
+            )
+        elif role in ("arm", "reward"):
+            raise table.error(
+                f"no column is called {' or '.join(_NAMES[role][0])}; the columns are "
+                f"{_all_titles(table)}. Add a header line, or name the column with {option(role)}."
+            )
+    # As a feature, a second outcome or a copy of the arm would show a policy the answer.
+    for column in usual + other * (role == "reward"):
+        if column != roles.taken[role]:
+            roles.left_out[column] = f"another {role} column"
+            table.warnings.append(
+                f"Column {table.title(column)} is taken for a second {role} column, and left out. "
+                f"If it was known before the choice, name it among {option('features')}."
+            )
+
+
+def _matches(table: Table, name: str) -> list[int]:
+    """The column of this name, or the entries of a nested one."""
+    if name in table.columns:
+        return [table.columns.index(name)]
+    entries = [at for at, own in enumerate(table.columns) if own in table.parents]
+    entries = [at for at in entries if key(table.parents[table.columns[at]]) == key(name)]
+    alike = [at for at, column in enumerate(table.columns) if key(column) == key(name)]
+    return entries or alike * (len(alike) == 1)
+
+
+def _find(table: Table, name: str, setting: str) -> int:
+    found = _find_all(table, [name], setting)
+    if len(found) > 1:
+        raise table.error(f"{option(setting)} names {name!r}, whose cells are lists or records.")
+    return found.pop()
+
+
+def _find_all(table: Table, names: Sequence[str], setting: str) -> set[int]:
+    for name in names:
+        if not _matches(table, name):
+            raise table.error(
+                f"{option(setting)} names {name!r}, but the columns are {_all_titles(table)}."
+            )
+    return {at for name in names for at in _matches(table, name)}
+
+
+def _all_titles(table: Table) -> str:
+    return listed([table.title(column)[:40] for column in range(len(table.columns))], most=30)

@@ -1,0 +1,65 @@
+"""Telling the three formats apart, and reading a file event by event."""
+
+from pathlib import Path
+from typing import Any
+
+from rebandit._utils.parallel import progress_bar
+from rebandit.errors import InputError
+from rebandit.logs.log import Log
+from rebandit.readers.tables.opening import head_text, open_text
+from rebandit.readers.tables.source import option
+from rebandit.readers.vw.build import LogBuilder
+from rebandit.readers.vw.dsjson import dsjson_event, is_dsjson
+from rebandit.readers.vw.events import MalformedError
+from rebandit.readers.vw.text import adf_event, cb_event, paragraphs, text_format
+
+_PARSERS = {"cb": cb_event, "cb_adf": adf_event, "DSJSON": dsjson_event}
+
+
+def vw_format(path: Path) -> str | None:
+    head = head_text(path).splitlines() if path.is_file() else []
+    return "DSJSON" if is_dsjson(head) else text_format(head)
+
+
+def read_vw(path: Path, drop_bad_rows: bool, progress: bool) -> Log:
+    form, builder, unlabelled, dropped = str(vw_format(path)), LogBuilder(), 0, []
+    label = f"reading {path.name}" if progress else None
+    with open_text(path) as (text, raw), progress_bar(path.stat().st_size, label, "B") as bar:
+        numbered = enumerate(text, start=1)
+        single = ([each] for each in numbered if each[1].strip())
+        events: Any = paragraphs(numbered) if form == "cb_adf" else single
+        for lines in events:
+            try:
+                if event := _PARSERS[form](lines):
+                    builder.add(event)
+                unlabelled += event is None
+            except MalformedError as error:
+                if not drop_bad_rows:
+                    remedy = f"Mend it, or leave out such events with {option('drop_bad_rows')}"
+                    raise InputError(
+                        f"{_place(path, lines)}: {error} ({form} format). {remedy}."
+                    ) from None
+                dropped.append(lines[0][0])
+            except InputError as error:
+                raise InputError(f"{_place(path, lines)}: {error}.") from None
+            if len(builder) % 1024 == 0:
+                bar.update(raw.tell() - bar.n)
+    if not len(builder):
+        raise InputError(f"{path}: no event has a cost and a probability ({form} format).")
+    total, warnings = len(builder) + unlabelled + len(dropped), []
+    if unlabelled:
+        warnings.append(f"Skipped {unlabelled:,} of {total:,} events: no label, or marked to skip.")
+    if dropped:
+        warnings.append(
+            f"Dropped {len(dropped):,} of {total:,} events as unusable, the first on line "
+            f"{dropped[0]}."
+        )
+    try:
+        return builder.finish([f"Read as Vowpal Wabbit's {form} format."], warnings)
+    except InputError as error:
+        raise InputError(f"{path}: {error}.") from None
+
+
+def _place(path: Path, lines: Any) -> str:
+    first, last = lines[0][0], lines[-1][0]
+    return f"{path}, line {first}" + f" to {last}" * (last > first)

@@ -1,0 +1,45 @@
+"""`read_log` recognises the Open Bandit layout, Yahoo's files and a stored log."""
+
+import pandas as pd
+import pytest
+
+import rebandit as rb
+
+OPEN_BANDIT = """\
+,timestamp,item_id,position,click,propensity_score,user_feature_0,user_feature_1,user_feature_2,\
+user_feature_3,user-item_affinity_0,user-item_affinity_1
+0,2019-11-24 00:00:17.004101+00:00,10,3,0,0.5,81ce,03a5,1e55,2723,0.0,1.0
+1,2019-11-24 00:00:19.715857+00:00,2,1,1,1e-06,cef3,03a5,9bde,2723,0.0,0.0
+"""
+VISITS = "1000000001 id-900002 1 |user 1 8 |id-900001 |id-900002\n"
+
+
+@pytest.mark.parametrize("propensity", ["propensity_score", "action_prob"])
+@pytest.mark.parametrize("load", [str, pd.read_csv])
+def test_open_bandit_layout(table_file, propensity, load):
+    log = rb.read_log(load(table_file(OPEN_BANDIT.replace("propensity_score", propensity))))
+    assert (log.arm_names, log.actions.tolist()) == ((2, 10), [1, 0])
+    assert (log.rewards.tolist(), log.propensities.tolist()) == ([0, 1], [0.5, 1e-6])
+    assert log.feature_names[:4] == ("constant", "position=1", "position=3", "user_feature_0=81ce")
+    assert log.feature_names[-1] == "user_feature_3=2723"
+    assert "position is a categorical feature" in " ".join(log.notes)
+
+
+def test_options_override_the_open_bandit_layout(table_file):
+    path = table_file(OPEN_BANDIT)
+    log = rb.read_log(path, ignore="position")
+    assert log.feature_names[1] == "user_feature_0=81ce"
+    assert "position is not used" in " ".join(log.notes)
+    log = rb.read_log(path, features=["position", "user-item_affinity_1"])
+    assert log.contexts.tolist() == [[1, 0, 1, 1], [1, 1, 0, 0]]
+
+
+def test_yahoo_file_its_folder_and_its_store(table_file, tmp_path, monkeypatch):
+    path = table_file(VISITS)
+    monkeypatch.setattr("rebandit.readers.yahoo.cached.cache_root", lambda: tmp_path / "cache")
+    logs = [rb.read_log(path), rb.read_log(tmp_path)]
+    store = next((tmp_path / "cache/logs").glob("*/*/"))
+    for log in (*logs, rb.read_log(store)):
+        assert (log.arm_names, log.n_features, log.rewards.tolist()) == ((900001, 900002), 136, [1])
+    with pytest.raises(rb.InputError, match=r"--scale\) does not apply"):
+        rb.read_log(path, scale=True)
