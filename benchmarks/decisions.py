@@ -1,12 +1,8 @@
 """How `compare`'s winners, decisions and counts of events fare on simulated experiments."""
 
-import sys
 import warnings
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-
-from experiments import false_deployments, settled_share, winners
+from benchmarks.simulated.experiments import false_deployments, settled_share, winners
 
 LOGS = 400
 WORLDS = {

@@ -1,12 +1,6 @@
 """How often the log checks raise a false alarm, and how often they catch each fault."""
 
-import sys
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-
-from logged_worlds import MISLEADING, SOUND, World
-
+from benchmarks.simulated.logging_faults import MISLEADING, SOUND, World
 from rebandit.diagnostics.log_checks import doubts
 
 SHAPES = [(500, 4), (5000, 4), (5000, 20)]  # events and arms

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from experiments import experiment, false_deployments, settled_share, winners
 
 import rebandit as rb
+from benchmarks.simulated.experiments import experiment, false_deployments, settled_share, winners
 
 
 def test_the_baselines_and_lifts_are_the_plain_means():

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from logged_worlds import MISLEADING, SOUND, World
 from scipy import sparse
 
 import rebandit as rb
+from benchmarks.simulated.logging_faults import MISLEADING, SOUND, World
 from rebandit.diagnostics.log_checks import doubts
 from rebandit.reporting.describe import describe
 

@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from logged_worlds import World
 
 import rebandit as rb
+from benchmarks.simulated.logging_faults import World
 
 pytestmark = pytest.mark.filterwarnings("ignore::rebandit.LogWarning")
 

@@ -1,0 +1,1 @@
+"""Simulated data for the benchmarks. Some of the tests use it too."""
