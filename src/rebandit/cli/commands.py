@@ -77,8 +77,8 @@ def evaluate(
 @options.reading_options
 def inspect(log: str, as_json: bool, **given: Any) -> None:
     """Show how a log is read, its arms and their balance, and any warnings."""
+    from rebandit.reporting.assess import read_assuming
     from rebandit.reporting.describe import describe
-    from rebandit.reporting.reading import read_assuming
 
     summary = {"log": log, **describe(read_assuming(log, progress=True, **given))}
     click.echo(json.dumps(summary, indent=2) if as_json else text.inspection(summary))

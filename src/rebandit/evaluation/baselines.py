@@ -7,9 +7,9 @@ from scipy import sparse
 
 from rebandit._utils import seeds
 from rebandit.checks import Floats
-from rebandit.evaluation.estimate import Curve, Errors, Estimate, interval, sampling_errors
+from rebandit.evaluation.estimate import Curve, Estimate, Result, interval, sampling_errors
 from rebandit.evaluation.ips import weigh
-from rebandit.evaluation.luck import less_luck
+from rebandit.evaluation.selection_bias import less_luck
 from rebandit.evaluation.target_probabilities import target_probabilities
 from rebandit.evaluation.weights import inverse_propensities, pool_sizes
 from rebandit.logs.log import Log
@@ -23,7 +23,7 @@ _LEAST_SCORED = 5
 _MOST_VALUES = 2**22
 
 
-def logged_value(log: Log, level: float, horizon: int) -> tuple[Estimate, Errors]:
+def logged_value(log: Log, level: float, horizon: int) -> Result:
     """The mean reward of the policy that made the log."""
     value = float(log.rewards.mean())
     errors = sampling_errors((log.rewards - value) / len(log), log)
@@ -34,7 +34,7 @@ def logged_value(log: Log, level: float, horizon: int) -> tuple[Estimate, Errors
 
 def best_single_arm(
     log: Log, level: float, horizon: int, seed: int, propensity_floor: float | None
-) -> tuple[Estimate, Errors]:
+) -> Result:
     """The arm that looks best, as `chosen`, at the value that such a pick has on unseen events."""
     rng, weights = seeds.generator(seed, "best arm"), inverse_propensities(log, propensity_floor)
     sums = _group_sums(log, weights / weights.max(), rng)

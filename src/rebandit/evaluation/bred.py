@@ -8,9 +8,9 @@ import numpy as np
 from rebandit import checks
 from rebandit._utils.frames import as_frame
 from rebandit.checks import Floats
+from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import doubts
 from rebandit.errors import InputError
-from rebandit.evaluation import diagnostics
 from rebandit.evaluation.bred_loop import expanded_starts, tally_bred
 from rebandit.evaluation.events import (
     as_events,
@@ -137,13 +137,13 @@ def bred(
     rewarded = np.count_nonzero(log.rewards)
     warnings = (
         *doubts(log).warnings,
-        *diagnostics.about_policy(policy, log),
-        *diagnostics.thinning(log, floor, share * len(log)),
+        *estimate_checks.policy_warnings(policy, log),
+        *estimate_checks.floor_warnings(log, floor, share * len(log)),
         *_short_portions(cut),
-        *diagnostics.scarcity(round(share * len(log)), round(share * rewarded)),
+        *estimate_checks.sample_size_warnings(round(share * len(log)), round(share * rewarded)),
         *[f"{empty} of {replicates} replicates accepted nothing and were left out."] * (empty > 0),
     )
-    diagnostics.announce(warnings)
+    estimate_checks.warn(warnings)
     return Bred(float(values.mean()), values, round(accepted[usable].mean()), empty, warnings)
 
 

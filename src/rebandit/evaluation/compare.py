@@ -8,13 +8,12 @@ from typing import Any
 from rebandit._utils.digits import decimals
 from rebandit._utils.frames import as_frame, ends
 from rebandit._utils.labels import printable
+from rebandit.diagnostics import estimate_checks
 from rebandit.errors import InputError
-from rebandit.evaluation import diagnostics
 from rebandit.evaluation.baselines import BEST_ARM, LOGGED
-from rebandit.evaluation.decision import CANNOT_TELL, Decision, decide
+from rebandit.evaluation.decision import CANNOT_TELL, Decision, decide, gap_between
 from rebandit.evaluation.estimate import Errors, Estimate
 from rebandit.evaluation.evaluate import Evaluator
-from rebandit.evaluation.gaps import gap_between
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
@@ -156,7 +155,7 @@ def compare(
     named = _named(policies)
     evaluator = Evaluator(log, level, horizon, seed, propensity_floor, threads, progress)
     comparison = compare_by(evaluator, named)
-    diagnostics.announce(comparison.warnings)
+    estimate_checks.warn(comparison.warnings)
     return comparison
 
 

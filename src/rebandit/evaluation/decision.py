@@ -1,12 +1,38 @@
-"""What to do, given a comparison."""
+"""Paired differences between estimates from one log, and the decision that they support."""
 
 from typing import NamedTuple
 
-from rebandit.evaluation.estimate import Errors, Estimate
-from rebandit.evaluation.gaps import gap_between
+from scipy.special import ndtri
+
+from rebandit.evaluation.estimate import Result
 
 DEPLOY, KEEP, CANNOT_TELL = "deploy", "keep", "cannot tell"
-_Result = tuple[Estimate, Errors]
+_POWER = 0.8
+_ROUNDING = 1e-12
+
+
+class Gap(NamedTuple):
+    """`events_needed` is None if the gap is settled, or if no length of such a log settles it."""
+
+    value: float
+    interval: tuple[float, float]
+    events_needed: int | None
+
+
+def gap_between(one: Result, other: Result, level: float, n_events: int) -> Gap:
+    """One less the other. A log of `events_needed` shows a true gap of this size 4 times in 5."""
+    value, paired = one[0].value - other[0].value, one[1] - other[1]
+    reach = paired.quantile(level) * paired.deviation
+    if max(abs(value), reach, *paired.bounds) <= _ROUNDING * abs(other[0].value):
+        return Gap(0.0, (0.0, 0.0), None)
+    below, above = (reach + each for each in paired.bounds)
+    # What a doubtful log leaves open does not shrink with its length.
+    clear = abs(value) - paired.bounds[value < 0]
+    needed = None
+    if value - below <= 0 <= value + above and clear > _ROUNDING * reach:
+        growth = ((ndtri((1 + level) / 2) + ndtri(_POWER)) * paired.deviation / clear) ** 2
+        needed = int(float(f"{n_events * max(growth, 1.5):.2g}"))
+    return Gap(value, (value - below, value + above), needed)
 
 
 class Decision(NamedTuple):
@@ -22,7 +48,7 @@ class Decision(NamedTuple):
     events_needed: int | None
 
 
-def decide(candidates: dict[str, _Result], logged: _Result, n_events: int) -> Decision:
+def decide(candidates: dict[str, Result], logged: Result, n_events: int) -> Decision:
     """The highest estimate among those that surely beat the log, or else the highest of all.
 
     Each candidate has a chance to be lucky, so the lifts' intervals hold for all at once.

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from rebandit._utils.parallel import one_blas_thread
-from rebandit.evaluation import diagnostics
+from rebandit.diagnostics import estimate_checks
 from rebandit.evaluation.estimate import (
     Curve,
-    Errors,
     Estimate,
+    Result,
     checked_level,
     interval,
     sampling_errors,
@@ -22,8 +22,6 @@ from rebandit.logs.log import Log, as_log
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
 from rebandit.reward_models.cross_fit import CrossFit
-
-Result = tuple[Estimate, Errors]
 
 
 def doubly_robust(
@@ -80,7 +78,7 @@ def doubly_robust(
         model = CrossFit(log, reward_model, seed)
     settings = (level, len(log), seed, propensity_floor, "doubly robust" if progress else None)
     (estimate, _), _ = corrected_and_weighed(policy, log, model, *settings)
-    diagnostics.announce(estimate.warnings)
+    estimate_checks.warn(estimate.warnings)
     return estimate
 
 
@@ -107,10 +105,10 @@ def corrected_and_weighed(
     value = float(terms.mean())
     errors = replace(sampling_errors((terms - value) / len(log), log), unseen=plain_errors.unseen)
     low, high = interval(value, errors, plain.effective_size, level, log)
-    if any(plain_errors.left_open):
+    if any(plain_errors.bounds):
         # No model can tell what a doubtful log leaves open.
         beyond = max(low - plain.interval[0], 0.0), max(plain.interval[1] - high, 0.0)
-        low, high, errors = low - beyond[0], high + beyond[1], replace(errors, left_open=beyond)
+        low, high, errors = low - beyond[0], high + beyond[1], replace(errors, bounds=beyond)
     curve = Curve(plain.curve.steps, np.full(2, value))
     estimate = replace(
         plain, value=value, interval=(low, high), method="doubly_robust", curve=curve

@@ -9,6 +9,7 @@ from scipy.special import softmax, stdtrit
 from rebandit import checks
 from rebandit._utils.frames import as_frame, ends
 from rebandit.checks import Floats, Offsets
+from rebandit.diagnostics.estimate_checks import effective_size
 from rebandit.errors import InputError
 from rebandit.logs.facts import are_clicks
 from rebandit.logs.log import Log
@@ -30,7 +31,7 @@ class Errors:
     `shares` holds each event's or cluster's share of the sampling error, which has `freedom`
     degrees. A learner adds its runs' `gains` from fitting their own world, a row for each world,
     and the signed `misfit` of the worlds to the log. `unseen` is a variance that too few events
-    leave hidden, which cancels as far as the seen one does. What a doubtful log has `left_open`,
+    leave hidden, which cancels as far as the seen one does. What a doubtful log has `bounds`,
     below and above the interval, never cancels, nor does the `luck` taken from a winner.
     """
 
@@ -39,7 +40,7 @@ class Errors:
     gains: Floats | None = None
     misfit: float = 0.0
     unseen: float = 0.0
-    left_open: tuple[float, float] = (0.0, 0.0)
+    bounds: tuple[float, float] = (0.0, 0.0)
     is_gap: bool = False
     luck: float = 0.0
 
@@ -55,7 +56,7 @@ class Errors:
             gains,
             self.misfit - other.misfit,
             (self.unseen + other.unseen) * (np.square(shares).sum() / apart if apart else 1),
-            (self.left_open[0] + other.left_open[1], self.left_open[1] + other.left_open[0]),
+            (self.bounds[0] + other.bounds[1], self.bounds[1] + other.bounds[0]),
             is_gap=True,
             luck=float(np.hypot(self.luck, other.luck)),
         )
@@ -143,17 +144,14 @@ class Estimate:
         return {"value": self.value, **ends("interval", self.interval), **rest}
 
 
+Result = tuple[Estimate, Errors]
+
+
 def checked_level(level: float) -> float:
     """A confidence level strictly between 0 and 1."""
     if checks.number("level", level, above=True) >= 1:
         raise InputError(f"level must be below 1, such as 0.9, not {level:g}")
     return float(level)
-
-
-def effective_size(weights: Floats | Offsets) -> float:
-    """Kish's (Σw)² / Σw²."""
-    scaled = weights / weights.max()
-    return float(scaled.sum() ** 2 / np.square(scaled).sum())
 
 
 def interval(

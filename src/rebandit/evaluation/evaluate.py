@@ -9,28 +9,28 @@ from rebandit import checks
 from rebandit._utils import seeds
 from rebandit._utils.parallel import forecast, one_blas_thread, thread_count
 from rebandit.checks import Floats
+from rebandit.diagnostics import estimate_checks
+from rebandit.diagnostics.drift import drift_size, drift_warning
 from rebandit.diagnostics.log_checks import doubts
-from rebandit.evaluation import diagnostics
 from rebandit.evaluation.baselines import best_single_arm, logged_value
 from rebandit.evaluation.doubly_robust import corrected_and_weighed
-from rebandit.evaluation.drift import drift_size, drift_warning
 from rebandit.evaluation.estimate import (
     Curve,
     Errors,
     Estimate,
+    Result,
     checked_level,
-    effective_size,
     interval,
     sampling_errors,
 )
 from rebandit.evaluation.events import in_windows, start_on, time_order
 from rebandit.evaluation.ips import refuse_learner, weigh
-from rebandit.evaluation.left_open import widened
-from rebandit.evaluation.luck import pick_without_luck
+from rebandit.evaluation.partial_identification import widened
 from rebandit.evaluation.posterior.budget import plan_effort
 from rebandit.evaluation.posterior.rollouts import REPEATS, Rollouts, Runner
+from rebandit.evaluation.selection_bias import pick_without_luck
 from rebandit.evaluation.target_probabilities import target_probabilities
-from rebandit.evaluation.weights import cautions, inverse_propensities, refuse_unmatched
+from rebandit.evaluation.weights import inverse_propensities, refuse_unmatched
 from rebandit.kernels.loop import is_compiled
 from rebandit.logs.contexts import SparseContexts
 from rebandit.logs.log import Log, as_log
@@ -107,7 +107,7 @@ def evaluate(
     policy = as_policy(policy)
     evaluator = Evaluator(log, level, horizon, seed, propensity_floor, threads, progress)
     estimate, _ = evaluator(policy)
-    diagnostics.announce(estimate.warnings)
+    estimate_checks.warn(estimate.warnings)
     return estimate
 
 
@@ -140,7 +140,7 @@ class Evaluator:
         self._weights = inverse_propensities(self._sample, propensity_floor)
         self._models: dict[bool, Models] = {}
 
-    def __call__(self, policy: Policy) -> tuple[Estimate, Errors]:
+    def __call__(self, policy: Policy) -> Result:
         if isinstance(policy, BestOf):
             results = list(map(self, policy.policies))
             place, estimate, errors = pick_without_luck(results, self.log, self._seed)
@@ -149,38 +149,38 @@ class Evaluator:
             refuse_learner(self._method, policy)
         return self._simulated(policy) if policy.learns else self._fixed(policy)
 
-    def weighed(self, policy: Policy) -> tuple[Estimate, Errors]:
+    def snips(self, policy: Policy) -> Result:
         """By self-normalised IPS."""
         chances = target_probabilities(policy, self.log, self._seed, self._label)
         return weigh(policy, self.log, chances, True, self.level, self.horizon, self._floor)
 
-    def baselines(self) -> tuple[tuple[Estimate, Errors], tuple[Estimate, Errors]]:
+    def baselines(self) -> tuple[Result, Result]:
         """What the log itself earned, and the best single arm."""
         settings = (self.log, self.level, self.horizon)
         return logged_value(*settings), best_single_arm(*settings, self._seed, self._floor)
 
-    def _fixed(self, policy: Policy) -> tuple[Estimate, Errors]:
+    def _fixed(self, policy: Policy) -> Result:
         log = self.log
         if isinstance(policy, Fixed):
             policy = policy.for_events(len(log), self._order)
         is_logger = isinstance(policy, Uniform) and log.propensities is None
         futile = is_logger or len(log) * log.n_arms > _MOST_PREDICTIONS or doubts(log).warnings
         if self._method == "ips" or (futile and self._method == "auto"):
-            return self.weighed(policy)
+            return self.snips(policy)
         settings = (self.level, self.horizon, self._seed, self._floor, self._label)
         corrected, weighed = corrected_and_weighed(policy, log, self._cross_fit, *settings)
         if self._method == "doubly_robust":
             return corrected
         possible = log.rewards.min() <= corrected[0].value <= log.rewards.max()
         precise = corrected[1].deviation < _MORE_PRECISE * weighed[1].deviation
-        return corrected if possible and precise and not any(weighed[1].left_open) else weighed
+        return corrected if possible and precise and not any(weighed[1].bounds) else weighed
 
     @cached_property
     def _cross_fit(self) -> CrossFit:
         with one_blas_thread():
             return CrossFit(self.log, None, self._seed)
 
-    def _simulated(self, policy: Policy) -> tuple[Estimate, Errors]:
+    def _simulated(self, policy: Policy) -> Result:
         checks.count("the number of arms for a learner", self.log.n_arms, most=MOST_LEARNERS_ARMS)
         state, _ = start_on(policy, self._sample, seeds.generator(self._seed, "policy"))
         # Plain Python gains nothing from threads, and may not be safe on them.
@@ -229,9 +229,7 @@ class Evaluator:
         misfit = max(abs(correction) - max(errors.sampling, _SIGMAS * simulation), 0)
         return replace(errors, gains=runs.gains, misfit=float(np.sign(correction) * misfit))
 
-    def _conclude(
-        self, policy: Policy, runs: Rollouts, errors: Errors, timed: bool
-    ) -> tuple[Estimate, Errors]:
+    def _conclude(self, policy: Policy, runs: Rollouts, errors: Errors, timed: bool) -> Result:
         sample, weights = self._sample, runs.weights
         told, missed = (
             each.sum(axis=(0, 1)).cumsum() for each in (runs.bin_weights, runs.bin_residuals)
@@ -239,11 +237,11 @@ class Evaluator:
         corrections = np.divide(missed, told, out=np.zeros(len(told)), where=told > 0)
         curve = runs.earned.mean(axis=(0, 1)).cumsum() / runs.steps + corrections
         curve = curve.clip(sample.rewards.min(), sample.rewards.max())
-        value, size = float(curve[-1]), effective_size(weights)
+        value, size = float(curve[-1]), estimate_checks.effective_size(weights)
         warnings = [
-            *cautions(sample, weights, self._floor),
+            *estimate_checks.weight_warnings(sample, weights, self._floor),
             *drift_warning(self._drift, timed),
-            *diagnostics.about_policy(policy, self.log),
+            *estimate_checks.policy_warnings(policy, self.log),
         ]
         if errors.misfit**2 > _NOTABLE_SHARE * errors.deviation**2:
             warnings.append(

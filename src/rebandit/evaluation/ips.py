@@ -5,21 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from rebandit.checks import Floats
+from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import doubts
 from rebandit.errors import InputError
-from rebandit.evaluation import diagnostics
 from rebandit.evaluation.estimate import (
     Curve,
-    Errors,
     Estimate,
+    Result,
     checked_level,
-    effective_size,
     interval,
     sampling_errors,
 )
-from rebandit.evaluation.left_open import widened
+from rebandit.evaluation.partial_identification import widened
 from rebandit.evaluation.target_probabilities import target_probabilities
-from rebandit.evaluation.weights import cautions, inverse_propensities, refuse_unmatched
+from rebandit.evaluation.weights import inverse_propensities, refuse_unmatched
 from rebandit.logs.log import Log, as_log
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
@@ -75,7 +74,7 @@ def ips(
     refuse_learner("ips", policy)
     chances = target_probabilities(policy, log, seed, "IPS" if progress else None)
     estimate, _ = weigh(policy, log, chances, bool(normalised), level, len(log), propensity_floor)
-    diagnostics.announce(estimate.warnings)
+    estimate_checks.warn(estimate.warnings)
     return estimate
 
 
@@ -94,11 +93,11 @@ def weigh(
     level: float,
     horizon: int,
     propensity_floor: float | None,
-) -> tuple[Estimate, Errors]:
+) -> Result:
     """`ips` from the policy's `chances` of the logged arms, with the errors that gaps need."""
     weights = inverse_propensities(log, propensity_floor) * chances
     refuse_unmatched(log, weights)
-    size, total = effective_size(weights), weights.sum() if normalised else len(log)
+    size, total = estimate_checks.effective_size(weights), weights.sum() if normalised else len(log)
     value = float((weights * log.rewards).sum() / total)
     shares = (
         weights * (log.rewards - value) if normalised else weights * log.rewards - value
@@ -115,7 +114,10 @@ def weigh(
         horizon=horizon,
         accepted=int(np.count_nonzero(weights)),
         effective_size=size,
-        warnings=(*cautions(log, weights, propensity_floor), *policy.cautions(log)),
+        warnings=(
+            *estimate_checks.weight_warnings(log, weights, propensity_floor),
+            *policy.cautions(log),
+        ),
         curve=Curve(np.array([1, horizon]), np.full(2, value)),
     )
     support = float(weights.mean())

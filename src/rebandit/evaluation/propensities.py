@@ -7,8 +7,8 @@ import numpy as np
 
 from rebandit import checks
 from rebandit.checks import Floats
+from rebandit.diagnostics import estimate_checks
 from rebandit.errors import InputError
-from rebandit.evaluation import diagnostics
 from rebandit.logs.log import Log, as_log
 from rebandit.logs.logging_model import cross_fitted_propensities
 from rebandit.logs.pools import portions_at
@@ -55,7 +55,7 @@ def assume_propensities(
         assumed.propensities = cross_fitted_propensities(log, checks.count("seed", seed, low=0))
         notes.append("Propensities: estimated by cross-fitting.")
         warnings.append(_ESTIMATED)
-        diagnostics.announce([_ESTIMATED])
+        estimate_checks.warn([_ESTIMATED])
     else:
         assumed.propensities = _from_shares(log, shares)
         notes.append("Propensities: the shares given, taken to be the same for every event.")

@@ -5,9 +5,9 @@ from typing import Any
 
 from rebandit._utils.frames import as_frame
 from rebandit.checks import Offsets
+from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import doubts
 from rebandit.errors import InputError
-from rebandit.evaluation import diagnostics
 from rebandit.evaluation.events import as_events
 from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.evaluation.target_probabilities import for_replay
@@ -82,16 +82,16 @@ def replay(
     policy, log = as_policy(policy), as_log(log)
     floor = as_events(log, propensity_floor).floor
     tally = tally_replay(*for_replay(policy, log), seed, propensity_floor, keep_events, progress)
-    thinning = diagnostics.thinning(log, floor, tally.accepted)
+    thinning = estimate_checks.floor_warnings(log, floor, tally.accepted)
     if tally.accepted == 0:
         cause = f"replay accepted none of the log's {len(log):,} events, so there is no estimate."
         raise InputError(" ".join([cause, *(thinning or ["Use a longer log."])]))
     warnings = (
         *doubts(log).warnings,
-        *diagnostics.about_policy(policy, log),
+        *estimate_checks.policy_warnings(policy, log),
         *thinning,
-        *diagnostics.scarcity(tally.accepted, tally.rewarded),
+        *estimate_checks.sample_size_warnings(tally.accepted, tally.rewarded),
     )
-    diagnostics.announce(warnings)
+    estimate_checks.warn(warnings)
     value = tally.reward_sum / tally.accepted
     return Replay(value, tally.accepted, tally.reward_sum, tally.events, warnings)

@@ -1,11 +1,9 @@
-"""Importance weights, and the reasons that they give to distrust an estimate."""
+"""Importance weights, and the logs and policies that can have none."""
 
 import numpy as np
 
 from rebandit.checks import LARGEST_VALUE, Floats
 from rebandit.errors import InputError
-from rebandit.evaluation import diagnostics
-from rebandit.evaluation.estimate import effective_size
 from rebandit.evaluation.events import as_events
 from rebandit.logs.log import Log
 
@@ -40,18 +38,3 @@ def refuse_unmatched(log: Log, weights: Floats) -> None:
             f"the policy picks the logged arm at none of the log's {len(log):,} events, so there "
             "is no estimate. Use a longer log, or one that shows the arms that the policy plays."
         )
-
-
-def cautions(log: Log, weights: Floats, floor: float | None) -> list[str]:
-    """Warnings about an estimate from events of these `weights`."""
-    found = []
-    if floor is not None and log.propensities is not None and log.propensities.min() < floor:
-        found += diagnostics.thinning(log, floor, len(log))
-    size = effective_size(weights)
-    rewarded = size * float(weights[log.rewards != 0].sum() / weights.sum())
-    if size < diagnostics.FEW_EVENTS or rewarded < diagnostics.FEW_REWARDS:
-        found.append(
-            f"The estimate rests on an effective sample of {size:,.0f} events, {rewarded:,.0f} of "
-            "them with a reward: too few to rank policies. Use a longer log."
-        )
-    return found

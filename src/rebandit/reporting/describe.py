@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import doubts
-from rebandit.evaluation import diagnostics
 from rebandit.logs.facts import uniform_counts
 from rebandit.logs.log import Log
 from rebandit.reporting.assess import FORMAT_VERSION
@@ -22,8 +22,10 @@ def describe(log: Log) -> dict[str, Any]:
         sums += np.bincount(log.actions[block], log.rewards[block], log.n_arms)
     floor = None if log.propensities is None else float(log.propensities.min())
     kept = float((lengths / sizes).sum()) if floor is None else floor * len(log)
-    cautions = [*doubts(log).warnings, *diagnostics.thinning(log, floor or 1.0, kept)]
-    if diagnostics.scarcity(round(kept), rewarded := round(kept * np.mean(log.rewards != 0))):
+    cautions = [*doubts(log).warnings, *estimate_checks.floor_warnings(log, floor or 1.0, kept)]
+    if estimate_checks.sample_size_warnings(
+        round(kept), rewarded := round(kept * np.mean(log.rewards != 0))
+    ):
         cautions.append(
             f"Replay would accept about {kept:,.0f} events, {rewarded:,} of them with a reward: "
             "too few to rank policies."

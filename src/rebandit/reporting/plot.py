@@ -2,23 +2,26 @@
 
 import io
 import warnings
+from collections.abc import Iterable
+from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib import style
+from matplotlib import font_manager, style
 from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
 from wcwidth import wcswidth
 
 from rebandit._utils.files import atomic
 from rebandit._utils.labels import printable
 from rebandit.reporting.advice import ranked, rows, title, verdict
-from rebandit.reporting.fonts import fonts_for
 
+_FONT = "DejaVu Sans"  # it ships with matplotlib
 _STYLE: list[Any] = [
-    "seaborn-v0_8-whitegrid",  # it ships with matplotlib
-    {"font.family": "DejaVu Sans", "font.size": 9, "pdf.fonttype": 42, "svg.hashsalt": "rebandit"},
+    "seaborn-v0_8-whitegrid",  # so does this
+    {"font.family": _FONT, "font.size": 9, "pdf.fonttype": 42, "svg.hashsalt": "rebandit"},
     # Labels are the user's: a pair of dollar signs in one is no formula.
     {"text.parse_math": False, "text.usetex": False, "axes.formatter.use_mathtext": False},
 ]
@@ -49,7 +52,7 @@ def save_plot(report: dict[str, Any], path: Path) -> None:
     """Draw the report in the format that the file's name ends in."""
     form, image = path.suffix[1:].lower(), io.BytesIO()
     names = [Path(report["log"]).name, *(row["chosen"] or title(row) for row in rows(report))]
-    families, missing = fonts_for(map(printable, names))
+    families, missing = _fonts_for(map(printable, names))
     # A sign that no font has would be a box like every other. An SVG's viewer may have more fonts.
     spelt = {ord(sign): ascii(sign)[1:-1] for sign in missing if form != "svg"}
     labels = [_shortened(printable(name).translate(spelt)) for name in names]
@@ -130,3 +133,27 @@ def _draw_estimates(panel: Any, report: dict[str, Any], labels: list[str]) -> No
 def _shortened(text: str) -> str:
     keep = len(text) * _WIDEST_LABEL // max(wcswidth(text), 1) // 2
     return text if wcswidth(text) <= _WIDEST_LABEL else f"{text[: keep - 1]}…{text[-keep:]}"
+
+
+def _fonts_for(texts: Iterable[str]) -> tuple[list[str], set[str]]:
+    """Families of installed fonts that together hold the texts' signs, and the signs they lack."""
+    families, signs = [_FONT], set("".join(texts)) - {"\n"}
+    missing = signs - _held(font_manager.findfont(_FONT), signs)
+    for path in sorted(font_manager.findSystemFonts(), key=_plainest_first) if missing else ():
+        with suppress(OSError, RuntimeError):  # a damaged font, or one that cannot be scaled
+            if held := _held(path, missing):
+                font_manager.fontManager.addfont(path)
+                families.append(FT2Font(path).family_name)
+                missing -= held
+        if not missing:
+            break
+    return families, missing
+
+
+def _held(path: str, signs: set[str]) -> set[str]:
+    font = FT2Font(path)
+    return {sign for sign in signs if font.get_char_index(ord(sign))}
+
+
+def _plainest_first(path: str) -> tuple[bool, bool, str]:
+    return "Regular" not in path, "Sans" not in path, path

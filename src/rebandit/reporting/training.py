@@ -9,9 +9,8 @@ from rebandit.errors import InputError, LogWarning
 from rebandit.evaluation.evaluate import evaluate
 from rebandit.policies.best_of import BestOf
 from rebandit.policies.spec import one_policy
-from rebandit.reporting.assess import FORMAT_VERSION
+from rebandit.reporting.assess import FORMAT_VERSION, read_assuming, read_policies
 from rebandit.reporting.findings import chosen_spec
-from rebandit.reporting.reading import read_assuming, read_policies
 from rebandit.service.train import checked_floor, train
 
 

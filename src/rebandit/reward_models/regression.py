@@ -15,16 +15,16 @@ from scipy.special import ndtr, ndtri
 from rebandit._utils.parallel import announce_if_long, progress_bar
 from rebandit.checks import Floats, Offsets
 from rebandit.logs.log import Log
-from rebandit.reward_models.empirical import EmpiricalRewards
+from rebandit.reward_models.arm_features import LikeArms, arm_traits
 from rebandit.reward_models.features import Features
 from rebandit.reward_models.hierarchy import Hierarchy
-from rebandit.reward_models.like_arms import LikeArms, arm_traits
 
 _BLOCK_VALUES = 2**20
 _PASSES, _MOST_PASSES = 7, 25  # as a rule, and at most
 _SETTLED = 0.05  # the predictions' last move, in posterior standard deviations
 _DAMPING = 0.8
 _NOISE_PRIOR_EVENTS = 10
+_STRATUM_EVENTS, _MOST_STRATA = 40, 64
 
 
 def _hierarchy_for(log: Log, features: Features) -> Callable[..., Hierarchy]:
@@ -172,3 +172,31 @@ class Linear(Regression):
         self._site_precisions = precisions.clip(max=1e6)[actions]
         self._site_shifts = self._site_precisions * self._targets
         self._empirical = EmpiricalRewards(means, self._log.rewards)
+
+
+class EmpiricalRewards:
+    """Strata are sets of logged rewards, by rising mean. A draw mixes the two around its mean.
+
+    The middle strata hold events of like prediction, so the noise has the shape that it has there.
+    Ever smaller tails of the outer ones reach the least and the greatest reward.
+    """
+
+    def __init__(self, predictions: Floats, rewards: Floats) -> None:
+        count = np.clip(len(rewards) // _STRATUM_EVENTS, 1, _MOST_STRATA)
+        groups = np.array_split(rewards[np.argsort(predictions, kind="stable")], count)
+        strata = sorted(map(np.sort, groups), key=np.mean)
+        while len(strata[0]) > 1:
+            strata.insert(0, strata[0][: len(strata[0]) // 2])
+        while len(strata[-1]) > 1:
+            strata.append(strata[-1][(len(strata[-1]) + 1) // 2 :])
+        strata = [rewards.min(keepdims=True), *strata, rewards.max(keepdims=True)]
+        self._means = np.maximum.accumulate([stratum.mean() for stratum in strata])
+        self._sizes = np.array([len(stratum) for stratum in strata])
+        self._starts, self._values = self._sizes.cumsum() - self._sizes, np.concatenate(strata)
+
+    def draw(self, means: Floats, rng: np.random.Generator) -> Floats:
+        """A logged reward for each of an (events, arms) table of means. A row shares its luck."""
+        rounding, rank = rng.random((2, len(means), 1))
+        positions = np.interp(means, self._means, np.arange(len(self._means)))
+        strata = (positions + rounding).astype(np.int64).clip(max=len(self._means) - 1)
+        return self._values[self._starts[strata] + (rank * self._sizes[strata]).astype(np.int64)]

@@ -1,22 +1,21 @@
 """Choosing the model of a log's rewards, from the log alone."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy.special import ndtr
 
 from rebandit._utils import seeds
 from rebandit._utils.parallel import announce_if_long, progress_bar
-from rebandit.checks import Floats, Indices
+from rebandit.checks import Floats, Indices, Offsets
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
 from rebandit.logs.origins import cluster_sums
-from rebandit.reward_models.epochs import Epochs, find_changes
+from rebandit.reward_models.change_points import Epochs, find_changes
 from rebandit.reward_models.features import CurvedFeatures, Features, TimedFeatures
-from rebandit.reward_models.protocol import RewardModel
 from rebandit.reward_models.regression import Linear, Probit
-from rebandit.reward_models.single_winner import SingleWinner, worth_fitting
+from rebandit.reward_models.softmax import SingleWinner, worth_fitting
 from rebandit.reward_models.tree import TreeFeatures
 
 Steady = Linear | Probit
@@ -29,6 +28,22 @@ _DRAWS, _DRAWS_BETWEEN_LOOKS, _HOPELESS = 80, 10, 1e-3
 _KNOTS, _TESTED_KNOTS = (3, 5, 9, 17, 33, 65), 5
 _FITS_FOR_DRIFT = 25  # what the search among changing models costs, in steady fits
 _MOST_TIMED_FEATURES, _MOST_EPOCH_VALUES = 100, 2**23
+
+
+class RewardModel(Protocol):
+    """A posterior over worlds, each a law of every arm's reward given the context."""
+
+    def draw(self, rng: np.random.Generator) -> Floats:
+        """A world, as each arm's coefficients."""
+
+    def scores(self, world: Floats, events: Offsets) -> Floats:
+        """An (events, arms) table that fixes the law of each reward."""
+
+    def expected(self, scores: Floats) -> Floats:
+        """The mean reward at each score."""
+
+    def rewards(self, scores: Floats, rng: np.random.Generator) -> Floats:
+        """A random reward for each score. A run sees one a row, so a row may share its luck."""
 
 
 class Models(NamedTuple):

@@ -7,8 +7,8 @@ import numpy as np
 from rebandit import checks
 from rebandit._utils import seeds
 from rebandit._utils.files import PathLike
+from rebandit.diagnostics import estimate_checks
 from rebandit.errors import InputError
-from rebandit.evaluation import diagnostics
 from rebandit.logs.log import Log, as_log
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
@@ -60,7 +60,7 @@ def train(
         )
         learner._n_offered = 0
         learner._offer(learner._every_arm)
-        diagnostics.announce(diagnostics.about_policy(policy, log))
+        estimate_checks.warn(estimate_checks.policy_warnings(policy, log))
     rng = seeds.generator(seed, "exploration")
     return Agent(Contents(learner, rng, repr(policy), floor, exploration, log._catalogue))
 

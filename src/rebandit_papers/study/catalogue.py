@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from rebandit._utils import seeds
+from rebandit.evaluation.decision import gap_between
 from rebandit.evaluation.evaluate import Evaluator
-from rebandit.evaluation.gaps import gap_between
 from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.evaluation.simulate import simulate
 from rebandit.logs.log import as_log

@@ -29,15 +29,13 @@ def estimates(
             evaluator = Evaluator(log, level, seed=own)
             # Random play is the yardstick for the learners' gaps, always by self-normalised IPS.
             results = [(name, POLICIES[name], *evaluator(POLICIES[name])) for name in case.learners]
-            results.append(
-                ("uniform", POLICIES["uniform"], *evaluator.weighed(POLICIES["uniform"]))
-            )
+            results.append(("uniform", POLICIES["uniform"], *evaluator.snips(POLICIES["uniform"])))
             for row in rank(results, len(log)):
                 cells = (row.estimate.value, *row.estimate.interval, row.verdict)
                 found[row.name] = dict(zip(_COLUMNS, cells, strict=False))
             for (name, *_, errors), (*_, others) in pairwise(results):
                 gap = errors - others
-                reach = gap.quantile(level) * gap.deviation + sum(gap.left_open) / 2
+                reach = gap.quantile(level) * gap.deviation + sum(gap.bounds) / 2
                 found[name]["gap_half_width"] = reach
         rows += [{"log": number, "policy": name, **cells} for name, cells in found.items()]
     return pd.DataFrame(rows, columns=["log", "policy", *_COLUMNS])

@@ -6,9 +6,8 @@ from scipy import special, stats
 
 import rebandit as rb
 from rebandit.reward_models import hierarchy
-from rebandit.reward_models.empirical import EmpiricalRewards
 from rebandit.reward_models.features import CurvedFeatures, Features
-from rebandit.reward_models.regression import Linear, Probit
+from rebandit.reward_models.regression import EmpiricalRewards, Linear, Probit
 from rebandit.reward_models.selection import fit_reward_models
 from rebandit.reward_models.softmax_sampler import Chain, Evidence
 from rebandit.reward_models.tree import TreeFeatures

@@ -14,7 +14,7 @@ from rebandit.evaluation.posterior.schedule import Schedule
 from rebandit.evaluation.simulate import play
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
-from rebandit.reward_models.protocol import RewardModel
+from rebandit.reward_models.selection import RewardModel
 
 REPEATS = 2  # runs in each world, which tell a learner's luck from doubt about the world
 _SAMPLED_STEPS = 4096  # of all the runs together, which are scored in every world

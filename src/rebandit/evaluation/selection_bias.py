@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from rebandit._utils import seeds
-from rebandit.evaluation.estimate import Curve, Errors, Estimate
+from rebandit.evaluation.estimate import Curve, Errors, Estimate, Result
 from rebandit.logs.log import Log
 
 _DRAWS = 4000
@@ -14,9 +14,7 @@ _DRAWS = 4000
 _NOISE = 0.5
 
 
-def pick_without_luck(
-    results: list[tuple[Estimate, Errors]], log: Log, seed: int
-) -> tuple[int, Estimate, Errors]:
+def pick_without_luck(results: list[Result], log: Log, seed: int) -> tuple[int, Estimate, Errors]:
     """The highest estimate's place and its result, by data fission (Leiner et al. 2023).
 
     For z drawn like the estimates' errors, v + τz and v − z/τ are independent. One picks and the
@@ -36,7 +34,7 @@ def pick_without_luck(
     return best, *less_luck(*results[best], float(values[best] - score), log)
 
 
-def less_luck(estimate: Estimate, errors: Errors, luck: float, log: Log) -> tuple[Estimate, Errors]:
+def less_luck(estimate: Estimate, errors: Errors, luck: float, log: Log) -> Result:
     """The result lowered by `luck`, with an interval that allows for not knowing it exactly."""
     least = min(float(log.rewards.min()), estimate.value)
     luck = min(max(luck, 0.0), estimate.value - least)

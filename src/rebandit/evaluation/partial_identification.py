@@ -6,7 +6,7 @@ import numpy as np
 
 from rebandit.checks import Floats
 from rebandit.diagnostics.log_checks import Doubts
-from rebandit.evaluation.estimate import Errors, Estimate
+from rebandit.evaluation.estimate import Errors, Estimate, Result
 from rebandit.logs.log import Log
 
 # The weights of a policy average 1 over a log that shows every arm it plays.
@@ -21,7 +21,7 @@ def widened(
     weights: Floats,
     support: float,
     contextual: bool,
-) -> tuple[Estimate, Errors]:
+) -> Result:
     """The policy's `weights` on the log's events average `support` over its steps.
 
     A choice that the log never shows may earn anything from the least to the greatest reward
@@ -55,4 +55,4 @@ def widened(
     high = max(estimate.interval[1], min(most, high + unseen * (most - high)))
     beyond = (float(estimate.interval[0] - low), float(high - estimate.interval[1]))
     wider = replace(estimate, interval=(float(low), float(high)), warnings=tuple(warnings))
-    return wider, replace(errors, left_open=beyond)
+    return wider, replace(errors, bounds=beyond)

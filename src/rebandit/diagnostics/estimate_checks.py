@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from rebandit._utils.labels import printable
+from rebandit.checks import Floats, Offsets
 from rebandit.errors import LogWarning
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
@@ -16,7 +17,13 @@ FEW_REWARDS = 25
 _WASTEFUL_SHARE = 0.1
 
 
-def about_policy(policy: Policy, log: Log) -> list[str]:
+def effective_size(weights: Floats | Offsets) -> float:
+    """Kish's (Σw)² / Σw²."""
+    scaled = weights / weights.max()
+    return float(scaled.sum() ** 2 / np.square(scaled).sum())
+
+
+def policy_warnings(policy: Policy, log: Log) -> list[str]:
     return [*_reward_range(policy, log), *policy.cautions(log)]
 
 
@@ -34,7 +41,7 @@ def _reward_range(policy: Policy, log: Log) -> list[str]:
     ]
 
 
-def thinning(log: Log, floor: float, accepted: float) -> list[str]:
+def floor_warnings(log: Log, floor: float, accepted: float) -> list[str]:
     """A floor that makes rejection sampling discard nearly everything, or that adds bias."""
     if log.propensities is None:
         return []
@@ -55,7 +62,7 @@ def thinning(log: Log, floor: float, accepted: float) -> list[str]:
     ]
 
 
-def scarcity(accepted: int, rewarded: int) -> list[str]:
+def sample_size_warnings(accepted: int, rewarded: int) -> list[str]:
     """Too few accepted events, or too few of them with a reward, to tell policies apart."""
     if accepted >= FEW_EVENTS and rewarded >= FEW_REWARDS:
         return []
@@ -65,7 +72,22 @@ def scarcity(accepted: int, rewarded: int) -> list[str]:
     ]
 
 
-def announce(messages: Iterable[str]) -> None:
+def weight_warnings(log: Log, weights: Floats, floor: float | None) -> list[str]:
+    """Warnings about an estimate from events of these `weights`."""
+    found = []
+    if floor is not None and log.propensities is not None and log.propensities.min() < floor:
+        found += floor_warnings(log, floor, len(log))
+    size = effective_size(weights)
+    rewarded = size * float(weights[log.rewards != 0].sum() / weights.sum())
+    if size < FEW_EVENTS or rewarded < FEW_REWARDS:
+        found.append(
+            f"The estimate rests on an effective sample of {size:,.0f} events, {rewarded:,.0f} of "
+            "them with a reward: too few to rank policies. Use a longer log."
+        )
+    return found
+
+
+def warn(messages: Iterable[str]) -> None:
     """Raise each message as a LogWarning at the caller of the public function."""
     for message in messages:
         warnings.warn(printable(message), LogWarning, stacklevel=3)

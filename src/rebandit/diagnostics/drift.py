@@ -4,8 +4,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from rebandit.checks import Floats, Indices
-from rebandit.evaluation.diagnostics import FEW_EVENTS
-from rebandit.evaluation.estimate import effective_size
+from rebandit.diagnostics.estimate_checks import FEW_EVENTS, effective_size
 from rebandit.logs.log import Log
 from rebandit.logs.origins import cluster_sums
 
