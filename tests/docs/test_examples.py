@@ -98,7 +98,8 @@ def test_reference_gives_each_public_name_with_its_signature(name):
     expected = f"`{name}`"
     if not (isinstance(public, type) and issubclass(public, Exception)):
         parameters = inspect.signature(public).parameters.values()
-        bare = [each.replace(annotation=each.empty) for each in parameters if each.name != "ties"]
+        shown = [each for each in parameters if each.name != "ties" and each.name[0] != "_"]
+        bare = [each.replace(annotation=each.empty) for each in shown]
         expected = f"`{name}{inspect.Signature(bare)}`"
     assert expected in REFERENCE
 

@@ -9,7 +9,7 @@ import numpy as np
 from rebandit.checks import Floats, Indices
 from rebandit.diagnostics import groups
 from rebandit.diagnostics.propensity_fit import Shown
-from rebandit.logs.spelling import key
+from rebandit.readers.spelling import key
 
 Columns = Sequence[tuple[str, Floats]]
 

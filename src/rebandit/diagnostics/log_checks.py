@@ -5,10 +5,15 @@ from weakref import WeakKeyDictionary
 
 from rebandit.checks import Floats
 from rebandit.diagnostics import groups, leakage
-from rebandit.diagnostics.propensity_fit import Misfit, Shown, misfits
-from rebandit.logs.facts import most_skewed_arm, uniform_counts
+from rebandit.diagnostics.propensity_fit import (
+    Misfit,
+    Shown,
+    misfits,
+    most_skewed_arm,
+    uniform_counts,
+)
+from rebandit.diagnostics.sampling import sample_columns, separate_assignments
 from rebandit.logs.log import Log
-from rebandit.logs.sampled import sample_columns, separate_assignments
 
 _IGNORE = "leave it out with the option ignore (--ignore)"
 _ITEMS = "name it with the option item_columns (--item-columns)"
@@ -17,7 +22,7 @@ _SHARES = "give the arms' shares to assume_propensities (--shares)"
 
 
 @dataclass(frozen=True, eq=False)
-class Doubts:
+class Diagnostics:
     """The `warnings`, and how far they reach.
 
     A log is `unsound` if it tells the value of no policy, and `leaks` if it tells that of none that
@@ -26,16 +31,16 @@ class Doubts:
     """
 
     warnings: tuple[str, ...]
-    unsound: bool = False
-    leaks: bool = False
-    lacks: bool = False
+    unidentified: bool = False
+    leakage: bool = False
+    positivity_violated: bool = False
     ratios: Floats | None = None
 
 
-_CHECKED: WeakKeyDictionary[Log, tuple[tuple[int, ...], Doubts]] = WeakKeyDictionary()
+_CHECKED: WeakKeyDictionary[Log, tuple[tuple[int, ...], Diagnostics]] = WeakKeyDictionary()
 
 
-def doubts(log: Log) -> Doubts:
+def diagnose(log: Log) -> Diagnostics:
     """Checked once for each log, and again if one of its arrays has been replaced."""
     parts = tuple(map(id, (log.contexts, log.actions, log.rewards, log.propensities, log.pools)))
     parts += (id(log.clusters), *(log._seal or ()))
@@ -44,10 +49,10 @@ def doubts(log: Log) -> Doubts:
     return _CHECKED[log][1]
 
 
-def _check(log: Log) -> Doubts:
+def _check(log: Log) -> Diagnostics:
     events, columns = sample_columns(log)
     if counts := tuple(leakage.event_counts(columns)):
-        return Doubts(counts, unsound=True)
+        return Diagnostics(counts, unidentified=True)
     shown = Shown.at(log, events)
     later = list(leakage.later_outcomes(columns, shown.actions, log.rewards[events]))
     # An outcome depends on the arm whatever the logging policy did.
@@ -55,18 +60,18 @@ def _check(log: Log) -> Doubts:
     found = _check_logging(log, shown, columns)
     if log.propensities is None:
         named = tuple(leakage.unnamed_propensities(columns, shown, bool(found.warnings)))
-        found = Doubts(named, unsound=True) if named else found
-    return replace(found, warnings=(*found.warnings, *map(_leak, later)), leaks=bool(later))
+        found = Diagnostics(named, unidentified=True) if named else found
+    return replace(found, warnings=(*found.warnings, *map(_leak, later)), leakage=bool(later))
 
 
-def _check_logging(log: Log, shown: Shown, columns: leakage.Columns) -> Doubts:
+def _check_logging(log: Log, shown: Shown, columns: leakage.Columns) -> Diagnostics:
     """Whether the arms fit their propensities: overall, given the context, and through time."""
-    uniform, size, found = log.propensities is None, len(shown.actions), Doubts(())
+    uniform, size, found = log.propensities is None, len(shown.actions), Diagnostics(())
     too_often, too_seldom = misfits(shown, [groups.whole(size)])
     skewed = most_skewed_arm(log) if uniform else None
     if too_often or skewed is not None or (too_seldom and uniform):
         ratios = shown.ratios()
-        found = Doubts((_wrong_shares(log, too_often or too_seldom, skewed),), ratios=ratios)
+        found = Diagnostics((_wrong_shares(log, too_often or too_seldom, skewed),), ratios=ratios)
         # What remains to be asked is whether those other shares hold for everyone, and throughout.
         offered = shown.offered.multiply(ratios > 0).tocsr()
         shown = replace(shown, weights=shown.weights / ratios[shown.actions], offered=offered)
@@ -74,14 +79,20 @@ def _check_logging(log: Log, shown: Shown, columns: leakage.Columns) -> Doubts:
     favoured, denied = misfits(shown, groups.by_context(columns))
     if unexplained := favoured or (denied if uniform else None):
         names = list(leakage.arm_descriptions(columns, shown.actions))
-        return Doubts(
-            (_gives_arm_away(names) if names else _by_context(log, unexplained),), unsound=True
+        return Diagnostics(
+            (_gives_arm_away(names) if names else _by_context(log, unexplained),), unidentified=True
         )
     if lack := max(filter(None, (too_seldom, denied)), default=None):
-        return replace(found, warnings=(*found.warnings, _lack(log, lack)), lacks=True)
+        return replace(
+            found, warnings=(*found.warnings, _lack(log, lack)), positivity_violated=True
+        )
     at_times, lack = misfits(shown, [groups.by_time(size)])
     if changing := at_times or lack:
-        return replace(found, warnings=(*found.warnings, _by_time(log, changing)), lacks=bool(lack))
+        return replace(
+            found,
+            warnings=(*found.warnings, _by_time(log, changing)),
+            positivity_violated=bool(lack),
+        )
     return found
 
 

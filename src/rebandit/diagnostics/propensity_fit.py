@@ -11,18 +11,19 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import rel_entr
+from scipy.special import chdtrc, rel_entr
 
 from rebandit.checks import Floats, Indices, Offsets
 from rebandit.diagnostics import groups
 from rebandit.diagnostics.groups import Groups
-from rebandit.logs.log import Log
+from rebandit.logs.log import Log, offered_arms
 from rebandit.logs.pools import portions_at
-from rebandit.logs.sampled import offered_arms
 
 # For each family of groups, with all its tests taken together.
 _FALSE_ALARMS = 0.005
 _NOTABLE = 0.05
+# For the test of the whole log's counts: five standard deviations.
+_SIGNIFICANCE, _NOTABLE_SKEW = 3e-7, 0.1
 
 
 class Misfit(NamedTuple):
@@ -96,3 +97,21 @@ def misfits(shown: Shown, family: Iterable[Groups]) -> tuple[Misfit | None, Misf
     needed = math.log(max(tests, 1) / _FALSE_ALARMS)
     too_often, too_seldom = (each if each and each.evidence > needed else None for each in surest)
     return too_often, too_seldom
+
+
+def uniform_counts(log: Log) -> Floats:
+    """How often uniform logging over each event's pool would show each arm, on average."""
+    starts, offsets, arms = log.pools
+    sizes = np.diff(offsets)
+    return np.bincount(arms, np.repeat(np.diff(starts) / sizes, sizes), log.n_arms).astype(float)
+
+
+def most_skewed_arm(log: Log) -> int | None:
+    """The arm furthest from uniform logging, if the counts depart from it surely and notably."""
+    expected = uniform_counts(log)
+    offered = np.flatnonzero(expected)
+    terms = (log._arm_counts - expected)[offered] ** 2 / expected[offered]
+    p_value = chdtrc(max(len(offered) - 1, 1), terms.sum())
+    if p_value > _SIGNIFICANCE or math.sqrt(terms.sum() / len(log)) < _NOTABLE_SKEW:
+        return None
+    return int(offered[terms.argmax()])

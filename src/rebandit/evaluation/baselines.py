@@ -12,9 +12,8 @@ from rebandit.evaluation.ips import weigh
 from rebandit.evaluation.selection_bias import less_luck
 from rebandit.evaluation.target_probabilities import target_probabilities
 from rebandit.evaluation.weights import inverse_propensities, pool_sizes
-from rebandit.logs.log import Log
+from rebandit.logs.log import Log, offered_arms
 from rebandit.logs.pools import portions_at
-from rebandit.logs.sampled import offered_arms
 from rebandit.policies.always import Always
 
 LOGGED, BEST_ARM = "the log itself", "the best single arm"

@@ -9,7 +9,7 @@ from rebandit import checks
 from rebandit._utils.frames import as_frame
 from rebandit.checks import Floats
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import doubts
+from rebandit.diagnostics.log_checks import diagnose
 from rebandit.errors import InputError
 from rebandit.evaluation.bred_loop import expanded_starts, tally_bred
 from rebandit.evaluation.events import (
@@ -136,7 +136,7 @@ def bred(
     share = len(log) / expanded_starts(log, floor)[-1]
     rewarded = np.count_nonzero(log.rewards)
     warnings = (
-        *doubts(log).warnings,
+        *diagnose(log).warnings,
         *estimate_checks.policy_warnings(policy, log),
         *estimate_checks.floor_warnings(log, floor, share * len(log)),
         *_short_portions(cut),

@@ -11,7 +11,6 @@ from rebandit._utils.frames import as_frame, ends
 from rebandit.checks import Floats, Offsets
 from rebandit.diagnostics.estimate_checks import effective_size
 from rebandit.errors import InputError
-from rebandit.logs.facts import are_clicks
 from rebandit.logs.log import Log
 
 _GRID = 200
@@ -159,7 +158,7 @@ def interval(
 ) -> tuple[float, float]:
     """Wilson's interval for clicks, where a low estimate has a low spread; else a normal one."""
     z, deviation = errors.quantile(level), errors.deviation
-    if not 0 <= value <= 1 or not are_clicks(log):
+    if not 0 <= value <= 1 or not ((log.rewards == 0) | (log.rewards == 1)).all():
         low, high = value - z * deviation, value + z * deviation
         least, most = float(log.rewards.min()), float(log.rewards.max())
         # Plain IPS can leave the range of the rewards.

@@ -11,7 +11,8 @@ from rebandit._utils.parallel import forecast, one_blas_thread, thread_count
 from rebandit.checks import Floats
 from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.drift import drift_size, drift_warning
-from rebandit.diagnostics.log_checks import doubts
+from rebandit.diagnostics.log_checks import diagnose
+from rebandit.diagnostics.sampling import spread_events
 from rebandit.evaluation.baselines import best_single_arm, logged_value
 from rebandit.evaluation.doubly_robust import corrected_and_weighed
 from rebandit.evaluation.estimate import (
@@ -34,7 +35,6 @@ from rebandit.evaluation.weights import inverse_propensities, refuse_unmatched
 from rebandit.kernels.loop import is_compiled
 from rebandit.logs.contexts import SparseContexts
 from rebandit.logs.log import Log, as_log
-from rebandit.logs.sampled import spread_events
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
 from rebandit.policies.custom import as_policy
@@ -164,7 +164,7 @@ class Evaluator:
         if isinstance(policy, Fixed):
             policy = policy.for_events(len(log), self._order)
         is_logger = isinstance(policy, Uniform) and log.propensities is None
-        futile = is_logger or len(log) * log.n_arms > _MOST_PREDICTIONS or doubts(log).warnings
+        futile = is_logger or len(log) * log.n_arms > _MOST_PREDICTIONS or diagnose(log).warnings
         if self._method == "ips" or (futile and self._method == "auto"):
             return self.snips(policy)
         settings = (self.level, self.horizon, self._seed, self._floor, self._label)
@@ -265,9 +265,9 @@ class Evaluator:
             curve=Curve(runs.steps, curve),
         )
         support = told[-1] / (self.horizon * runs.gains.size)
-        found = doubts(self.log)
+        found = diagnose(self.log)
         if policy.has_seen(self.log):
-            found = replace(found, unsound=True)
+            found = replace(found, unidentified=True)
         return widened(estimate, errors, sample, found, weights, support, policy.uses_context)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from rebandit.checks import Floats
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import doubts
+from rebandit.diagnostics.log_checks import diagnose
 from rebandit.errors import InputError
 from rebandit.evaluation.estimate import (
     Curve,
@@ -121,4 +121,4 @@ def weigh(
         curve=Curve(np.array([1, horizon]), np.full(2, value)),
     )
     support = float(weights.mean())
-    return widened(estimate, errors, log, doubts(log), weights, support, policy.uses_context)
+    return widened(estimate, errors, log, diagnose(log), weights, support, policy.uses_context)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rebandit.checks import Floats
-from rebandit.diagnostics.log_checks import Doubts
+from rebandit.diagnostics.log_checks import Diagnostics
 from rebandit.evaluation.estimate import Errors, Estimate, Result
 from rebandit.logs.log import Log
 
@@ -17,7 +17,7 @@ def widened(
     estimate: Estimate,
     errors: Errors,
     log: Log,
-    found: Doubts,
+    found: Diagnostics,
     weights: Floats,
     support: float,
     contextual: bool,
@@ -38,11 +38,13 @@ def widened(
         if estimate.method == "ips":
             shift = value - estimate.value
         low, high = min(low, low + shift - noise), max(high, high + shift + noise)
-    doubtful = found.lacks or found.ratios is not None or log.propensities is not None
+    doubtful = found.positivity_violated or found.ratios is not None or log.propensities is not None
     noise = support * np.sqrt(max(1 / estimate.effective_size - 1 / len(log), 0))
-    sure = support < _NOTABLE_SUPPORT and (found.lacks or 1 - support > _SIGMAS * noise)
+    sure = support < _NOTABLE_SUPPORT and (
+        found.positivity_violated or 1 - support > _SIGMAS * noise
+    )
     unseen = 1 - support if doubtful and (sure or support < _LEAST_SUPPORT) else 0.0
-    if found.unsound or (found.leaks and contextual):
+    if found.unidentified or (found.leakage and contextual):
         unseen = 1.0
     elif unseen or support < _LEAST_SUPPORT:
         effect = "allows for any reward there" if unseen else "may miss"

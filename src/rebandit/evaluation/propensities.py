@@ -8,11 +8,10 @@ import numpy as np
 from rebandit import checks
 from rebandit.checks import Floats
 from rebandit.diagnostics import estimate_checks
+from rebandit.diagnostics.propensity_model import cross_fitted_propensities
 from rebandit.errors import InputError
-from rebandit.logs.log import Log, as_log
-from rebandit.logs.logging_model import cross_fitted_propensities
+from rebandit.logs.log import Log, as_log, offered_arms
 from rebandit.logs.pools import portions_at
-from rebandit.logs.sampled import offered_arms
 
 _ESTIMATED = (
     "The propensities are estimated, from the features and the place in the log. That assumes that "

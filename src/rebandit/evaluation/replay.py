@@ -6,7 +6,7 @@ from typing import Any
 from rebandit._utils.frames import as_frame
 from rebandit.checks import Offsets
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import doubts
+from rebandit.diagnostics.log_checks import diagnose
 from rebandit.errors import InputError
 from rebandit.evaluation.events import as_events
 from rebandit.evaluation.replay_loop import tally_replay
@@ -87,7 +87,7 @@ def replay(
         cause = f"replay accepted none of the log's {len(log):,} events, so there is no estimate."
         raise InputError(" ".join([cause, *(thinning or ["Use a longer log."])]))
     warnings = (
-        *doubts(log).warnings,
+        *diagnose(log).warnings,
         *estimate_checks.policy_warnings(policy, log),
         *thinning,
         *estimate_checks.sample_size_warnings(tally.accepted, tally.rewarded),

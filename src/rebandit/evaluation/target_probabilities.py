@@ -13,9 +13,8 @@ from rebandit.errors import InputError
 from rebandit.evaluation.events import start_on
 from rebandit.evaluation.simulate import play
 from rebandit.evaluation.weights import pool_sizes
-from rebandit.logs.log import Log, as_log
+from rebandit.logs.log import Log, as_log, offered_arms
 from rebandit.logs.pools import window
-from rebandit.logs.sampled import offered_arms
 from rebandit.policies.always import Always
 from rebandit.policies.base import Policy, Problem
 from rebandit.policies.chances import (

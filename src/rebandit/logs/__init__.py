@@ -1,1 +1,1 @@
-"""Logged bandit events: in memory, on disk, and in the formats people hold them in."""
+"""The `Log` type and its stored form."""

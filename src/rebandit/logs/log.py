@@ -28,6 +28,12 @@ from rebandit.logs.pools import (
 )
 
 _BLOCK_EVENTS = 2**20
+_ARM_AXES = ("arms", "features")
+_PARTS = (
+    *("contexts", "actions", "rewards", "n_arms", "pools", "propensities", "arm_features"),
+    *("times", "clusters", "arm_names", "feature_names", "notes", "warnings"),
+    *("_coding", "_catalogue"),
+)
 
 
 class Log:
@@ -68,11 +74,10 @@ class Log:
     (3, 2, [1.0, 1.0])
     """
 
-    # For a pickle that lacks them.
+    # Defaults for older pickles.
     times: Floats | None = None
     clusters: Indices | None = None
     arm_features: Floats | None = None
-    # Readers set these two.
     _coding: Coding | None = None
     _catalogue: Catalogue | None = None
     _seal: tuple[int, ...] | None = None
@@ -93,13 +98,16 @@ class Log:
         feature_names: Sequence[str] | None = None,
         notes: Sequence[str] = (),
         warnings: Sequence[str] = (),
+        # For readers: how raw columns became the contexts, and the arms' features.
+        _coding: Coding | None = None,
+        _catalogue: Catalogue | None = None,
     ) -> None:
         if n_arms is not None:
             n_arms = checks.count("n_arms", n_arms, 2, checks.MOST_ARMS)
         elif arm_names is not None:
             n_arms = len(arm_names)
         elif arm_features is not None:
-            n_arms = len(checks.finite_array("arm_features", arm_features, ("arms", "features")))
+            n_arms = len(checks.finite_array("arm_features", arm_features, _ARM_AXES))
         else:
             n_arms = mask_width(pools)
         self.contexts = context_forms.as_contexts(contexts)
@@ -129,6 +137,7 @@ class Log:
         )
         self.notes = tuple(notes)
         self.warnings = tuple(warnings)
+        self._coding, self._catalogue = _coding, _catalogue
         self._seal = self._checksums()
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -159,23 +168,19 @@ class Log:
             raise TypeError("pick events with a slice, a vector of positions or a mask")
         elif len(picked):
             pools = gather(self.pools, picked)
-        part = Log(
-            self.contexts[picked],
-            self.actions[picked],
-            self.rewards[picked],
-            self.n_arms,
-            pools,
-            None if self.propensities is None else self.propensities[picked],
-            arm_features=self.arm_features,
+        return self._replace(
+            contexts=self.contexts[picked],
+            actions=self.actions[picked],
+            rewards=self.rewards[picked],
+            pools=pools,
+            propensities=None if self.propensities is None else self.propensities[picked],
             times=None if self.times is None else self.times[picked],
             clusters=None if self.clusters is None else self.clusters[picked],
-            arm_names=self.arm_names,
-            feature_names=self.feature_names,
-            notes=self.notes,
-            warnings=self.warnings,
         )
-        part._coding, part._catalogue = self._coding, self._catalogue
-        return part
+
+    def _replace(self, **changes: Any) -> "Log":
+        """A new, checked log with some of the constructor's arguments changed."""
+        return Log(**{name: getattr(self, name) for name in _PARTS} | changes)
 
     def _checksums(self) -> tuple[int, ...]:
         """Of all that a compiled loop uses as an index or a size, and of the rewards."""
@@ -195,26 +200,20 @@ class Log:
             pools = from_portions([np.size(self.actions)], [pools.arms])
         numbered = tuple(self.arm_names) == tuple(range(len(self.arm_names)))
         named = len(self.feature_names) == contexts.shape[1]
-        fresh = Log(
-            contexts,
-            self.actions,
-            self.rewards,
-            self.n_arms,
-            pools,
-            self.propensities,
-            arm_features=self.arm_features,
-            times=self.times,
-            clusters=self.clusters,
+        # A coding is kept only while it describes the features.
+        coding, catalogue = self._coding, self._catalogue
+        coded = named and coding and coding.feature_names == list(self.feature_names)
+        width = 0
+        if self.arm_features is not None:
+            width = checks.finite_array("arm_features", self.arm_features, _ARM_AXES).shape[1]
+        fresh = self._replace(
+            contexts=contexts,
+            pools=pools,
             arm_names=None if numbered else self.arm_names,
             feature_names=self.feature_names if named else None,
-            notes=self.notes,
-            warnings=self.warnings,
+            _coding=coding if coded else None,
+            _catalogue=catalogue if catalogue and catalogue.coding.width == width else None,
         )
-        if self._coding and self._coding.feature_names == list(fresh.feature_names):
-            fresh._coding = self._coding
-        traits = 0 if fresh.arm_features is None else fresh.arm_features.shape[1]
-        if self._catalogue and self._catalogue.coding.width == traits:
-            fresh._catalogue = self._catalogue
         self.__dict__ = vars(fresh)
 
     @cached_property
@@ -240,7 +239,7 @@ class Log:
 
 
 def as_log(log: object) -> Log:
-    """The door to the compiled loops: a log that is still consistent, or a clear refusal."""
+    """The log, checked again if it has changed, since the compiled loops check no index."""
     if not isinstance(log, Log):
         raise InputError(f"log must be a Log, such as read_log gives, not {type(log).__name__}")
     if log._seal is None or log._seal != log._checksums():
@@ -258,7 +257,7 @@ def as_arm_features(arm_features: ArrayLike | None, n_arms: int) -> Floats | Non
     """A checked row of features for each arm."""
     if arm_features is None:
         return None
-    rows = checks.finite_array("arm_features", arm_features, ("arms", "features"))
+    rows = checks.finite_array("arm_features", arm_features, _ARM_AXES)
     if len(rows) != n_arms or rows.size == 0:
         raise InputError(
             f"arm_features must have a row for each of {n_arms} arms, not shape {rows.shape}"
@@ -306,3 +305,11 @@ def _names(name: str, given: Sequence[Any] | None, default: Sequence[Any]) -> Se
     if len(given) != len(default):
         raise InputError(f"{name} must have {len(default)} entries, not {len(given)}")
     return tuple(given)
+
+
+def offered_arms(log: Log) -> Any:
+    """A sparse matrix with a row for each portion, and 1 for each arm on offer."""
+    from scipy import sparse  # slow to import, and most runs never need it
+
+    _, offsets, arms = log.pools
+    return sparse.csr_array((np.ones(len(arms)), arms, offsets), (len(offsets) - 1, log.n_arms))

@@ -128,8 +128,8 @@ def write_store(
     feature_names: Sequence[str],
     notes: Sequence[str] = (),
     warnings: Sequence[str] = (),
-    coding: Coding | None = None,
-    catalogue: Catalogue | None = None,
+    _coding: Coding | None = None,
+    _catalogue: Catalogue | None = None,
 ) -> None:
     """Stream pieces to disk. `notes` and `warnings` are read last, so `pieces` may add to them.
 
@@ -284,26 +284,24 @@ def _load(folder: Path, manifest: dict[str, Any]) -> Log:
     for name in arrays if manifest["version"] > 1 else ():
         if _checksum(folder, name) != manifest["checksums"][name]:
             raise ValueError(f"{name}.bin has changed since it was written")
-    n_features, traits = len(manifest["feature_names"]), arrays.get("arm_features")
+    n_features, arm_rows = len(manifest["feature_names"]), arrays.get("arm_features")
     contexts: Contexts
     if "contexts" in arrays:
         contexts = arrays["contexts"].reshape(len(arrays["actions"]), n_features)
     else:
         offsets, columns = arrays["context_offsets"], arrays["context_columns"]
         contexts = SparseContexts(offsets, columns, n_features, arrays.get("context_values"))
-    log = Log(
+    coding, catalogue = manifest.get("coding"), manifest.get("catalogue")
+    return Log(
         contexts,
         arrays["actions"],
         arrays["rewards"],
         pools=from_arrays(arrays["pool_starts"], arrays["pool_offsets"], arrays["pool_arms"]),
         propensities=arrays.get("propensities"),
-        arm_features=None if traits is None else traits.reshape(len(manifest["arm_names"]), -1),
+        arm_features=None if arm_rows is None else arm_rows.reshape(len(manifest["arm_names"]), -1),
         times=arrays.get("times"),
         clusters=arrays.get("clusters"),
         **{key: manifest[key] for key in ("arm_names", "feature_names", "notes", "warnings")},
+        _coding=Coding.from_plain(coding) if coding else None,
+        _catalogue=Catalogue.from_plain(catalogue) if catalogue else None,
     )
-    if manifest.get("coding"):
-        log._coding = Coding.from_plain(manifest["coding"])
-    if manifest.get("catalogue"):
-        log._catalogue = Catalogue.from_plain(manifest["catalogue"])
-    return log

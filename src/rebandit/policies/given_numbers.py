@@ -9,7 +9,7 @@ import numpy as np
 from rebandit import checks
 from rebandit.checks import Floats
 from rebandit.errors import InputError
-from rebandit.logs.spelling import label
+from rebandit.logs.labels import label
 from rebandit.policies.problem import Problem
 
 # Enough for single precision, and for a table saved with six decimals.

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.logs.coding import Coding
+from rebandit.logs.labels import label
 from rebandit.logs.log import Log
-from rebandit.logs.spelling import label
 
 NEEDS_ARM_FEATURES = (
     "needs the arms' features. Give them as arm_features, or read the log with the option items "

@@ -10,7 +10,7 @@ from rebandit import checks
 from rebandit._utils.user_code import call_own
 from rebandit.checks import Floats, Offsets
 from rebandit.errors import InputError
-from rebandit.logs.spelling import label
+from rebandit.logs.labels import label
 from rebandit.policies.problem import Problem
 
 

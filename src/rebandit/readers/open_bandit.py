@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rebandit._utils.files import PathLike
 from rebandit.logs.log import Log
-from rebandit.logs.spelling import key
+from rebandit.readers.spelling import key
 from rebandit.readers.tables.assemble import assemble
 from rebandit.readers.tables.delimited import open_delimited
 from rebandit.readers.tables.source import Options, Table

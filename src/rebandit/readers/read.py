@@ -12,9 +12,9 @@ import numpy as np
 from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
-from rebandit.logs.spelling import key
 from rebandit.readers.formats import READERS, read_table
 from rebandit.readers.open_bandit import ITEM_CATEGORIES, ITEMS_FILE, LAYOUT
+from rebandit.readers.spelling import key
 from rebandit.readers.tables.cells import numbers
 from rebandit.readers.tables.files import open_table
 from rebandit.readers.tables.frames import frame_table, is_frame

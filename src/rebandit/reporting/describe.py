@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import doubts
-from rebandit.logs.facts import uniform_counts
+from rebandit.diagnostics.log_checks import diagnose
+from rebandit.diagnostics.propensity_fit import uniform_counts
 from rebandit.logs.log import Log
 from rebandit.reporting.assess import FORMAT_VERSION
 
@@ -22,7 +22,7 @@ def describe(log: Log) -> dict[str, Any]:
         sums += np.bincount(log.actions[block], log.rewards[block], log.n_arms)
     floor = None if log.propensities is None else float(log.propensities.min())
     kept = float((lengths / sizes).sum()) if floor is None else floor * len(log)
-    cautions = [*doubts(log).warnings, *estimate_checks.floor_warnings(log, floor or 1.0, kept)]
+    cautions = [*diagnose(log).warnings, *estimate_checks.floor_warnings(log, floor or 1.0, kept)]
     if estimate_checks.sample_size_warnings(
         round(kept), rewarded := round(kept * np.mean(log.rewards != 0))
     ):

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rebandit._utils import seeds
+from rebandit.diagnostics.sampling import spread_events
 from rebandit.errors import InputError
 from rebandit.evaluation.baselines import BEST_ARM, LOGGED, best_single_arm, logged_value
 from rebandit.evaluation.bred import bred
 from rebandit.evaluation.estimate import Estimate
 from rebandit.evaluation.replay import replay
 from rebandit.logs.log import Log
-from rebandit.logs.sampled import spread_events
 from rebandit.policies.base import Policy
 from rebandit.policies.spec import always_spec, one_policy
 

@@ -13,9 +13,11 @@ from rebandit._utils.labels import printable
 from rebandit.checks import Indices
 from rebandit.errors import InputError
 from rebandit.logs.catalogue import Catalogue
-from rebandit.logs.spelling import TRUTH, label
+from rebandit.logs.labels import label
 from rebandit.policies.chances import exact_chances, has_exact_chances
 from rebandit.policies.learner import MOST_DRAWS
+from rebandit.readers.rows import encode_row
+from rebandit.readers.spelling import TRUTH
 from rebandit.service.agent_file import Contents, write_agent
 
 _REMEMBERED_POOLS = 1024
@@ -71,7 +73,7 @@ class Agent:
         Choice
             With the `arm` and its `probability`.
         """
-        context = self._coding.encode(row)
+        context = encode_row(self._coding, row)
         with _serving:
             offered = self._offer(pool)
             self._learner._context[:] = context
@@ -104,7 +106,7 @@ class Agent:
         pool : list of labels, optional
             The arms that were on offer, which pseudo-rewards need; by default the latest pool.
         """
-        context = self._coding.encode(row)
+        context = encode_row(self._coding, row)
         value = TRUTH.get(str(reward).lower(), reward)
         value = checks.number("reward", value, -checks.LARGEST_VALUE, checks.LARGEST_VALUE)
         listed = None if pool is None else _listed(pool)
@@ -197,7 +199,7 @@ class Agent:
     def _features_of(self, arm: Any, given: Any, known: NDArray[Any]) -> Any:
         catalogue = self._catalogue or Catalogue.unnamed(known.shape[1])
         if given is not None:
-            return catalogue.coding.encode(given)
+            return encode_row(catalogue.coding, given)
         return catalogue.unshown.get(label(arm), known.mean(axis=0))
 
 

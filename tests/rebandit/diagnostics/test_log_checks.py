@@ -4,7 +4,7 @@ from scipy import sparse
 
 import rebandit as rb
 from benchmarks.simulated.logging_faults import MISLEADING, SOUND, World
-from rebandit.diagnostics.log_checks import doubts
+from rebandit.diagnostics.log_checks import diagnose
 from rebandit.reporting.describe import describe
 
 pytestmark = pytest.mark.filterwarnings("ignore::rebandit.LogWarning")
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::rebandit.LogWarning")
 
 @pytest.mark.parametrize("name", SOUND)
 def test_sound_logs_raise_no_alarm(name):
-    assert [doubts(SOUND[name](World(seed, 1000))).warnings for seed in range(10)] == [()] * 10
+    assert [diagnose(SOUND[name](World(seed, 1000))).warnings for seed in range(10)] == [()] * 10
 
 
 @pytest.mark.parametrize("name", MISLEADING)
@@ -26,7 +26,7 @@ def test_a_misleading_log_is_named_and_the_interval_still_holds_the_truth(name):
 
 def test_every_evaluator_and_inspect_give_the_warning():
     log = MISLEADING["a column of the item shown"][0](World(0, 600))
-    (message,) = doubts(log).warnings
+    (message,) = diagnose(log).warnings
     for evaluator in (rb.evaluate, rb.replay, rb.bred):
         assert message in evaluator(rb.UCB(), log).warnings
     assert message in describe(log)["warnings"]
@@ -65,20 +65,20 @@ def test_a_later_outcome_spoils_only_the_policies_that_read_it():
 def test_sparse_storage_and_huge_features_change_nothing():
     log = MISLEADING["an arm barred to some, without"][0](World(0, 3000))
     stored = rb.Log(sparse.csr_array(log.contexts), log.actions, log.rewards)
-    assert doubts(stored[100:]).warnings == doubts(log[100:]).warnings != ()
-    assert doubts(rb.Log(log.contexts * 1e30, log.actions, log.rewards)).unsound
+    assert diagnose(stored[100:]).warnings == diagnose(log[100:]).warnings != ()
+    assert diagnose(rb.Log(log.contexts * 1e30, log.actions, log.rewards)).unidentified
 
 
 def test_a_long_log_of_arms_that_take_turns_is_sound():
     size = 2**17
-    assert doubts(rb.Log(np.ones((size, 1)), np.arange(size) % 4, np.zeros(size))).warnings == ()
+    assert diagnose(rb.Log(np.ones((size, 1)), np.arange(size) % 4, np.zeros(size))).warnings == ()
 
 
 def test_a_log_is_checked_again_once_it_has_propensities():
     log = World(0, 2000).log([0.7, 0.1, 0.1, 0.1], None)
-    assert doubts(log).warnings
+    assert diagnose(log).warnings
     log.propensities = np.where(log.actions == 0, 0.7, 0.1)
-    assert not doubts(log).warnings
+    assert not diagnose(log).warnings
 
 
 def test_an_interval_on_revenue_starts_at_no_less_than_the_least_reward():
@@ -95,4 +95,4 @@ def test_an_arm_never_shown_in_a_long_log_is_found_without_overflow(propensity):
     log = rb.Log(
         np.ones((size, 1)), np.zeros(size, int), np.ones(size), 2, None, np.full(size, propensity)
     )
-    assert doubts(log).warnings
+    assert diagnose(log).warnings

@@ -6,8 +6,9 @@ import numpy as np
 
 from rebandit.checks import LARGEST_VALUE, Floats
 from rebandit.logs.coding import Coding
-from rebandit.logs.log import Log, as_log
-from rebandit.logs.spelling import in_order, own_names
+from rebandit.logs.labels import own_names
+from rebandit.logs.log import Log
+from rebandit.readers.spelling import in_order
 from rebandit.readers.tables import guesses, times
 from rebandit.readers.tables.columns import Mask, Numbers
 from rebandit.readers.tables.counts import repeated, row_counts
@@ -52,15 +53,15 @@ def assemble(table: Table, options: Options) -> Log:
         feature_names=features.coding.feature_names,
         notes=[*table.notes, *_notes(found, features.coding, options)],
         warnings=found.warnings,
+        _coding=features.coding,
     )
-    log._coding = features.coding
     if traits is not None:
         log = with_item_columns(log, table, traits)
     if counts is not None:
         log = repeated(log, counts[rows], found, options.count is None)
     if options.cost is not None:
-        log.rewards = 0.0 - log.rewards
-    return as_log(log)
+        log = log._replace(rewards=0.0 - log.rewards)
+    return log
 
 
 def _arm_labels(found: Gathered, good: Mask) -> list[str]:

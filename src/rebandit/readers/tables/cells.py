@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from rebandit.checks import Floats, Indices
-from rebandit.logs.spelling import TRUTH, label, number, tidy
+from rebandit.logs.labels import label, tidy
+from rebandit.readers.spelling import TRUTH, number
 
 _SAMPLE = 500
 

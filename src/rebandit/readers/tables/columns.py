@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rebandit.checks import LARGEST_VALUE, Floats, Indices
-from rebandit.logs import spelling
+from rebandit.logs.labels import label
+from rebandit.readers import spelling
 from rebandit.readers.tables import cells
 from rebandit.readers.tables.source import option
 
@@ -35,7 +36,7 @@ class Numbers:
                 codes, found = cells.distinct(array)
                 values[np.array(list(map(spelling.is_missing, found)))[codes]] = GAP
             if self.first_bad_cell is None and (wrong := np.isnan(values)).any():
-                self.first_bad_cell = spelling.label(array[int(wrong.argmax())].as_py())
+                self.first_bad_cell = label(array[int(wrong.argmax())].as_py())
         if self.is_empty:
             self.is_empty = bool(bad.all()) and all(
                 map(spelling.is_missing, cells.distinct(array)[1])
@@ -65,7 +66,7 @@ class Numbers:
 class Labels:
     """A code for each row, which `code_of` gives to each different label. An empty cell is -1."""
 
-    def __init__(self, read: Callable[[Any], Hashable] = spelling.label) -> None:
+    def __init__(self, read: Callable[[Any], Hashable] = label) -> None:
         self._read = read
         self.code_of: dict[Any, int] = {}
         self.chunks: list[Indices] = []

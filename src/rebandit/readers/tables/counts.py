@@ -5,7 +5,7 @@ import numpy as np
 from rebandit._utils import seeds
 from rebandit.checks import Floats
 from rebandit.logs.log import Log, as_log
-from rebandit.logs.spelling import key
+from rebandit.readers.spelling import key
 from rebandit.readers.tables.columns import Mask
 from rebandit.readers.tables.gather import Gathered
 from rebandit.readers.tables.roles import TOTALS, TRIALS

@@ -19,7 +19,8 @@ from pyarrow import csv as arrow_csv
 
 from rebandit._utils.parallel import progress_bar
 from rebandit.errors import InputError
-from rebandit.logs.spelling import number, tidy
+from rebandit.logs.labels import tidy
+from rebandit.readers.spelling import number
 from rebandit.readers.tables.opening import open_text
 from rebandit.readers.tables.roles import header_score
 from rebandit.readers.tables.source import Batch, Options, Table, option

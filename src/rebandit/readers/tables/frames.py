@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from rebandit._utils.parallel import progress_bar
 from rebandit.errors import InputError
-from rebandit.logs.entries import is_nested
-from rebandit.logs.spelling import label, tidy
+from rebandit.logs.labels import label, tidy
+from rebandit.readers.entries import is_nested
 from rebandit.readers.tables.source import Batch, Table
 from rebandit.readers.tables.times import PER_SECOND
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from rebandit.logs.entries import SHORTENED
-from rebandit.logs.spelling import EMPTY, category, is_missing, key
+from rebandit.logs.labels import EMPTY
+from rebandit.readers.entries import SHORTENED
+from rebandit.readers.spelling import category, is_missing, key
 from rebandit.readers.tables import guesses, kinds
 from rebandit.readers.tables.columns import Column, Labels, Mask, Numbers
 from rebandit.readers.tables.features import check_width

@@ -4,7 +4,8 @@ import math
 import re
 import unicodedata
 
-from rebandit.logs.spelling import EMPTY, key, number
+from rebandit.logs.labels import EMPTY
+from rebandit.readers.spelling import key, number
 from rebandit.readers.tables import cells, kinds
 from rebandit.readers.tables.roles import Roles
 from rebandit.readers.tables.source import Batch, Options, Table, option

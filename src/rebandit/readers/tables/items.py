@@ -6,8 +6,8 @@ from scipy import sparse
 from rebandit.checks import Floats, Indices
 from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.contexts import dense_blocks
-from rebandit.logs.log import Log, as_log
-from rebandit.logs.spelling import label
+from rebandit.logs.labels import label
+from rebandit.logs.log import Log
 from rebandit.readers.tables.features import Features, build_features
 from rebandit.readers.tables.gather import gather, good_rows
 from rebandit.readers.tables.nested import expand_nested
@@ -31,16 +31,16 @@ def with_items(log: Log, table: Table, options: Options) -> Log:
     arms = list(map(label, log.arm_names))
     if missing := [repr(arm) for arm in arms if arm not in rows]:
         raise table.error(f"it has no row for the log's arms {listed(missing, most=5)}.")
-    log.arm_features = np.array([rows[arm] for arm in arms])
-    unshown = {name: rows[name].tolist() for name in rows.keys() - set(arms)}
-    log._catalogue = Catalogue(features.coding, dict(sorted(unshown.items())))
-    log.notes += (f"The arms' features, from {table.name}: {_listed(features)}.",)
+    unshown = {name: rows[name].tolist() for name in sorted(rows.keys() - set(arms))}
+    notes = [*log.notes, f"The arms' features, from {table.name}: {_listed(features)}."]
     if unshown:
-        log.notes += (
-            f"{len(unshown):,} of its items are not in the log, and so are no arms of it.",
-        )
-    log.warnings += tuple(f"{table.name}: {each}" for each in table.warnings)
-    return as_log(log)
+        notes.append(f"{len(unshown):,} of its items are not in the log, and so are no arms of it.")
+    return log._replace(
+        arm_features=np.array([rows[arm] for arm in arms]),
+        _catalogue=Catalogue(features.coding, unshown),
+        notes=notes,
+        warnings=[*log.warnings, *(f"{table.name}: {each}" for each in table.warnings)],
+    )
 
 
 def with_item_columns(log: Log, table: Table, features: Features) -> Log:
@@ -53,10 +53,12 @@ def with_item_columns(log: Log, table: Table, features: Features) -> Log:
             f"The arms {listed(unshown, most=5)} were never shown, so they get the others' mean "
             f"features. Give a table of them all with {option('items')}."
         )
-    log.arm_features, log._catalogue = means, Catalogue(features.coding, {})
-    log.notes += (f"The arms' features, from the log's own columns: {_listed(features)}.",)
-    log.warnings += tuple(table.warnings[before:])
-    return as_log(log)
+    return log._replace(
+        arm_features=means,
+        _catalogue=Catalogue(features.coding, {}),
+        notes=[*log.notes, f"The arms' features, from the log's own columns: {_listed(features)}."],
+        warnings=[*log.warnings, *table.warnings[before:]],
+    )
 
 
 def _means(table: Table, features: Features, items: Indices, n_items: int) -> tuple[Floats, Floats]:

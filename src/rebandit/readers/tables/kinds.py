@@ -9,7 +9,8 @@ from typing import Any, Literal
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rebandit.logs import spelling
+from rebandit.logs.labels import tidy
+from rebandit.readers import spelling
 from rebandit.readers.tables import cells
 from rebandit.readers.tables.source import Batch, Table, option
 
@@ -80,7 +81,7 @@ def decimal_marks(
                 f"{cell!r} could be {readings['.']:g} or {readings[',']:g}. Give the decimal mark "
                 f"with {option('decimal')}.",
                 batch.places[
-                    [c and spelling.tidy(c) for c in batch.columns[column].to_pylist()].index(cell)
+                    [c and tidy(c) for c in batch.columns[column].to_pylist()].index(cell)
                 ],
                 column,
             )

@@ -8,8 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from rebandit.errors import InputError
-from rebandit.logs.entries import entries, is_nested, is_tag, parsed
-from rebandit.logs.spelling import is_missing, key
+from rebandit.readers.entries import entries, is_nested, is_tag, parsed
+from rebandit.readers.spelling import is_missing, key
 from rebandit.readers.tables import cells
 from rebandit.readers.tables.records import Record, Records
 from rebandit.readers.tables.roles import kept_whole

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from rebandit.checks import Indices
+from rebandit.logs.labels import label
 from rebandit.logs.pools import Pools, from_arrays
-from rebandit.logs.spelling import label
 from rebandit.readers.tables.columns import Labels, Mask
 
 

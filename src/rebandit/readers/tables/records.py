@@ -11,8 +11,8 @@ from typing import IO, Any
 import pyarrow as pa
 
 from rebandit._utils.parallel import progress_bar
-from rebandit.logs.entries import is_nested
-from rebandit.logs.spelling import tidy
+from rebandit.logs.labels import tidy
+from rebandit.readers.entries import is_nested
 from rebandit.readers.tables.opening import head_text, open_text
 from rebandit.readers.tables.source import Batch, Options, Table, option
 

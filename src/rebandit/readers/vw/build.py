@@ -12,8 +12,9 @@ from rebandit.errors import InputError
 from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.coding import CONSTANT, Coding
 from rebandit.logs.contexts import MOST_SPARSE_FEATURES, Contexts, SparseContexts
+from rebandit.logs.labels import own_names
 from rebandit.logs.log import Log
-from rebandit.logs.spelling import in_order, own_names
+from rebandit.readers.spelling import in_order
 from rebandit.readers.tables.features import DENSE_UP_TO_BYTES
 from rebandit.readers.tables.items import MOST_VALUES
 from rebandit.readers.tables.offers import coded_pools
@@ -25,7 +26,7 @@ _EVERY_ARM = ()
 
 class LogBuilder:
     def __init__(self) -> None:
-        self._columns, self._traits = {CONSTANT: 0}, {CONSTANT: 0}
+        self._columns, self._arm_keys = {CONSTANT: 0}, {CONSTANT: 0}
         self._offsets, self._entries, self._values = array("q", [0]), array("H"), array("d")
         self._arms: dict[Any, int] = {}
         self._offers: list[Offer] = []
@@ -57,8 +58,8 @@ class LogBuilder:
         # Each of an arm's n lines stands for 1/n of the events that show it.
         lines = arms.count(arms[event.played])
         self._repeats += lines > 1
-        chance = min(event.probability * lines, 1.0)
-        self._numbers.extend((event.cost, chance, event.weight, _seconds(event.time)))
+        probability = min(event.probability * lines, 1.0)
+        self._numbers.extend((event.cost, probability, event.weight, _seconds(event.time)))
 
     def finish(self, notes: list[str], warnings: list[str]) -> Log:
         if _EVERY_ARM in self._pools:
@@ -69,38 +70,37 @@ class LogBuilder:
         rank_of = {name: rank for rank, name in enumerate(ordered)}
         ranks = np.array([rank_of[name] for name in names])
         offered = [ranks[list(pool or range(len(names)))].tolist() for pool in self._pools]
-        costs, chances, weights, times = np.frombuffer(self._numbers).reshape(-1, 4).T
-        traits = self._arm_features(ranks)
-        log = Log(
+        costs, probabilities, weights, times = np.frombuffer(self._numbers).reshape(-1, 4).T
+        arm_features = self._arm_features(ranks)
+        arm_coding = Coding.as_named(list(self._arm_keys), sparse=True)
+        return Log(
             self._contexts(),
             ranks[np.frombuffer(self._played, np.int32)],
             0.0 - costs,
             pools=coded_pools(np.frombuffer(self._pool_codes, np.int32), offered),
-            propensities=_weighted(chances, weights),
-            arm_features=traits,
+            propensities=_weighted(probabilities, weights),
+            arm_features=arm_features,
             times=None if np.isnan(times).any() else times,
             arm_names=own_names(ordered),
             feature_names=list(self._columns),
             notes=notes + self._notes(),
             warnings=warnings + self._warnings(weights),
+            _coding=Coding.as_named(list(self._columns), sparse=True),
+            _catalogue=None if arm_features is None else Catalogue(arm_coding, {}),
         )
-        log._coding = Coding.as_named(log.feature_names, sparse=True)
-        if traits is not None:
-            log._catalogue = Catalogue(Coding.as_named(list(self._traits), sparse=True), {})
-        return log
 
     def _arm(self, offer: Offer) -> int:
         identity = frozenset(offer.features.items()) or offer.name
         if (arm := self._arms.get(identity)) is not None:
             return arm
         for name in offer.features:
-            self._traits.setdefault("^" * (name == CONSTANT) + name, len(self._traits))
+            self._arm_keys.setdefault("^" * (name == CONSTANT) + name, len(self._arm_keys))
         self._offers.append(offer)
         count = max(len(self._offers), offer.name if isinstance(offer.name, int) else 0)
-        if count > MOST_ARMS or count * len(self._traits) > MOST_VALUES:
+        if count > MOST_ARMS or count * len(self._arm_keys) > MOST_VALUES:
             raise InputError(
-                f"there are {count:,} arms with {len(self._traits):,} features, over the limit of "
-                f"{MOST_ARMS:,} arms or {MOST_VALUES:,} values. An arm is known by its features: "
+                f"there are {count:,} arms with {len(self._arm_keys):,} features, over the limit "
+                f"of {MOST_ARMS:,} arms or {MOST_VALUES:,} values. An arm is known by its features: "
                 "move those that change with the event to the shared ones"
             )
         return self._arms.setdefault(identity, len(self._arms))
@@ -129,20 +129,20 @@ class LogBuilder:
         return np.asarray(sparse) if small else sparse
 
     def _arm_features(self, ranks: Any) -> Floats | None:
-        if len(self._traits) == 1:
+        if len(self._arm_keys) == 1:
             return None
-        rows = np.zeros((len(ranks), len(self._traits)))
+        rows = np.zeros((len(ranks), len(self._arm_keys)))
         rows[:, 0] = 1
         for rank, offer in zip(ranks, self._offers, strict=True):
             for name, value in offer.features.items():
-                rows[rank, self._traits["^" * (name == CONSTANT) + name]] = value
+                rows[rank, self._arm_keys["^" * (name == CONSTANT) + name]] = value
         return rows
 
     def _notes(self) -> list[str]:
         notes = ["The reward is minus the cost. A constant feature is added."]
-        if len(self._traits) > 1:
+        if len(self._arm_keys) > 1:
             notes.append(
-                f"An arm is known by its features, of which there are {len(self._traits) - 1:,}."
+                f"An arm is known by its features, of which there are {len(self._arm_keys) - 1:,}."
             )
         if self._repeats:
             notes.append(
@@ -159,11 +159,11 @@ class LogBuilder:
         return [message] * bool(np.ptp(weights))
 
 
-def _weighted(chances: Floats, weights: Floats) -> Floats:
+def _weighted(probabilities: Floats, weights: Floats) -> Floats:
     """An event of weight w counts as one of w times less probability. The weights average 1."""
     if not np.ptp(weights):
-        return chances
-    shares = chances / weights
+        return probabilities
+    shares = probabilities / weights
     return np.minimum(shares * min(weights.mean(), 1 / shares.max()), 1.0)
 
 

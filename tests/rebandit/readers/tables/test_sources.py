@@ -12,6 +12,7 @@ import pyarrow as pa
 import pytest
 
 import rebandit as rb
+from rebandit.readers.rows import encode_row
 from rebandit.readers.tables.files import open_table
 from rebandit.readers.tables.nested import expand_nested
 from rebandit.readers.tables.source import Options
@@ -105,7 +106,7 @@ def test_the_entries_of_a_list_or_record_are_features(tmp_path, cells, names, th
         getattr(frame, f"to_{through}")(source := tmp_path / "log", **options)
     log = rb.read_log(source)
     assert (log.feature_names[1:], log.contexts[:2, 1:].tolist()) == (names, [[0.5, 1], [2, 3]])
-    assert log._coding.encode({"c": cells[1]}) == [1, 2, 3]
+    assert encode_row(log._coding, {"c": cells[1]}) == [1, 2, 3]
 
 
 def test_unusual_types_are_read_as_what_they_mean():
@@ -128,7 +129,7 @@ def test_missing_numbers_are_refused_or_filled_and_a_missing_category_is_a_level
     log = rb.read_log(path, fill_missing=True)
     assert log.feature_names[1:] == ("x", "x is missing", "kind=u", "kind=(empty)")
     assert log.contexts[2:4].tolist() == [[1, 3, 1, 0, 1], [1, 2, 0, 1, 0]]
-    assert log._coding.encode({"x": None, "kind": None}) == log.contexts[0].tolist()
+    assert encode_row(log._coding, {"x": None, "kind": None}) == log.contexts[0].tolist()
 
 
 @pytest.mark.parametrize("note", ["Hello,\nred, green, or blue?", "x" * 140_000], ids=len)

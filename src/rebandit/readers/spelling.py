@@ -1,4 +1,4 @@
-"""Single cells as people write them: numbers in either decimal style, truths, labels and names."""
+"""Single cells as people write them: numbers in either decimal style, booleans and column names."""
 
 import math
 import re
@@ -7,9 +7,10 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
+from rebandit.logs.labels import EMPTY, label, tidy
+
 TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 NO_VALUE = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n", "-", "?"}
-EMPTY = "(empty)"  # the category of a cell without a value
 
 _NUMBER = {
     mark: re.compile(
@@ -18,24 +19,7 @@ _NUMBER = {
     for mark, other in (".,", ",.")
 }
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
-_WHOLE = re.compile(r"(0|-?[1-9]\d{0,99})(\.0*)?", re.ASCII)
 _DURATION = re.compile(r"(-?\d+) days?,? \+?(\d+):(\d\d):(\d\d\.?\d*)", re.ASCII)
-
-
-def tidy(cell: str) -> str:
-    """A label without padding, and with its accents in one form."""
-    return unicodedata.normalize("NFC", cell.strip().strip("\0\ufeff").strip())
-
-
-def label(cell: Any) -> str:
-    """A cell of any type as a label; 12 and 12.0 are the same one."""
-    if isinstance(cell, bytes):
-        cell = cell.decode(errors="backslashreplace")
-    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
-        return ""
-    text = tidy(format(cell, "f") if isinstance(cell, Decimal) else str(cell))
-    whole = _WHOLE.fullmatch(text)
-    return whole[1] if whole else text
 
 
 def category(cell: Any) -> str:
@@ -54,11 +38,6 @@ def in_order(labels: list[str]) -> list[str]:
     if all(map(_PLAIN_NUMBER.fullmatch, labels)):
         return sorted(labels, key=lambda text: (Decimal(text), text))
     return sorted(labels)
-
-
-def own_names(labels: list[str]) -> list[Any]:
-    """Integers if every label is one as written, and else the text."""
-    return list(map(int, labels)) if all(map(_WHOLE.fullmatch, labels)) else list(labels)
 
 
 def number(cell: Any, mark: str) -> float:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rebandit.errors import InputError
-from rebandit.logs.spelling import label
+from rebandit.logs.labels import label
 
 SHORTENED = "the list was cut short with '...' when it was printed. Save it whole, as JSON"
 # NumPy prints a scalar inside a list as np.float64(0.5), and an array without commas.

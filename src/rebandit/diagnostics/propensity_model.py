@@ -7,10 +7,10 @@ from scipy.special import log_softmax
 from rebandit._utils import seeds
 from rebandit.checks import Floats, Offsets
 from rebandit.diagnostics.groups import bin_edges
+from rebandit.diagnostics.sampling import commonest_features, dense_columns
 from rebandit.errors import InputError
-from rebandit.logs.log import Log
+from rebandit.logs.log import Log, offered_arms
 from rebandit.logs.pools import portions_at
-from rebandit.logs.sampled import commonest_features, dense_columns, offered_arms
 
 MOST_ARMS = 500
 _FOLDS, _FEWEST_EVENTS, _PERIODS = 5, 50, 48

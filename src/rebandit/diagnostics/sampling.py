@@ -62,12 +62,6 @@ def dense_columns(contexts: Contexts, features: Offsets) -> Floats:
     return matrix[:, features].toarray()
 
 
-def offered_arms(log: Log) -> sparse.csr_array:
-    """A row for each portion of constant pool, with 1 for each arm on offer."""
-    _, offsets, arms = log.pools
-    return sparse.csr_array((np.ones(len(arms)), arms, offsets), (len(offsets) - 1, log.n_arms))
-
-
 def separate_assignments(log: Log) -> Log:
     """One event of each cluster, if a cluster tends to keep its arm, as in an A/B test by user."""
     if log.clusters is None:
