@@ -128,8 +128,8 @@ def write_store(
     feature_names: Sequence[str],
     notes: Sequence[str] = (),
     warnings: Sequence[str] = (),
-    _coding: Coding | None = None,
-    _catalogue: Catalogue | None = None,
+    coding: Coding | None = None,
+    catalogue: Catalogue | None = None,
 ) -> None:
     """Stream pieces to disk. `notes` and `warnings` are read last, so `pieces` may add to them.
 

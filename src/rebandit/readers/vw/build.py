@@ -100,8 +100,8 @@ class LogBuilder:
         if count > MOST_ARMS or count * len(self._arm_keys) > MOST_VALUES:
             raise InputError(
                 f"there are {count:,} arms with {len(self._arm_keys):,} features, over the limit "
-                f"of {MOST_ARMS:,} arms or {MOST_VALUES:,} values. An arm is known by its features: "
-                "move those that change with the event to the shared ones"
+                f"of {MOST_ARMS:,} arms or {MOST_VALUES:,} values. An arm is known by its "
+                "features: move those that change with the event to the shared ones"
             )
         return self._arms.setdefault(identity, len(self._arms))
 
