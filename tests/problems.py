@@ -3,7 +3,7 @@
 import numpy as np
 
 import rebandit as rb
-from rebandit.policies import registry
+from rebandit.specs import registry
 
 POLICIES = [
     rb.LinUCB(alpha=0.7, ridge=2.0),

@@ -6,8 +6,8 @@ from scipy.linalg.lapack import dpotrf
 from rebandit._utils.parallel import parallel_map
 from rebandit.kernels.lanes import WIDTH, load, new_table, store
 from rebandit.kernels.loop import standalone
+from rebandit.kernels.matrices import load_quad, quad_minus, store_quad
 from rebandit.kernels.normals import standard_normal
-from rebandit.kernels.tiles import load_quad, quad_minus, store_quad
 
 from .workloads import Job
 

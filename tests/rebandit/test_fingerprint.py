@@ -89,13 +89,22 @@ def test_the_public_package_brings_in_every_name_that_it_offers(tmp_path):
     assert {PACKAGE.parent / f"{module.replace('.', '/')}.py" for module in modules} <= found
 
 
-def test_the_list_of_policies_which_no_fingerprint_covers_holds_only_imports():
-    _, *statements = ast.parse((PACKAGE / "policies/__init__.py").read_bytes()).body
-    assert {type(statement) for statement in statements} == {ast.ImportFrom}
+@pytest.mark.parametrize("statement", ["import rebandit", "from rebandit import LinUCB"])
+def test_a_lazy_import_is_followed_to_its_kernels(tmp_path, statement):
+    found = dependencies(write(tmp_path, {"mine.py": statement}))
+    assert {PACKAGE / "policies/linear.py", PACKAGE / "kernels/ridge.py"} <= found
+
+
+def test_a_new_built_in_policy_changes_only_what_imports_the_registry():
+    lists = {PACKAGE / "__init__.pyi", PACKAGE / "policies/__init__.py"}
+    for path in PACKAGE.glob("*/**/*.py"):
+        found = dependencies(path)
+        if path not in lists and PACKAGE / "specs/registry.py" not in found:
+            assert not lists & found, path
 
 
 def test_no_module_hides_an_import():
-    """Only the public names, which are listed as imports too, and users' modules come by name."""
+    """Only users' modules, and the policies that a stored learner may name, come by name."""
     by_name = {
         path.relative_to(PACKAGE.parent).as_posix()
         for path in PACKAGE.parent.glob("rebandit*/**/*.py")
@@ -103,4 +112,4 @@ def test_no_module_hides_an_import():
         if isinstance(node, ast.Name | ast.Attribute)
         and ast.unparse(node).endswith(("import_module", "__import__", "resolve_name"))
     }
-    assert by_name == {"rebandit/__init__.py", "rebandit/_utils/user_code.py"}
+    assert by_name == {"rebandit/policies/__init__.py", "rebandit/_utils/user_code.py"}

@@ -21,7 +21,7 @@ sys.modules.setdefault("rfc3987_syntax", None)
 from snakemake.iocontainers import Snakemake
 
 from rebandit._utils.fingerprint import fingerprint
-from rebandit.policies.spec import code_files
+from rebandit.specs.parse import code_files
 from rebandit_papers.workflow.job import preload_libraries, run_job
 from rebandit_papers.workflow.own_work import own_work_problems
 from rebandit_papers.workflow.raw_inputs import identity

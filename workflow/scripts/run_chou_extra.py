@@ -1,6 +1,6 @@
 import pandas as pd
 
-from rebandit._utils.user_code import blaming_own_code
+from rebandit._utils.user_code import user_code_errors
 from rebandit_papers.chou2014.data import Panel, load_samples
 from rebandit_papers.chou2014.extras import extra_candidates
 from rebandit_papers.chou2014.reading import Reading
@@ -16,7 +16,7 @@ paper, fresh = (
     Runs(load_samples(snakemake.input.data)),
     Runs(panel.samples("fresh", params.fresh_runs)),
 )
-with blaming_own_code():
+with user_code_errors():
     tuning = paper.tune(series, tried, reading)
     best = {series: tried[tuning["chosen"].argmax()][1]}
     tables = {"paper": paper.table(best, reading), "fresh": fresh.table(best, reading)}

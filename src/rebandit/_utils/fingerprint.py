@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 _SOURCE_ROOT = Path(__file__).parents[2]
 _OWN_PACKAGES = ("rebandit", "rebandit_papers")
-# Python runs these on the way to any module below them, but they only list names.
+# Python runs these on the way to any module below them, but they only make names available.
 _LISTS = {_SOURCE_ROOT / "rebandit" / folder / "__init__.py" for folder in ("", "policies")}
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 # By name, as one Python may draw on several: those of the system, the user and an environment.
@@ -143,5 +143,6 @@ def _files_under(root: Path, parts: tuple[str, ...], name: str) -> list[Path]:
     return list(filter(Path.is_file, [*on_the_way, *_candidates(root.joinpath(*parts))]))
 
 
-def _candidates(stem: Path) -> tuple[Path, Path]:
-    return Path(f"{stem}.py"), stem / "__init__.py"
+def _candidates(stem: Path) -> tuple[Path, ...]:
+    """A package that imports lazily lists those imports in its stub."""
+    return Path(f"{stem}.py"), stem / "__init__.py", stem / "__init__.pyi"

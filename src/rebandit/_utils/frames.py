@@ -12,7 +12,7 @@ def as_frame(data: Any) -> Any:
     return pd.DataFrame(data)
 
 
-def ends(name: str, interval: Any) -> dict[str, float | None]:
+def interval_columns(name: str, interval: Any) -> dict[str, float | None]:
     """An interval as two columns."""
     low, high = interval or (None, None)
     return {f"{name}_low": low, f"{name}_high": high}

@@ -19,21 +19,22 @@ REFERENCE = re.compile(r"(?P<module>.+?\.py|[\w.]+):(?P<name>\w+)(?:[:,](?P<sett
 _GO_BETWEENS = ("importlib", "numba", "rebandit")
 
 
-def call_own(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+def call_user_code(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
     """Call a user's function. This frame marks where their part of a traceback begins."""
     return function(*arguments, **keywords)
 
 
 @contextmanager
-def blaming_own_code(subject: str = "policy") -> Iterator[None]:
-    """Turn an error raised under `call_own` into one message that gives its file and line."""
+def user_code_errors(subject: str = "policy") -> Iterator[None]:
+    """Turn an error raised under `call_user_code` into one message that gives its file and line."""
     try:
         yield
     except (InputError, MemoryError):
         raise
     except Exception as error:
         frames = list(traceback.walk_tb(error.__traceback__))
-        marks = [at for at, (frame, _) in enumerate(frames) if frame.f_code is call_own.__code__]
+        marker = call_user_code.__code__
+        marks = [at for at, (frame, _) in enumerate(frames) if frame.f_code is marker]
         if not marks:
             raise
         theirs = [
@@ -80,7 +81,7 @@ def _load_module(module: str) -> ModuleType:
         raise InputError(f"there is no file {module}")
     _search_also(Path.cwd())
     try:
-        return call_own(importlib.import_module, module)
+        return call_user_code(importlib.import_module, module)
     except ModuleNotFoundError as error:
         if not f"{module}.".startswith(f"{error.name}."):
             raise
@@ -95,7 +96,7 @@ def _load_file(path: Path) -> ModuleType:
         name += "_"
     found: Any = importlib.util.spec_from_file_location(name, path)
     sys.modules[name] = importlib.util.module_from_spec(found)
-    call_own(found.loader.exec_module, sys.modules[name])
+    call_user_code(found.loader.exec_module, sys.modules[name])
     return sys.modules[name]
 
 

@@ -9,9 +9,9 @@ from rebandit._utils import seeds
 from rebandit._utils.files import write_text
 from rebandit.checks import Floats
 from rebandit.evaluation.simulate import simulate
-from rebandit.policies.spec import parse_policy
 from rebandit.policies.uniform import Uniform
 from rebandit.reporting.assess import assess
+from rebandit.specs.parse import parse_policy
 
 N_VISITS = 5000
 _ONLINE_RUNS = 50

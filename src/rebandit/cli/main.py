@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import click
 
 from rebandit import __version__
-from rebandit._utils.labels import printable
+from rebandit._utils.formatting import printable
 from rebandit.cli.commands import demo, evaluate, inspect, train
 from rebandit.errors import InputError
 

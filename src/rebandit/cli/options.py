@@ -110,7 +110,7 @@ report = file_option(
 
 class ListingPolicies(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        from rebandit.policies.registry import POLICIES
+        from rebandit.specs.registry import POLICIES
 
         rows = [(name, ", ".join(f.name for f in fields(kind))) for name, kind in POLICIES.items()]
         with formatter.section("A POLICY is NAME or NAME:SETTING=VALUE,..."):

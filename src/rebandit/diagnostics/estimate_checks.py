@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rebandit._utils.labels import printable
+from rebandit._utils.formatting import printable
 from rebandit.checks import Floats, Offsets
 from rebandit.errors import LogWarning
 from rebandit.logs.log import Log

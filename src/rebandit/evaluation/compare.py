@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rebandit._utils.digits import decimals
-from rebandit._utils.frames import as_frame, ends
-from rebandit._utils.labels import printable
+from rebandit._utils.formatting import decimals, printable
+from rebandit._utils.frames import as_frame, interval_columns
 from rebandit.diagnostics import estimate_checks
 from rebandit.errors import InputError
 from rebandit.evaluation.baselines import BEST_ARM, LOGGED
@@ -70,9 +69,9 @@ class Comparison(tuple[Row, ...]):
                     "policy": row.name,
                     **row.estimate._cells(),
                     "lift": row.lift,
-                    **ends("lift_interval", row.lift_interval),
+                    **interval_columns("lift_interval", row.lift_interval),
                     "difference": row.difference,
-                    **ends("difference_interval", row.difference_interval),
+                    **interval_columns("difference_interval", row.difference_interval),
                     "verdict": row.verdict,
                     "events_needed": row.events_needed,
                 }

@@ -16,7 +16,7 @@ from rebandit.evaluation.estimate import (
     sampling_errors,
 )
 from rebandit.evaluation.ips import refuse_learner, weigh
-from rebandit.evaluation.target_probabilities import choices
+from rebandit.evaluation.target_probabilities import action_probabilities
 from rebandit.evaluation.weights import inverse_propensities
 from rebandit.logs.log import Log, as_log
 from rebandit.policies.base import Policy
@@ -94,7 +94,7 @@ def corrected_and_weighed(
 ) -> tuple[Result, Result]:
     """The doubly robust result and that of self-normalised IPS, from one pass over the log."""
     shown, expected, predicted = np.empty((3, len(log)))
-    for events, chances in choices(policy, log, seed, label):
+    for events, chances in action_probabilities(policy, log, seed, label):
         rewards = model.predict(events, chances > 0)
         logged = np.arange(len(chances)), log.actions[events]
         shown[events], predicted[events] = chances[logged], rewards[logged]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import softmax, stdtrit
 
 from rebandit import checks
-from rebandit._utils.frames import as_frame, ends
+from rebandit._utils.frames import as_frame, interval_columns
 from rebandit.checks import Floats, Offsets
 from rebandit.diagnostics.estimate_checks import effective_size
 from rebandit.errors import InputError
@@ -140,7 +140,7 @@ class Estimate:
     def _cells(self) -> dict[str, Any]:
         others = ("level", "method", "horizon", "accepted", "effective_size")
         rest = {name: getattr(self, name) for name in others}
-        return {"value": self.value, **ends("interval", self.interval), **rest}
+        return {"value": self.value, **interval_columns("interval", self.interval), **rest}
 
 
 Result = tuple[Estimate, Errors]

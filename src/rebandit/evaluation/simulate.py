@@ -17,10 +17,9 @@ from rebandit.kernels.protocol import State, offer, select, update, update_all
 from rebandit.logs.contexts import Rows, as_contexts, as_rows, is_binary, read_row
 from rebandit.logs.log import as_arm_features
 from rebandit.logs.pools import Pools, PoolsLike, as_pools, portion_at
+from rebandit.policies._static import StaticPolicy
 from rebandit.policies.base import Policy, Problem
-from rebandit.policies.chances import chance_blocks
 from rebandit.policies.custom import as_policy
-from rebandit.policies.fixed import Fixed
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,9 +117,9 @@ def simulate(
     binary = policy.uses_context and is_binary(features)
     problem = Problem(n_arms, features.shape[1], binary, as_arm_features(arm_features, n_arms))
     rng = seeds.generator(seed, "policy")
-    if isinstance(policy, Fixed) and policy.works_on_blocks:
-        blocks = chance_blocks(policy, problem, features, offered)
-        actions = np.concatenate([_drawn(chances, rng) for _, chances in blocks])
+    if isinstance(policy, StaticPolicy) and policy.works_on_blocks:
+        blocks = policy.probability_blocks(problem, features, offered)
+        actions = np.concatenate([_draw_arms(block, rng) for _, block in blocks])
     else:
         state = policy.new_state(problem, rng)
         with forecast(n_events, "The simulation"):
@@ -128,8 +127,8 @@ def simulate(
     return Run(actions, payoffs[np.arange(n_events), actions])
 
 
-def _drawn(chances: Floats, rng: np.random.Generator) -> Indices:
-    totals = chances.cumsum(axis=1)
+def _draw_arms(probabilities: Floats, rng: np.random.Generator) -> Indices:
+    totals = probabilities.cumsum(axis=1)
     return (totals <= rng.random((len(totals), 1)) * totals[:, -1:]).sum(axis=1, dtype=np.int32)
 
 

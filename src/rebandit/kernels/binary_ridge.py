@@ -2,9 +2,9 @@
 
 With n features set, xᵀQ⁻¹x is a sum of n² entries of Q⁻¹, so the inverse itself is kept. A
 Sherman-Morrison step would rewrite all of it for one arm's sake. Instead the step's vector u waits
-in one of four slots, Q⁻¹ = P − Σuuᵀ, and the block's steps are applied together once an arm has
-filled its slots. From row `first`, a block holds w and the four u of each feature in turn, then P
-as a packed triangle, then for each slot a 1 in the lanes of the arms that will fill it next.
+in one of four buffers, Q⁻¹ = P − Σuuᵀ, and the block's steps are applied together once an arm has
+filled its buffers. From row `first`, a block holds w and the four u of each feature in turn, then P
+as a packed triangle, then for each buffer a 1 in the lanes of the arms that will fill it next.
 """
 
 import numpy as np
@@ -12,11 +12,18 @@ import numpy as np
 from rebandit.checks import Floats, Offsets
 from rebandit.kernels.jit import kernel, subroutine
 from rebandit.kernels.lanes import Lanes, any_above, load, maximum, splat, sqrt, store
-from rebandit.kernels.tiles import Quad, inner, load_quad, quad_minus, store_quad
-from rebandit.kernels.triangles import diagonal_rows, triangle
+from rebandit.kernels.matrices import (
+    Quad,
+    diagonal_rows,
+    inner,
+    load_quad,
+    quad_minus,
+    store_quad,
+    triangle,
+)
 
-_SLOTS = 4
-_STRIDE = 1 + _SLOTS
+_BUFFERS = 4
+_STRIDE = 1 + _BUFFERS
 
 
 def suits_binary_form(n_features: int, ridge: float) -> bool:
@@ -25,14 +32,14 @@ def suits_binary_form(n_features: int, ridge: float) -> bool:
 
 
 def binary_depth(n_features: int) -> int:
-    return _STRIDE * n_features + triangle(n_features) + _SLOTS
+    return _STRIDE * n_features + triangle(n_features) + _BUFFERS
 
 
 def binary_prior(n_features: int, ridge: float) -> Floats:
     """The model of an arm that has seen nothing."""
     prior = np.zeros(binary_depth(n_features))
     prior[_STRIDE * n_features + diagonal_rows(n_features)] = 1 / ridge
-    prior[-_SLOTS] = 1
+    prior[-_BUFFERS] = 1
     return prior
 
 
@@ -109,7 +116,7 @@ def binary_update(
 
 @kernel
 def _waiting_products(table: Floats, first: int, features: Offsets) -> Quad:
-    """uᵀx for each slot."""
+    """uᵀx for each buffer."""
     products = (splat(0.0), splat(0.0), splat(0.0), splat(0.0))
     for feature in features:
         products = quad_minus(
@@ -134,7 +141,7 @@ def _multiply_by_inverse(
 
 @kernel
 def _apply_waiting(table: Floats, first: int, size: int) -> None:
-    """P ← P − Σuuᵀ, emptying the slots from the last feature up, as each is no longer needed."""
+    """P ← P − Σuuᵀ, emptying the buffers from the last feature up, as each is no longer needed."""
     empty = (splat(0.0), splat(0.0), splat(0.0), splat(0.0))
     for i in range(size - 1, -1, -1):
         row = first + _STRIDE * size + triangle(i)
@@ -143,7 +150,7 @@ def _apply_waiting(table: Floats, first: int, size: int) -> None:
         if any_above(inner(own, own), 0.0):
             for j in range(i + 1):
                 other, entry = load_quad(table, first + _STRIDE * j + 1), load(table, row + j)
-                for slot in range(_SLOTS):
-                    entry -= own[slot] * other[slot]
+                for buffer in range(_BUFFERS):
+                    entry -= own[buffer] * other[buffer]
                 store(table, row + j, entry)
         store_quad(table, first + _STRIDE * i + 1, empty)

@@ -8,8 +8,7 @@ four; those that fill no panel come first, where they are shortest.
 from rebandit.checks import Floats
 from rebandit.kernels.jit import kernel, subroutine
 from rebandit.kernels.lanes import Lanes, load, maximum, sqrt, store
-from rebandit.kernels.tiles import Quad, inner, load_quad, quad_minus, quad_times
-from rebandit.kernels.triangles import triangle
+from rebandit.kernels.matrices import Quad, inner, load_quad, quad_minus, quad_times, triangle
 
 Panel = tuple[int, int, int, int]
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from rebandit._utils.files import write_text
 from rebandit._utils.fingerprint import without_docstrings
-from rebandit._utils.user_code import call_own
+from rebandit._utils.user_code import call_user_code
 from rebandit.kernels.cache import kernel_folder, sealed
 from rebandit.kernels.jit import OPTIONS, Function, is_builtin
 from rebandit.kernels.protocol import State
@@ -69,7 +69,7 @@ class Loop:
         dispatcher = _build(function, name, signature, folder, OPTIONS)
         self._dispatchers.append(dispatcher)
         compiled = dispatcher.get_overload(signature)
-        return compiled if ours else partial(call_own, compiled)
+        return compiled if ours else partial(call_user_code, compiled)
 
 
 def _kind(value: Any) -> Any:

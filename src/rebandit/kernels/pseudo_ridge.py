@@ -11,8 +11,8 @@ from rebandit.checks import Arrays, Floats
 from rebandit.kernels.cholesky import factorise, solve_lower, solve_upper
 from rebandit.kernels.jit import kernel, subroutine
 from rebandit.kernels.lanes import Lanes, any_above, load, minimum, splat, sqrt, store
+from rebandit.kernels.matrices import diagonal_rows, pack, triangle, unpack
 from rebandit.kernels.small_cholesky import SMALL, small_quadratic, solve_small
-from rebandit.kernels.triangles import diagonal_rows, pack, triangle, unpack
 
 # Keeps entries of V̂ that only ever decay away from the subnormal range, where arithmetic crawls.
 _RESIDUE = 1e-100

@@ -13,7 +13,7 @@ import numpy as np
 from rebandit.checks import Arrays, Floats
 from rebandit.kernels.jit import kernel, subroutine
 from rebandit.kernels.lanes import Lanes, load, splat, store
-from rebandit.kernels.triangles import diagonal_rows, pack, triangle, unpack
+from rebandit.kernels.matrices import diagonal_rows, pack, triangle, unpack
 from rebandit.kernels.unroll import unrolled
 
 

@@ -11,7 +11,7 @@ from rebandit.checks import Floats
 from rebandit.kernels.cholesky import given_entry, pivot_reciprocal
 from rebandit.kernels.jit import kernel, subroutine
 from rebandit.kernels.lanes import Lanes, load, splat, sqrt, store
-from rebandit.kernels.triangles import triangle
+from rebandit.kernels.matrices import triangle
 from rebandit.kernels.unroll import unrolled
 
 SMALL = 10

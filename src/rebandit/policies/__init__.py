@@ -1,21 +1,12 @@
-"""The built-in policies. A line here makes one public, and gives it to the command and the config.
+"""The built-in policies, a file for each family.
 
-This file only lists names, so a new line recompiles and reruns nothing else.
+Support files are private, but for those that pickles name: custom_states, given_numbers, learner
+and trained_model.
 """
 
-from rebandit.policies.always import Always as Always
-from rebandit.policies.best_of import BestOf as BestOf
-from rebandit.policies.delayed import Delayed as Delayed
-from rebandit.policies.fixed import Fixed as Fixed
-from rebandit.policies.hybrid import HybridLinUCB as HybridLinUCB
-from rebandit.policies.linear import EpsilonGreedy as EpsilonGreedy
-from rebandit.policies.linear import LinGreedy as LinGreedy
-from rebandit.policies.linear import LinTS as LinTS
-from rebandit.policies.linear import LinUCB as LinUCB
-from rebandit.policies.pseudo_reward import LinPRGreedy as LinPRGreedy
-from rebandit.policies.pseudo_reward import LinPRUCB as LinPRUCB
-from rebandit.policies.staged import SupLinPRUCB as SupLinPRUCB
-from rebandit.policies.staged import SupLinUCB as SupLinUCB
-from rebandit.policies.ucb import UCB as UCB
-from rebandit.policies.uniform import Uniform as Uniform
-from rebandit.policies.warm_start import WarmStart as WarmStart
+import pkgutil
+from importlib import import_module
+
+# A stored learner gives only the name of its policy's class, so every class must be loaded.
+for _module in pkgutil.iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

@@ -10,7 +10,8 @@ from rebandit.checks import Floats, Indices
 from rebandit.kernels.ties import draw_index
 from rebandit.logs.log import Log
 from rebandit.logs.pools import offer_counts
-from rebandit.policies.base import Policy, Problem
+from rebandit.policies._static import StaticPolicy
+from rebandit.policies.base import Problem
 
 
 class OneArm(NamedTuple):
@@ -28,7 +29,7 @@ class OneArm(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Always(Policy):
+class Always(StaticPolicy):
     """Plays one arm, and a uniform one wherever that is not on offer.
 
     Parameters
@@ -43,11 +44,14 @@ class Always(Policy):
     """
 
     uses_context: ClassVar[bool] = False
-    learns: ClassVar[bool] = False
+    falls_back_to_uniform: ClassVar[bool] = True
     arm: Hashable
 
     def new_state(self, problem: Problem, rng: np.random.Generator) -> OneArm:
         return OneArm(problem.arm_called(self.arm), rng)
+
+    def constant_probabilities(self, problem: Problem) -> Floats:
+        return 1.0 * (np.arange(problem.n_arms) == problem.arm_called(self.arm))
 
     def cautions(self, log: Log) -> list[str]:
         offers = offer_counts(log.pools, log.n_arms)[Problem.of(log).arm_called(self.arm)]

@@ -12,9 +12,9 @@ from rebandit.checks import Arrays
 from rebandit.kernels.jit import is_builtin
 from rebandit.kernels.protocol import State
 from rebandit.logs.log import Log, as_arm_features
+from rebandit.policies._problem import Problem as Problem
+from rebandit.policies._stored import KINDS, StoredPolicy
 from rebandit.policies.learner import Learner
-from rebandit.policies.problem import Problem as Problem
-from rebandit.policies.stored import KINDS, StoredPolicy
 
 _MOST_FEATURES = 2**24
 

@@ -8,15 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from rebandit._utils.user_code import call_own
+from rebandit._utils.user_code import call_user_code
 from rebandit.checks import Arrays
 from rebandit.errors import InputError
 from rebandit.kernels.protocol import State
-from rebandit.policies.attributes import numeric_attributes, set_attributes
+from rebandit.policies._problem import NEEDS_ARM_FEATURES
+from rebandit.policies._stored import StoredPolicy
 from rebandit.policies.base import Policy, Problem
-from rebandit.policies.custom_states import InterpretedState, compiled_state
-from rebandit.policies.problem import NEEDS_ARM_FEATURES
-from rebandit.policies.stored import StoredPolicy
+from rebandit.policies.custom_states import (
+    InterpretedState,
+    compiled_state,
+    numeric_attributes,
+    set_attributes,
+)
 
 _SUPPLIED = ("n_arms", "n_features", "arm_features", "rng", "seed")
 _NOT_A_POLICY = (
@@ -81,7 +85,7 @@ class CustomPolicy(Policy):
             if parameter.default is parameter.empty:
                 raise InputError(f"{self._name} {NEEDS_ARM_FEATURES}")
             del supplied["arm_features"]
-        learner = call_own(self._source, **supplied, **copy.deepcopy(self._settings))
+        learner = call_user_code(self._source, **supplied, **copy.deepcopy(self._settings))
         if learner is self._latest and hasattr(learner, "select"):
             raise InputError(
                 f"{self._name} returns the same object twice: each run needs a new one"
@@ -106,7 +110,7 @@ def as_policy(source: Any, settings: Mapping[str, Any] | None = None) -> Policy:
         return as_policy(source.func, source.keywords | settings)
     if isinstance(source, type) and issubclass(source, Policy):
         _supplied_arguments(source, source.__name__, settings)
-        return call_own(source, **settings).simplified()
+        return call_user_code(source, **settings).simplified()
     if isinstance(source, Policy):
         if settings:
             raise InputError(f"{source!r} is an object, not a class, so it takes no settings")

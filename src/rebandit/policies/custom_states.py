@@ -1,4 +1,7 @@
-"""Guards around a user's learner: it gets its own copy of each context, and its arm is checked."""
+"""A user's learner as a state: guards around its two methods, and its attributes as arrays.
+
+The learner gets its own copy of each context, and the arm that it selects is checked.
+"""
 
 import operator
 import random
@@ -13,8 +16,8 @@ import numpy as np
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from rebandit import checks
-from rebandit._utils.user_code import call_own
-from rebandit.checks import Floats, Indices
+from rebandit._utils.user_code import call_user_code
+from rebandit.checks import Arrays, Floats, Indices
 from rebandit.errors import InputError
 from rebandit.kernels.protocol import State
 
@@ -44,11 +47,11 @@ class InterpretedState:
         watched = self._watched < _WATCHED_CALLS
         before = _global_randomness() if watched else None
         if self._pool_style == "position":
-            answer = call_own(self.learner.select, context.copy(), pool.copy())
+            answer = call_user_code(self.learner.select, context.copy(), pool.copy())
         elif self._pool_style == "keyword":
-            answer = call_own(self.learner.select, context.copy(), pool=pool.copy())
+            answer = call_user_code(self.learner.select, context.copy(), pool=pool.copy())
         else:
-            answer = call_own(self.learner.select, context.copy())
+            answer = call_user_code(self.learner.select, context.copy())
         if watched:
             self._watch(before)
         try:
@@ -64,7 +67,7 @@ class InterpretedState:
         return arm
 
     def update(self, context: Floats, arm: int, reward: float) -> None:
-        call_own(self.learner.update, context.copy(), int(arm), float(reward))
+        call_user_code(self.learner.update, context.copy(), int(arm), float(reward))
 
     def _watch(self, before: object) -> None:
         self._watched += 1
@@ -156,3 +159,43 @@ def _compile(name: str, method: Callable[..., Any], signature: tuple[Any, ...]) 
             f"{name} is a NamedTuple, so it is compiled, but numba cannot compile its "
             f"{method.__name__}. Mend it, or use an ordinary class.\n{error}"
         ) from None
+
+
+def numeric_attributes(learner: Any) -> Arrays:
+    """A refusal if any other attribute could hold something learnt."""
+    found = {}
+    for name, value in _attributes(learner).items():
+        if value is None or callable(value) or isinstance(value, str | np.random.Generator):
+            continue
+        try:
+            found[name] = np.array(value)
+        except ValueError:
+            found[name] = np.array(None)
+        if found[name].dtype.kind not in "biuf":
+            raise InputError(
+                f"{type(learner).__name__}.{name} is a {type(value).__name__}, but an agent can "
+                "store or enlarge only numbers and arrays of them. Keep what it learns in arrays."
+            )
+    return found
+
+
+def set_attributes(learner: Any, arrays: Arrays) -> None:
+    """The inverse of `numeric_attributes`, on a fresh learner. Each keeps its type."""
+    for name, values in arrays.items():
+        fresh = _attributes(learner).get(name)
+        if isinstance(learner, tuple):
+            if isinstance(fresh, np.ndarray) and fresh.flags.writeable:
+                fresh[...] = values
+        elif isinstance(fresh, list) and fresh and isinstance(fresh[0], np.ndarray):
+            setattr(learner, name, list(values.copy()))
+        elif isinstance(fresh, np.ndarray) or (fresh is None and values.ndim):
+            setattr(learner, name, values.copy())
+        else:
+            setattr(learner, name, values.tolist())
+
+
+def _attributes(learner: Any) -> dict[str, Any]:
+    if isinstance(learner, tuple):
+        return dict(zip(learner._fields, learner, strict=True))  # type: ignore[attr-defined]
+    slots = {name: getattr(learner, name) for name in getattr(learner, "__slots__", ())}
+    return slots | getattr(learner, "__dict__", {})

@@ -10,10 +10,10 @@ from rebandit.checks import Arrays, Floats, Indices, Offsets
 from rebandit.errors import InputError
 from rebandit.kernels.jit import kernel
 from rebandit.kernels.protocol import State, accepts, offer, select, teach, update, update_all
-from rebandit.kernels.seats import MOST_MODEL_BYTES
+from rebandit.kernels.slots import MOST_MODEL_BYTES
+from rebandit.policies._stored import KINDS, StoredPolicy
+from rebandit.policies._wrapper import Wrapper
 from rebandit.policies.base import Problem
-from rebandit.policies.stored import KINDS, StoredPolicy
-from rebandit.policies.wrapper import Wrapper
 
 _TAKEN, _DELIVERED = range(2)
 _STORED = ("contexts", "arms", "rewards", "pools", "counts")

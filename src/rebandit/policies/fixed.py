@@ -1,9 +1,9 @@
 """A policy that never learns: each arm's probability, from a function, numbers or a model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -11,14 +11,17 @@ from numba.extending import is_jitted
 from numpy.typing import ArrayLike, NDArray
 
 from rebandit import checks
-from rebandit._utils.user_code import call_own
+from rebandit._utils.user_code import call_user_code
 from rebandit.checks import Arrays, Floats, Indices, Offsets
 from rebandit.errors import InputError
 from rebandit.kernels.jit import kernel
 from rebandit.kernels.protocol import State
-from rebandit.policies.base import Policy, Problem
-from rebandit.policies.given_numbers import SUM_TOLERANCE, Numbers, as_numbers
-from rebandit.policies.stored import StoredPolicy
+from rebandit.logs.contexts import Contexts
+from rebandit.logs.pools import Pools
+from rebandit.policies._static import NO_ARM_ON_OFFER, StaticPolicy
+from rebandit.policies._stored import StoredPolicy
+from rebandit.policies.base import Problem
+from rebandit.policies.given_numbers import SUM_TOLERANCE, Numbers, as_numbers, check_rows
 from rebandit.policies.trained_model import TrainedModel, is_model
 
 
@@ -37,7 +40,7 @@ def _pool_mass(probabilities: Floats, pool: Indices, n_arms: int) -> float:
     for arm in pool:
         mass += probabilities[arm]
     if mass == 0:
-        raise InputError("probabilities gives 0 to every arm of an event's pool")
+        raise InputError(NO_ARM_ON_OFFER)
     return mass
 
 
@@ -54,7 +57,8 @@ def draw_arm(probabilities: Floats, pool: Indices, n_arms: int, rng: np.random.G
 
 def checked_call(probabilities: Callable[[Floats], ArrayLike], context: Floats) -> Floats:
     """What a plain Python function gives for its own copy of the context."""
-    return checks.finite_array("probabilities", call_own(probabilities, context.copy()), ("arms",))
+    answer = call_user_code(probabilities, context.copy())
+    return checks.finite_array("probabilities", answer, ("arms",))
 
 
 @dataclass
@@ -86,30 +90,30 @@ def _compiled_state(probabilities: Any) -> Any:
     return CompiledFixedState
 
 
-# Version 1 pickles name this class with its fields, and call this in place of a compiled one.
+# Version 1 pickles name that class with its fields, and call this to rebuild a compiled state.
 _new_state = InterpretedFixedState
 
 
-class SameChances(NamedTuple):
-    chances: Floats
+class ConstantProbabilities(NamedTuple):
+    probabilities: Floats
     rng: np.random.Generator
 
     def select(self, context: Floats, pool: Indices) -> int:
-        return draw_arm(self.chances, pool, len(self.chances), self.rng)
+        return draw_arm(self.probabilities, pool, len(self.probabilities), self.rng)
 
     def update(self, context: Floats, arm: int, reward: float) -> None:
         """It learns nothing."""
 
 
 @dataclass
-class _AskingModel:
-    chances: Callable[..., Floats]
+class _ModelState:
+    probabilities: Callable[..., Floats]
     n_arms: int
     rng: np.random.Generator
 
     def select(self, context: Floats, pool: Indices) -> int:
         offered = np.isin(np.arange(self.n_arms), pool)[None]
-        given = self.chances(context[None].copy(), offered=offered)[0]
+        given = self.probabilities(context[None].copy(), offered=offered)[0]
         return draw_arm(given, pool, self.n_arms, self.rng)
 
     def update(self, context: Floats, arm: int, reward: float) -> None:
@@ -117,7 +121,7 @@ class _AskingModel:
 
 
 @dataclass(frozen=True)
-class Fixed(Policy):
+class Fixed(StaticPolicy):
     """Draws an arm with given probabilities, rescaled to the pool on offer.
 
     Parameters
@@ -135,7 +139,6 @@ class Fixed(Policy):
     Fixed(probabilities={'old': 0.9, 'new': 0.1})
     """
 
-    learns: ClassVar[bool] = False
     probabilities: Any
 
     def __post_init__(self) -> None:
@@ -171,7 +174,6 @@ class Fixed(Policy):
 
     @property
     def works_on_blocks(self) -> bool:
-        """Whether this is a table or a model, which no compiled loop can ask event by event."""
         return self.vector is None and not callable(self.probabilities)
 
     def for_events(self, n_events: int, order: Offsets | None = None) -> "Fixed":
@@ -182,28 +184,40 @@ class Fixed(Policy):
         checks.same_length(probabilities=len(given.values), log=n_events)
         return self if order is None else Fixed(Numbers(given.values[order], given.labels))
 
-    def chances(
-        self, contexts: Floats, problem: Problem, events: slice, offered: NDArray[np.bool_] | None
+    def constant_probabilities(self, problem: Problem) -> Floats | None:
+        return None if self.vector is None else self.vector.by_arm(problem)
+
+    def unscaled_probabilities(
+        self, problem: Problem, contexts: Floats, events: slice, offered: NDArray[np.bool_] | None
     ) -> Floats:
-        """Those of a function, table or model at a block of events, as yet unchecked."""
         given = self.probabilities
+        if self.vector is not None:
+            return super().unscaled_probabilities(problem, contexts, events, offered)
         if isinstance(given, TrainedModel):
-            return given.chances(contexts, problem, offered)
-        if isinstance(given, Numbers):
-            return given.by_arm(problem, events)
-        found = np.empty((len(contexts), problem.n_arms))
-        if is_jitted(given):
-            call_own(_compiled_fill(), given, np.array(contexts), found)
+            rows = given.probabilities(contexts, problem, offered)
+        elif isinstance(given, Numbers):
+            rows = given.by_arm(problem, events)
         else:
-            _fill(partial(checked_call, given), contexts, found)
-        return found
+            rows = np.empty((len(contexts), problem.n_arms))
+            if is_jitted(given):
+                call_user_code(_compiled_fill(), given, np.array(contexts), rows)
+            else:
+                _fill(partial(checked_call, given), contexts, rows)
+        check_rows(rows)
+        return rows
+
+    def probability_blocks(
+        self, problem: Problem, contexts: Contexts, pools: Pools, label: str | None = None
+    ) -> Iterator[tuple[slice, Floats]]:
+        self.for_events(len(contexts))  # refuses a table of another length
+        return super().probability_blocks(problem, contexts, pools, label)
 
     def new_state(self, problem: Problem, rng: np.random.Generator) -> State:
         given = self.probabilities
         if self.vector is not None:
-            return SameChances(np.array(given.by_arm(problem)), rng)
+            return ConstantProbabilities(np.array(given.by_arm(problem)), rng)
         if isinstance(given, TrainedModel):
-            return _AskingModel(partial(given.chances, problem=problem), problem.n_arms, rng)
+            return _ModelState(partial(given.probabilities, problem=problem), problem.n_arms, rng)
         if isinstance(given, Numbers):
             raise InputError("a table of probabilities is for one log, and cannot meet new events")
         if is_jitted(given):

@@ -10,7 +10,7 @@ from rebandit import checks
 from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.logs.labels import label
-from rebandit.policies.problem import Problem
+from rebandit.policies._problem import Problem
 
 # Enough for single precision, and for a table saved with six decimals.
 SUM_TOLERANCE = 1e-4
@@ -51,11 +51,11 @@ class Numbers:
         return values
 
 
-def check_rows(chances: Floats) -> None:
+def check_rows(rows: Floats) -> None:
     """Refuse rows that are no probabilities."""
-    if not chances.min() >= 0:
+    if not rows.min() >= 0:
         raise InputError("probabilities must hold no negative number and no NaN")
-    totals = chances @ np.ones(chances.shape[-1])
+    totals = rows @ np.ones(rows.shape[-1])
     if np.abs(totals - 1).max() > SUM_TOLERANCE:
         worst = np.ravel(totals)[np.abs(totals - 1).argmax()]
         raise InputError(f"probabilities must add up to 1, not to {worst:.7g}")

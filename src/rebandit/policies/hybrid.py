@@ -19,23 +19,13 @@ from rebandit.checks import Arrays, Floats, Indices
 from rebandit.errors import InputError
 from rebandit.kernels.jit import kernel, subroutine
 from rebandit.kernels.lanes import Lanes, load, maximum, new_table, only, splat, sqrt, store
+from rebandit.kernels.matrices import triangle
 from rebandit.kernels.ridge import (
     ridge_arrays,
     ridge_depth,
     ridge_models,
     ridge_prior,
     ridge_update,
-)
-from rebandit.kernels.seats import (
-    Seating,
-    accepts_seated,
-    check_model_size,
-    models_by_arm,
-    new_seats,
-    place_of,
-    seat_pool,
-    select_seated,
-    set_models,
 )
 from rebandit.kernels.shared_ridge import (
     SharedRidge,
@@ -44,10 +34,20 @@ from rebandit.kernels.shared_ridge import (
     shared_arrays,
     shared_update,
 )
-from rebandit.kernels.triangles import triangle
+from rebandit.kernels.slots import (
+    Slots,
+    accepts_by_blocks,
+    assign_slots,
+    check_model_size,
+    models_by_arm,
+    new_slots,
+    place_of,
+    select_by_blocks,
+    set_models,
+)
 from rebandit.kernels.unroll import unrolled
+from rebandit.policies._problem import NEEDS_ARM_FEATURES
 from rebandit.policies.base import Problem, ScoringPolicy
-from rebandit.policies.problem import NEEDS_ARM_FEATURES
 
 MOST_SHARED_WEIGHTS = 10_000
 # A step that shrinks a variance by more than this leaves C too few digits.
@@ -56,7 +56,7 @@ _written_out = partial(unrolled, written_out=6)
 
 
 class HybridModels(NamedTuple):
-    seats: Seating
+    slots: Slots
     shared: SharedRidge
     work: Floats
     stale: Indices  # one entry: whether Wf and C must be made again from the shared model
@@ -67,24 +67,24 @@ class HybridModels(NamedTuple):
     rng: np.random.Generator
 
     def offer(self, pool: Indices) -> None:
-        seat_pool(self.seats, pool)
+        assign_slots(self.slots, pool)
 
     def select(self, context: Floats, pool: Indices) -> int:
         if self.stale[0]:
             _refresh(self)
-        return select_seated(self, context, pool)
+        return select_by_blocks(self, context, pool)
 
     def accepts(self, context: Floats, pool: Indices, arm: int) -> bool:
         if self.stale[0]:
             _refresh(self)
-        return accepts_seated(self, context, pool, arm)
+        return accepts_by_blocks(self, context, pool, arm)
 
     def update(self, context: Floats, arm: int, reward: float) -> None:
         _learn(self, context, arm, reward)
 
     def score_block(self, context: Floats, block: int) -> Lanes:
         _, means, covariances = _rows(self, block)
-        data = (self.seats.table, means, covariances, self.work)
+        data = (self.slots.table, means, covariances, self.work)
         mean, variance = _add_shared(_own_moments(self, context, block), len(context), data)
         return mean + self.alpha * sqrt(maximum(variance, 0.0))
 
@@ -93,14 +93,14 @@ class HybridModels(NamedTuple):
 def _rows(state: HybridModels, block: int) -> tuple[int, int, int]:
     """Where a block's f, Wf and C begin."""
     size = len(state.work)
-    traits = block * state.seats.depth + size + triangle(size)
+    traits = block * state.slots.depth + size + triangle(size)
     return traits, traits + state.n_traits, traits + state.n_traits + size
 
 
 @kernel
 def _own_moments(state: HybridModels, context: Floats, block: int) -> tuple[Lanes, Lanes]:
     """xᵀA⁻¹b and xᵀA⁻¹x, with u left in `work`."""
-    data = (state.seats.table, block * state.seats.depth, context, state.work, state.ridge)
+    data = (state.slots.table, block * state.slots.depth, context, state.work, state.ridge)
     return _add_own((splat(0.0), splat(0.0)), len(context), data)
 
 
@@ -130,13 +130,13 @@ def _add_shared(moments: tuple[Lanes, Lanes], i: int, data: Any) -> tuple[Lanes,
 @subroutine
 def _learn(state: HybridModels, context: Floats, arm: int, reward: float) -> None:
     """The shared weights see what the arm's own model cannot explain, at the input outer(u, f)."""
-    seats, shared = state.seats, state.shared
-    block, lane = place_of(seats, arm)
+    slots, shared = state.slots, state.shared
+    block, lane = place_of(slots, arm)
     mean, variance = _own_moments(state, context, block)
     traits, index = _rows(state, block)[0], 0
     for i in range(len(context)):
         for trait in range(traits, traits + state.n_traits):
-            shared.inputs[index >> 2, index & 3] = state.work[i, lane] * seats.table[trait, lane]
+            shared.inputs[index >> 2, index & 3] = state.work[i, lane] * slots.table[trait, lane]
             index += 1
     store(shared.scratch, 0, mean)
     target = reward - shared.scratch[0, lane]
@@ -146,15 +146,15 @@ def _learn(state: HybridModels, context: Floats, arm: int, reward: float) -> Non
     state.stale[0] |= total > _CANCELLATION * noise
     if not state.stale[0]:
         _pass_on(state, shared.gain, index, error / total, -1 / total)
-    ridge_update(seats.table, block * seats.depth, context, only(lane), splat(reward), state.work)
+    ridge_update(slots.table, block * slots.depth, context, only(lane), splat(reward), state.work)
 
 
 @subroutine
 def _pass_on(state: HybridModels, vector: Floats, used: int, step: float, weight: float) -> None:
     """Add to each arm's Wf and C, from the vector's first `used` entries as a matrix, times f."""
     count = (used + state.n_traits - 1) // state.n_traits
-    for block in range(len(state.seats.scores)):
-        data = (state.seats.table, _rows(state, block), state.work, vector, state.n_traits)
+    for block in range(len(state.slots.scores)):
+        data = (state.slots.table, _rows(state, block), state.work, vector, state.n_traits)
         _pass_on_row((step, weight), count, data)
 
 
@@ -180,9 +180,9 @@ def _add_trait(product: Lanes, trait: int, data: Any) -> Lanes:
 def _refresh(state: HybridModels) -> None:
     """Wf, and C as a sum over the columns of U, in which nothing cancels."""
     shared, size = state.shared, len(state.shared.diagonal)
-    for block in range(len(state.seats.scores)):
-        for row in range(_rows(state, block)[1], (block + 1) * state.seats.depth):
-            store(state.seats.table, row, splat(0.0))
+    for block in range(len(state.slots.scores)):
+        for row in range(_rows(state, block)[1], (block + 1) * state.slots.depth):
+            store(state.slots.table, row, splat(0.0))
     _pass_on(state, shared.weights, size, 1.0, 0.0)
     for j in range(size):
         for row in range(len(shared.gain)):
@@ -235,24 +235,24 @@ class HybridLinUCB(ScoringPolicy):
             )
         own = ridge_depth(size)
         check_model_size(problem.n_arms, size, 2 * own + n_traits)
-        seats = new_seats(
+        slots = new_slots(
             problem.n_arms, np.pad(ridge_prior(size, self.ridge), (0, n_traits + own))
         )
-        models = models_by_arm(seats)
+        models = models_by_arm(slots)
         models[:, own : own + n_traits] = problem.arm_features
-        set_models(seats, models)
+        set_models(slots, models)
         shared, stale = new_shared_ridge(size * n_traits, self.ridge), np.ones(1, dtype=np.int32)
         settings = (n_traits, self.alpha, self.ridge, self.ties == "random")
-        return HybridModels(seats, shared, new_table(size), stale, *settings, rng)
+        return HybridModels(slots, shared, new_table(size), stale, *settings, rng)
 
     def learnt(self, state: HybridModels) -> Arrays:
-        own = models_by_arm(state.seats)[:, : ridge_depth(len(state.work))]
+        own = models_by_arm(state.slots)[:, : ridge_depth(len(state.work))]
         return ridge_arrays(own, len(state.work)) | shared_arrays(state.shared)
 
     def restore(self, state: HybridModels, arrays: Arrays) -> None:
-        models = models_by_arm(state.seats)
+        models = models_by_arm(state.slots)
         models[:, : ridge_depth(len(state.work))] = ridge_models(arrays)
-        set_models(state.seats, models)
+        set_models(state.slots, models)
         for name, view in shared_arrays(state.shared).items():
             view[...] = arrays[name]
         state.stale[0] = 1

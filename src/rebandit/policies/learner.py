@@ -15,8 +15,8 @@ from rebandit.kernels.protocol import State, offer, select, update
 from rebandit.logs.coding import Coding
 from rebandit.logs.log import as_arm_features
 from rebandit.logs.pools import one_pool
-from rebandit.policies.problem import Problem
-from rebandit.policies.stored import FORMAT_VERSION, KINDS, StoredPolicy, up_to_date
+from rebandit.policies._problem import Problem
+from rebandit.policies._stored import FORMAT_VERSION, KINDS, StoredPolicy, up_to_date
 
 _OFFER, _SELECT, _UPDATE = range(3)
 MOST_DRAWS = 32

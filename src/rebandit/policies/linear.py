@@ -28,21 +28,21 @@ from rebandit.kernels.ridge import (
     ridge_prior,
     ridge_update,
 )
-from rebandit.kernels.seats import (
-    Seating,
-    accepts_seated,
+from rebandit.kernels.slots import (
+    Slots,
+    accepts_by_blocks,
+    assign_slots,
     check_model_size,
     learn_block,
     models_by_arm,
-    new_seats,
+    new_slots,
     place_of,
-    seat_pool,
-    select_seated,
+    select_by_blocks,
     set_models,
-    update_all_seated,
+    update_all_by_blocks,
 )
 from rebandit.kernels.ties import draw_index
-from rebandit.pickled import Version1Tuple
+from rebandit.policies._version1 import Version1Tuple
 from rebandit.policies.base import Problem, ScoringPolicy
 
 
@@ -54,7 +54,7 @@ def look_at(state: State, context: Floats) -> None:
 class LinearModels(NamedTuple):
     """Scores an arm as wᵀx + α·√(xᵀQ⁻¹x), with α times a fresh normal draw if `thompson`."""
 
-    seats: Seating
+    slots: Slots
     work: Floats
     draws: Floats
     alpha: float
@@ -64,42 +64,42 @@ class LinearModels(NamedTuple):
     rng: np.random.Generator
 
     def offer(self, pool: Indices) -> None:
-        seat_pool(self.seats, pool)
+        assign_slots(self.slots, pool)
 
     def select(self, context: Floats, pool: Indices) -> int:
         look_at(self, context)
         explored = _draw_randomness(self, pool)
-        return explored if explored >= 0 else select_seated(self, context, pool)
+        return explored if explored >= 0 else select_by_blocks(self, context, pool)
 
     def accepts(self, context: Floats, pool: Indices, arm: int) -> bool:
         look_at(self, context)
         explored = _draw_randomness(self, pool)
-        return explored == arm if explored >= 0 else accepts_seated(self, context, pool, arm)
+        return explored == arm if explored >= 0 else accepts_by_blocks(self, context, pool, arm)
 
     def update(self, context: Floats, arm: int, reward: float) -> None:
         look_at(self, context)
-        block, lane = place_of(self.seats, arm)
+        block, lane = place_of(self.slots, arm)
         learn_block(self, context, block, only(lane), splat(reward))
 
     def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
         look_at(self, context)
-        update_all_seated(self, context, pool, rewards)
+        update_all_by_blocks(self, context, pool, rewards)
 
     def score_block(self, context: Floats, block: int) -> Lanes:
-        table, first = self.seats.table, block * self.seats.depth
+        table, first = self.slots.table, block * self.slots.depth
         if self.alpha == 0:
             return dot(table, first, context, len(context))
         return _with_bonus(self, block, ridge_moments(table, first, context))
 
     def learn_block(self, context: Floats, block: int, observed: Lanes, rewards: Lanes) -> None:
-        first = block * self.seats.depth
-        ridge_update(self.seats.table, first, context, observed, rewards, self.work)
+        first = block * self.slots.depth
+        ridge_update(self.slots.table, first, context, observed, rewards, self.work)
 
 
 class BinaryLinearModels(NamedTuple):
     """The same policy on many features that are 0 or 1, working only on those that are set."""
 
-    seats: Seating
+    slots: Slots
     work: Floats
     draws: Floats
     alpha: float
@@ -120,14 +120,14 @@ class BinaryLinearModels(NamedTuple):
         self.found[-1] = find_set_features(context, self.found)
 
     def score_block(self, context: Floats, block: int) -> Lanes:
-        table, first = self.seats.table, block * self.seats.depth
+        table, first = self.slots.table, block * self.slots.depth
         features = self.found[: self.found[-1]]
         if self.alpha == 0:
             return binary_mean(table, first, features)
         return _with_bonus(self, block, binary_moments(table, first, len(context), features))
 
     def learn_block(self, context: Floats, block: int, observed: Lanes, rewards: Lanes) -> None:
-        table, first = self.seats.table, block * self.seats.depth
+        table, first = self.slots.table, block * self.slots.depth
         features = self.found[: self.found[-1]]
         binary_update(table, first, len(context), features, observed, rewards, self.work)
 
@@ -147,7 +147,7 @@ def _draw_randomness(state: _Models, pool: Indices) -> int:
     """Make this step's draws; return the arm that ε-greedy explores, or -1."""
     if state.thompson:
         for arm in pool:
-            state.draws[place_of(state.seats, arm)] = standard_normal(state.rng)
+            state.draws[place_of(state.slots, arm)] = standard_normal(state.rng)
     if state.epsilon > 0 and state.rng.random() < state.epsilon:
         return pool[draw_index(state.rng, len(pool))]
     return -1
@@ -161,10 +161,10 @@ class _LinearPolicy(ScoringPolicy):
         self._check_number("ridge", above=True)
 
     def learnt(self, state: LinearModels) -> Arrays:
-        return ridge_arrays(models_by_arm(state.seats), len(state.work))
+        return ridge_arrays(models_by_arm(state.slots), len(state.work))
 
     def restore(self, state: LinearModels, arrays: Arrays) -> None:
-        set_models(state.seats, ridge_models(arrays))
+        set_models(state.slots, ridge_models(arrays))
 
     def _state(
         self,
@@ -177,9 +177,9 @@ class _LinearPolicy(ScoringPolicy):
         n_arms, n_features = problem.n_arms, problem.n_features
         binary = problem.binary and suits_binary_form(n_features, self.ridge)
         check_model_size(n_arms, n_features, (binary_depth if binary else ridge_depth)(n_features))
-        seats = new_seats(n_arms, (binary_prior if binary else ridge_prior)(n_features, self.ridge))
-        scratch = (new_table(n_features), new_table(len(seats.scores)))
-        fields = (seats, *scratch, alpha, epsilon, thompson, self.ties == "random", rng)
+        slots = new_slots(n_arms, (binary_prior if binary else ridge_prior)(n_features, self.ridge))
+        scratch = (new_table(n_features), new_table(len(slots.scores)))
+        fields = (slots, *scratch, alpha, epsilon, thompson, self.ties == "random", rng)
         if binary:
             found = np.zeros(n_features + 1, dtype=np.int64)
             return BinaryLinearModels(*fields, found)  # type: ignore[call-arg]

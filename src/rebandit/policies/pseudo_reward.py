@@ -18,27 +18,27 @@ from rebandit.kernels.pseudo_ridge import (
     pseudo_ridge_width,
 )
 from rebandit.kernels.ridge import dot
-from rebandit.kernels.seats import (
-    Seating,
-    accepts_seated,
+from rebandit.kernels.slots import (
+    Slots,
+    accepts_by_blocks,
+    assign_slots,
     blocks_in_use,
     check_model_size,
     learn_block,
     models_by_arm,
-    new_seats,
+    new_slots,
     occupied,
-    seat_pool,
-    select_seated,
+    select_by_blocks,
     set_models,
-    update_all_seated,
+    update_all_by_blocks,
 )
 from rebandit.kernels.small_cholesky import SMALL
-from rebandit.pickled import Version1Tuple
+from rebandit.policies._version1 import Version1Tuple
 from rebandit.policies.base import Problem, ScoringPolicy
 
 
 class PseudoRewardModels(NamedTuple):
-    seats: Seating
+    slots: Slots
     work: Floats
     widths: Floats  # a row for each block
     measured: Floats  # the context that all the widths are for, or NaN: an update can reuse them
@@ -50,23 +50,23 @@ class PseudoRewardModels(NamedTuple):
     rng: np.random.Generator
 
     def offer(self, pool: Indices) -> None:
-        seat_pool(self.seats, pool)
+        assign_slots(self.slots, pool)
         self.measured[0] = np.nan
 
     def score_block(self, context: Floats, block: int) -> Lanes:
-        scores = dot(self.seats.table, block * self.seats.depth, context, len(context))
+        scores = dot(self.slots.table, block * self.slots.depth, context, len(context))
         if self.alpha > 0:
             _measure(self, context, block)
             scores += self.alpha * load(self.widths, block)
         return scores
 
     def select(self, context: Floats, pool: Indices) -> int:
-        arm = select_seated(self, context, pool)
+        arm = select_by_blocks(self, context, pool)
         _remember(self, context, True)
         return arm
 
     def accepts(self, context: Floats, pool: Indices, arm: int) -> bool:
-        accepted = accepts_seated(self, context, pool, arm)
+        accepted = accepts_by_blocks(self, context, pool, arm)
         _remember(self, context, accepted)
         return accepted
 
@@ -75,31 +75,31 @@ class PseudoRewardModels(NamedTuple):
         for feature in range(len(context)):
             known &= self.measured[feature] == context[feature]
         if self.beta > 0 and not known:
-            for block in range(blocks_in_use(self.seats)):
+            for block in range(blocks_in_use(self.slots)):
                 _measure(self, context, block)
-        for block in range(blocks_in_use(self.seats)):
-            played = only(self.seats.seat_of[arm] - block * WIDTH)
+        for block in range(blocks_in_use(self.slots)):
+            played = only(self.slots.slot_of[arm] - block * WIDTH)
             learn_block(self, context, block, played, splat(reward))
 
     def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
-        update_all_seated(self, context, pool, rewards)
+        update_all_by_blocks(self, context, pool, rewards)
 
     def learn_block(self, context: Floats, block: int, observed: Lanes, rewards: Lanes) -> None:
-        table, first = self.seats.table, block * self.seats.depth
-        imputed = occupied(self.seats, block) - observed
+        table, first = self.slots.table, block * self.slots.depth
+        imputed = occupied(self.slots, block) - observed
         bounds = dot(table, first, context, len(context)) + self.beta * load(self.widths, block)
         pseudo_ridge_add(table, first, context, observed, rewards, imputed, bounds, self.eta)
         # Blocks are taught in order. A large one is refitted while it is still in the cache.
         if len(context) > SMALL:
             pseudo_ridge_refit(table, first, 1, len(context), self.ridge)
-        elif block + 1 == blocks_in_use(self.seats):
+        elif block + 1 == blocks_in_use(self.slots):
             pseudo_ridge_refit(table, 0, block + 1, len(context), self.ridge)
         self.measured[0] = np.nan
 
 
 @kernel
 def _measure(state: PseudoRewardModels, context: Floats, block: int) -> None:
-    width = pseudo_ridge_width(state.seats.table, block * state.seats.depth, context, state.work)
+    width = pseudo_ridge_width(state.slots.table, block * state.slots.depth, context, state.work)
     store(state.widths, block, width)
 
 
@@ -127,16 +127,16 @@ class _PseudoRewardPolicy(ScoringPolicy):
     def new_state(self, problem: Problem, rng: np.random.Generator) -> PseudoRewardModels:
         n_arms, n_features = problem.n_arms, problem.n_features
         check_model_size(n_arms, n_features, pseudo_ridge_depth(n_features))
-        seats = new_seats(n_arms, pseudo_ridge_prior(n_features, self.ridge))
+        slots = new_slots(n_arms, pseudo_ridge_prior(n_features, self.ridge))
         settings = (self.alpha, self.beta, self.eta, self.ridge, self.ties == "random")
-        work, widths = new_table(n_features), new_table(len(seats.scores))
-        return PseudoRewardModels(seats, work, widths, np.full(n_features, np.nan), *settings, rng)
+        work, widths = new_table(n_features), new_table(len(slots.scores))
+        return PseudoRewardModels(slots, work, widths, np.full(n_features, np.nan), *settings, rng)
 
     def learnt(self, state: PseudoRewardModels) -> Arrays:
-        return pseudo_ridge_arrays(models_by_arm(state.seats), len(state.work))
+        return pseudo_ridge_arrays(models_by_arm(state.slots), len(state.work))
 
     def restore(self, state: PseudoRewardModels, arrays: Arrays) -> None:
-        set_models(state.seats, pseudo_ridge_models(arrays))
+        set_models(state.slots, pseudo_ridge_models(arrays))
         state.measured[0] = np.nan
 
 

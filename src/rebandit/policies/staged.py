@@ -1,32 +1,176 @@
-"""SupLinPRUCB and SupLinUCB: the variants for which Chou et al. 2014 prove a regret bound."""
+"""SupLinPRUCB and SupLinUCB: the variants for which Chou et al. 2014 prove a regret bound.
+
+Their Algorithm 2 refits a stage's model from its index set at every call. The set only grows, in
+order, so one model a stage that is kept up to date gives the same numbers in linear time.
+"""
 
 import math
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from rebandit import checks
-from rebandit.checks import Arrays
+from rebandit.checks import Arrays, Floats, Indices
 from rebandit.errors import InputError
-from rebandit.kernels.lanes import new_table
+from rebandit.kernels.jit import kernel
+from rebandit.kernels.lanes import WIDTH, Lanes, load, new_table, only, splat, store
 from rebandit.kernels.pseudo_ridge import (
+    pseudo_ridge_add,
     pseudo_ridge_arrays,
     pseudo_ridge_depth,
     pseudo_ridge_models,
     pseudo_ridge_prior,
+    pseudo_ridge_refit,
+    pseudo_ridge_width,
 )
-from rebandit.kernels.seats import (
+from rebandit.kernels.ridge import dot
+from rebandit.kernels.slots import (
+    Slots,
+    assign_slots,
+    blocks_in_use,
     check_model_size,
     models_by_arm,
-    new_seats,
+    new_slots,
+    occupied,
+    scatter_values,
     set_models,
 )
+from rebandit.kernels.ties import best_arm, tie_threshold
 from rebandit.policies.base import Problem, ScoringPolicy
-from rebandit.policies.stages import STALE, StagedState
 
+_STALE = -1
 _LONGEST_HORIZON = 2**62
 _MARGIN = 2.0  # line 11 of Algorithm 3
+
+
+class StagedState(NamedTuple):
+    """Stages count from 0 here. `estimates`, `widths` and `reached` describe the latest round."""
+
+    slots: Slots  # a block holds one model for each stage, one below the other
+    stage_depth: int
+    work: Floats
+    estimates: Floats  # wᵀx, by stage, block and lane
+    widths: Floats
+    reached: Indices  # by arm: the last stage at which it was a candidate
+    latest: Floats  # the latest round's context
+    outcome: Indices  # its stage (stale after learning or a new pool), and whether it explores
+    multiple: float  # 1 + α + ρ
+    narrow: float  # 1/√T
+    margin: float  # an arm goes on within this many times 2^-s of the highest upper bound
+    imputes: bool
+    beta: float
+    eta: float
+    ridge: float
+    random_ties: bool
+    rng: np.random.Generator
+
+    def offer(self, pool: Indices) -> None:
+        assign_slots(self.slots, pool)
+        self.outcome[0] = _STALE
+
+    def select(self, context: Floats, pool: Indices) -> int:
+        slots = self.slots
+        stage, explores = _outcome(self, context)
+        for arm in pool:
+            estimate, width = estimate_and_width(self, stage, arm)
+            # Exploring by the upper bound would let a stage's rewards decide its members.
+            score = width if explores else estimate + width
+            slots.scores.flat[slots.slot_of[arm]] = score if self.reached[arm] == stage else -np.inf
+        return best_arm(slots.scores.flat, slots.slot_of, pool, self.random_ties, self.rng)
+
+    def update(self, context: Floats, arm: int, reward: float) -> None:
+        stage, explores = _outcome(self, context)
+        if explores:
+            slot = self.slots.slot_of[arm]
+            for block in range(blocks_in_use(self.slots)):
+                if self.imputes or block == slot // WIDTH:
+                    _learn(self, stage, block, context, only(slot - block * WIDTH), splat(reward))
+
+    def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
+        slots = self.slots
+        stage, explores = _outcome(self, context)
+        if explores:
+            scatter_values(slots, pool, rewards)
+            for block in range(blocks_in_use(slots)):
+                observed = occupied(slots, block)
+                _learn(self, stage, block, context, observed, load(slots.scores, block))
+
+
+@kernel
+def estimate_and_width(state: StagedState, stage: int, arm: int) -> tuple[float, float]:
+    """What a stage that the latest round visited made of an arm."""
+    slot = state.slots.slot_of[arm]
+    place = (stage, slot // WIDTH, slot % WIDTH)
+    return state.estimates[place], state.widths[place]
+
+
+@kernel
+def first_row(state: StagedState, stage: int, block: int) -> int:
+    """Where a stage's models for a block of arms begin in the table."""
+    return block * state.slots.depth + stage * state.stage_depth
+
+
+@kernel
+def _outcome(state: StagedState, context: Floats) -> tuple[int, bool]:
+    """Descend, unless that was just done: an update may or may not follow its own selection."""
+    known = state.outcome[0] != _STALE
+    for feature in range(len(context)):
+        known &= state.latest[feature] == context[feature]
+        state.latest[feature] = context[feature]
+    if not known:
+        state.outcome[0], state.outcome[1] = _descend(state, context)
+    return state.outcome[0], state.outcome[1] == 1
+
+
+@kernel
+def _descend(state: StagedState, context: Floats) -> tuple[int, bool]:
+    """Algorithm 3: the stage at which this round ends, and whether it is stored there."""
+    slots = state.slots
+    pool = slots.arm_at[: slots.taken[0]]
+    for arm in pool:
+        state.reached[arm] = 0
+    stage, threshold = 0, 0.5
+    while True:
+        _score_stage(state, stage, context)
+        widest, highest = 0.0, -np.inf
+        for arm in pool:
+            if state.reached[arm] == stage:
+                estimate, width = estimate_and_width(state, stage, arm)
+                widest, highest = max(widest, width), max(highest, estimate + width)
+        explores = tie_threshold(widest) > threshold
+        if explores or tie_threshold(widest) <= state.narrow or stage + 1 == len(state.widths):
+            return stage, explores
+        for arm in pool:
+            estimate, width = estimate_and_width(state, stage, arm)
+            close = estimate + width >= tie_threshold(highest - state.margin * threshold)
+            state.reached[arm] += close and state.reached[arm] == stage
+        stage, threshold = stage + 1, threshold / 2
+
+
+@kernel
+def _score_stage(state: StagedState, stage: int, context: Floats) -> None:
+    """BaseLinPRUCB's answer: lines 17 and 18 of Algorithm 2."""
+    table = state.slots.table
+    for block in range(blocks_in_use(state.slots)):
+        first = first_row(state, stage, block)
+        store(state.estimates[stage], block, dot(table, first, context, len(context)))
+        uncertainty = pseudo_ridge_width(table, first, context, state.work)
+        store(state.widths[stage], block, state.multiple * uncertainty)
+
+
+@kernel
+def _learn(
+    state: StagedState, stage: int, block: int, context: Floats, observed: Lanes, rewards: Lanes
+) -> None:
+    """BaseLinPRUCB's fit: lines 6 to 15 of Algorithm 2, for one more round."""
+    state.outcome[0] = _STALE
+    imputed = occupied(state.slots, block) - observed if state.imputes else splat(0.0)
+    table, first = state.slots.table, first_row(state, stage, block)
+    bounds = dot(table, first, context, len(context))
+    bounds += state.beta * pseudo_ridge_width(table, first, context, state.work)
+    pseudo_ridge_add(table, first, context, observed, rewards, imputed, bounds, state.eta)
+    pseudo_ridge_refit(table, first, 1, len(context), state.ridge)
 
 
 @dataclass(frozen=True)
@@ -60,16 +204,16 @@ class StagedPolicy(ScoringPolicy):
         # No round passes the first stage with 2^-s <= 1/√T, which is within the paper's ⌈ln T⌉.
         stages = max(1, ((self.horizon - 1).bit_length() + 1) // 2)
         check_model_size(n_arms, n_features, stages * pseudo_ridge_depth(n_features))
-        seats = new_seats(n_arms, np.tile(pseudo_ridge_prior(n_features, self.ridge), stages))
+        slots = new_slots(n_arms, np.tile(pseudo_ridge_prior(n_features, self.ridge), stages))
         return StagedState(
-            seats,
+            slots,
             pseudo_ridge_depth(n_features),
             new_table(n_features),
-            new_table(stages, len(seats.scores)),
-            new_table(stages, len(seats.scores)),
+            new_table(stages, len(slots.scores)),
+            new_table(stages, len(slots.scores)),
             np.zeros(n_arms, dtype=np.int32),
             np.zeros(n_features),
-            np.array([STALE, 0], dtype=np.int32),
+            np.array([_STALE, 0], dtype=np.int32),
             self.width_multiple(n_arms),
             1 / math.sqrt(self.horizon),
             _MARGIN,
@@ -81,11 +225,11 @@ class StagedPolicy(ScoringPolicy):
 
     def learnt(self, state: StagedState) -> Arrays:
         """A model for each arm and stage."""
-        models = models_by_arm(state.seats).reshape(len(state.reached), -1, state.stage_depth)
+        models = models_by_arm(state.slots).reshape(len(state.reached), -1, state.stage_depth)
         return pseudo_ridge_arrays(models, len(state.latest))
 
     def restore(self, state: StagedState, arrays: Arrays) -> None:
-        set_models(state.seats, pseudo_ridge_models(arrays).reshape(len(state.reached), -1))
+        set_models(state.slots, pseudo_ridge_models(arrays).reshape(len(state.reached), -1))
 
     def _imputation(self) -> tuple[bool, float, float]:
         """Whether the arms not played get pseudo-rewards, and with what β and η."""

@@ -1,4 +1,4 @@
-"""A model that was trained elsewhere, as each arm's chance for a block of contexts."""
+"""A model that was trained elsewhere, as action probabilities for a block of contexts."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rebandit import checks
-from rebandit._utils.user_code import call_own
+from rebandit._utils.user_code import call_user_code
 from rebandit.checks import Floats, Offsets
 from rebandit.errors import InputError
 from rebandit.logs.labels import label
-from rebandit.policies.problem import Problem
+from rebandit.policies._problem import Problem
 
 
 def is_model(candidate: object) -> bool:
@@ -26,12 +26,13 @@ class TrainedModel:
     def __repr__(self) -> str:
         return type(self.model).__name__
 
-    def chances(
+    def probabilities(
         self, contexts: Floats, problem: Problem, offered: NDArray[np.bool_] | None
     ) -> Floats:
         """Not yet rescaled to the pools, which matter here only to who scores highest."""
         rows, soft = self._inputs(contexts, problem), hasattr(self.model, "predict_proba")
-        given = np.asarray(call_own(self.model.predict_proba if soft else self.model.predict, rows))
+        predict = self.model.predict_proba if soft else self.model.predict
+        given = np.asarray(call_user_code(predict, rows))
         if given.shape == (len(contexts), 1) and not soft:
             given = given[:, 0]
         if given.ndim not in (1, 2) or len(given) != len(contexts):
@@ -95,6 +96,6 @@ class TrainedModel:
 
 
 def _certain(arms: Offsets, n_arms: int) -> Floats:
-    chances = np.zeros((len(arms), n_arms))
-    chances[np.arange(len(arms)), arms] = 1
-    return chances
+    rows = np.zeros((len(arms), n_arms))
+    rows[np.arange(len(arms)), arms] = 1
+    return rows

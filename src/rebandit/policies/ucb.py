@@ -8,7 +8,7 @@ import numpy as np
 from rebandit import checks
 from rebandit.checks import Arrays, Floats, Indices
 from rebandit.kernels.ties import best_arm
-from rebandit.pickled import Version1Tuple
+from rebandit.policies._version1 import Version1Tuple
 from rebandit.policies.base import Problem, ScoringPolicy
 
 _UNTRIED = 1e300

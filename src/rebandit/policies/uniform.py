@@ -7,7 +7,8 @@ import numpy as np
 
 from rebandit.checks import Floats, Indices
 from rebandit.kernels.ties import draw_index
-from rebandit.pickled import Version1Tuple
+from rebandit.policies._static import StaticPolicy
+from rebandit.policies._version1 import Version1Tuple
 from rebandit.policies.base import Policy, Problem
 
 
@@ -22,14 +23,16 @@ class UniformDraws(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Uniform(Policy):
+class Uniform(StaticPolicy):
     """Plays each arm of the pool with equal probability."""
 
     uses_context: ClassVar[bool] = False
-    learns: ClassVar[bool] = False
 
     def new_state(self, problem: Problem, rng: np.random.Generator) -> UniformDraws:
         return UniformDraws(rng)
+
+    def constant_probabilities(self, problem: Problem) -> Floats:
+        return np.full(problem.n_arms, 1 / problem.n_arms)
 
     def without_exploration(self) -> tuple[Policy, float]:
         return self, 1.0

@@ -12,10 +12,10 @@ from rebandit._utils import seeds
 from rebandit.checks import Arrays, Indices
 from rebandit.kernels.protocol import State
 from rebandit.logs.log import Log, as_log
+from rebandit.policies._pretraining import Lessons
+from rebandit.policies._stored import StoredPolicy
+from rebandit.policies._wrapper import Wrapper
 from rebandit.policies.base import Problem
-from rebandit.policies.stored import StoredPolicy
-from rebandit.policies.teaching import Lessons
-from rebandit.policies.wrapper import Wrapper
 
 _MATCHED_EVENTS = 64
 # For each policy: the latest problem, that problem as the state sees it, the state, its stream.

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rebandit._utils.digits import decimals
+from rebandit._utils.formatting import decimals
 
 Entry = dict[str, Any]
 

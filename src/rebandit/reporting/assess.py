@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from rebandit._utils.files import PathLike
-from rebandit._utils.user_code import blaming_own_code
+from rebandit._utils.user_code import user_code_errors
 from rebandit.errors import InputError, LogWarning
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
-from rebandit.policies.spec import candidates
 from rebandit.readers.read import read_log
 from rebandit.reporting.findings import FIELDS, compared, replayed
+from rebandit.specs.parse import candidates
 
 FORMAT_VERSION = 1
 DEFAULT_POLICIES = ("linucb", "ucb", "uniform")
@@ -46,7 +46,7 @@ def assess(
     settings["progress"] = progress
     if method != "replay":
         settings["threads"] = threads
-    with warnings.catch_warnings(record=True) as others, blaming_own_code():
+    with warnings.catch_warnings(record=True) as others, user_code_errors():
         warnings.simplefilter("ignore", LogWarning)
         named = read_policies(policies or (["uniform"] if fixed else DEFAULT_POLICIES), reading)
         log = read_assuming(source, progress=progress, **reading)

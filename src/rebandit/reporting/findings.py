@@ -14,7 +14,7 @@ from rebandit.evaluation.estimate import Estimate
 from rebandit.evaluation.replay import replay
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
-from rebandit.policies.spec import always_spec, one_policy
+from rebandit.specs.parse import always_spec, one_policy
 
 FIELDS = (
     *("policy", "method", "value", "interval", "accepted", "horizon", "effective_size"),

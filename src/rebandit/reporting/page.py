@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rebandit._utils.files import write_text
-from rebandit._utils.labels import printable
+from rebandit._utils.formatting import printable
 from rebandit.reporting import advice
 from rebandit.reporting.plot import curves_as_svg, looks
 

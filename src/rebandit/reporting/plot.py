@@ -15,7 +15,7 @@ from matplotlib.ft2font import FT2Font
 from wcwidth import wcswidth
 
 from rebandit._utils.files import atomic
-from rebandit._utils.labels import printable
+from rebandit._utils.formatting import printable
 from rebandit.reporting.advice import ranked, rows, title, verdict
 
 _FONT = "DejaVu Sans"  # it ships with matplotlib

@@ -8,8 +8,7 @@ from typing import Any
 import click
 from wcwidth import wcswidth
 
-from rebandit._utils.digits import decimals
-from rebandit._utils.labels import printable
+from rebandit._utils.formatting import decimals, printable
 from rebandit.reporting.advice import advice, digits_of, relative_lift, rows, title, verdict
 
 _MOST_ARMS = 40

@@ -4,14 +4,14 @@ import warnings
 from typing import Any
 
 from rebandit._utils.files import PathLike
-from rebandit._utils.user_code import blaming_own_code
+from rebandit._utils.user_code import user_code_errors
 from rebandit.errors import InputError, LogWarning
 from rebandit.evaluation.evaluate import evaluate
 from rebandit.policies.best_of import BestOf
-from rebandit.policies.spec import one_policy
 from rebandit.reporting.assess import FORMAT_VERSION, read_assuming, read_policies
 from rebandit.reporting.findings import chosen_spec
 from rebandit.service.train import checked_floor, train
+from rebandit.specs.parse import one_policy
 
 
 def train_and_save(
@@ -25,7 +25,7 @@ def train_and_save(
     **reading: Any,
 ) -> dict[str, Any]:
     """What `rebandit train --json` prints."""
-    with warnings.catch_warnings(record=True) as said, blaming_own_code():
+    with warnings.catch_warnings(record=True) as said, user_code_errors():
         warnings.simplefilter("always", LogWarning)
         listed = read_policies([policy], reading)[policy]
         log, chosen = read_assuming(source, progress=progress, **reading), None

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rebandit import checks
 from rebandit._utils import seeds
-from rebandit._utils.user_code import call_own
+from rebandit._utils.user_code import call_user_code
 from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.logs.contexts import Contexts
@@ -111,13 +111,13 @@ def _asking(ask: Callable[[int, Floats], Any]) -> Predictor:
 def _fitted(regressor: Any, rows: Floats, rewards: Floats) -> Callable[[Floats], Floats]:
     """A classifier gives the mean of its classes."""
     model = copy.deepcopy(regressor)
-    call_own(model.fit, rows, rewards)
+    call_user_code(model.fit, rows, rewards)
 
     def predict(rows: Floats) -> Floats:
         if hasattr(model, "predict_proba") and hasattr(model, "classes_"):
-            given = call_own(model.predict_proba, rows) @ model.classes_
+            given = call_user_code(model.predict_proba, rows) @ model.classes_
         else:
-            given = np.ravel(call_own(model.predict, rows))
+            given = np.ravel(call_user_code(model.predict, rows))
         return checks.finite_array("reward_model's predictions", given, ("events",))
 
     return predict

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from rebandit import checks
 from rebandit._utils.files import PathLike
-from rebandit._utils.labels import printable
+from rebandit._utils.formatting import printable
 from rebandit.checks import Indices
 from rebandit.errors import InputError
 from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.labels import label
-from rebandit.policies.chances import exact_chances, has_exact_chances
+from rebandit.policies._static import StaticPolicy
 from rebandit.policies.learner import MOST_DRAWS
 from rebandit.readers.rows import encode_row
 from rebandit.readers.spelling import TRUTH
@@ -79,17 +79,18 @@ class Agent:
             self._learner._context[:] = context
             uniform = 1 - (1 - self._exploration) * (1 - min(self._floor * len(offered), 1.0))
             if self._exact:
-                chances = (1 - uniform) * self._fixed_chances(offered) + uniform / len(offered)
-                totals = chances.cumsum()
+                probabilities = (1 - uniform) * self._static_probabilities(offered)
+                probabilities += uniform / len(offered)
+                totals = probabilities.cumsum()
                 place = np.searchsorted(totals, self._rng.random() * totals[-1], side="right")
-                return Choice(self._labels[offered[place]], min(float(chances[place]), 1.0))
+                return Choice(self._labels[offered[place]], min(float(probabilities[place]), 1.0))
             # Given its draws, these are exactly the probabilities with which the arm is picked.
             drawn = self._learner._draw(self._n_draws)
             arm = drawn[0]
             if uniform and self._rng.random() < uniform:
                 arm = int(offered[int(self._rng.random() * len(offered))])
-            chance = (1 - uniform) * drawn.count(arm) / len(drawn) + uniform / len(offered)
-            return Choice(self._labels[arm], min(chance, 1.0))
+            probability = (1 - uniform) * drawn.count(arm) / len(drawn) + uniform / len(offered)
+            return Choice(self._labels[arm], min(probability, 1.0))
 
     def learn(
         self, row: Any, arm: Hashable, reward: float, pool: Iterable[Hashable] | None = None
@@ -146,7 +147,7 @@ class Agent:
         self._number_of = {name: arm for arm, name in enumerate(problem.labels)}
         self._number_of |= {name: arm for arm, name in enumerate(self._labels) if type(name) is str}
         self._pools: dict[Any, Indices] = {}
-        self._exact = has_exact_chances(policy)  # type: ignore[arg-type]
+        self._exact = isinstance(policy, StaticPolicy)
         self._n_draws = MOST_DRAWS if policy.draws_at_random else 1  # type: ignore[attr-defined]
 
     def _find(self, arm: Any) -> int | None:
@@ -173,14 +174,13 @@ class Agent:
         self._learner._offer(offered)
         return offered
 
-    def _fixed_chances(self, offered: Indices) -> NDArray[Any]:
+    def _static_probabilities(self, offered: Indices) -> NDArray[Any]:
         learner: Any = self._learner
         mask = np.zeros((1, learner.n_arms), dtype=bool)
         mask[0, offered] = True
         contexts = learner._context[None].copy()
-        return exact_chances(learner._policy, learner._problem, contexts, slice(1), mask)[
-            0, offered
-        ]
+        rows = learner._policy.action_probabilities(learner._problem, contexts, slice(1), mask)
+        return rows[0, offered]
 
     def _grow(self, arms: list[Any], features: list[Any]) -> None:
         """A learner with more arms, each as yet untrained, takes over what this one has learnt."""

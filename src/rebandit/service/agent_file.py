@@ -16,10 +16,10 @@ from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.coding import Coding
 from rebandit.logs.log import as_arm_features
 from rebandit.logs.store import plain_name
+from rebandit.policies._problem import Problem
+from rebandit.policies._stored import KINDS
 from rebandit.policies.base import Policy
 from rebandit.policies.learner import Learner
-from rebandit.policies.problem import Problem
-from rebandit.policies.stored import KINDS
 
 VERSION = 1
 _FORMAT = "rebandit-agent"

@@ -10,12 +10,12 @@ from rebandit._utils.files import PathLike
 from rebandit.diagnostics import estimate_checks
 from rebandit.errors import InputError
 from rebandit.logs.log import Log, as_log
+from rebandit.policies._pretraining import Lessons
+from rebandit.policies._problem import Problem
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
 from rebandit.policies.custom import as_policy
 from rebandit.policies.learner import Learner
-from rebandit.policies.problem import Problem
-from rebandit.policies.teaching import Lessons
 from rebandit.service.agent import Agent
 from rebandit.service.agent_file import Contents, read_agent
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from rebandit._utils.user_code import blaming_own_code
+from rebandit._utils.user_code import user_code_errors
 from rebandit.evaluation.grid import grid_points
 from rebandit.kernels.jit import is_builtin
-from rebandit.policies.spec import parse_policy
+from rebandit.specs.parse import parse_policy
 from rebandit_papers.chou2014.series import Candidate
 
 
@@ -15,7 +15,7 @@ def extra_candidates(entry: Mapping[str, Any], ridge: float) -> list[Candidate]:
     """Each point of the entry's grid and its policy. A built-in one gets the others' `ridge`."""
     candidates = []
     for point in grid_points(entry.get("grid", {})):
-        with blaming_own_code():
+        with user_code_errors():
             policy: Any = parse_policy(entry["policy"], **point)
         chose_ridge = "ridge" in point or "ridge" in entry["policy"]
         if is_builtin(type(policy)) and hasattr(policy, "ridge") and not chose_ridge:

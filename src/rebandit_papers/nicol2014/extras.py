@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from numbers import Real
 
-from rebandit._utils.user_code import REFERENCE, blaming_own_code, call_own, load
+from rebandit._utils.user_code import REFERENCE, call_user_code, load, user_code_errors
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
@@ -19,7 +19,7 @@ def extra_estimator(reference: str) -> Estimator:
     parts = REFERENCE.fullmatch(reference.strip())
     if not parts or parts["settings"]:
         raise InputError(f"write {reference!r} as mymodule:estimate, naming {_FORM}")
-    with blaming_own_code("estimator"):
+    with user_code_errors("estimator"):
         function = load(parts["module"], parts["name"])
     try:
         inspect.signature(function).bind("policy", "log", "seed")
@@ -27,8 +27,8 @@ def extra_estimator(reference: str) -> Estimator:
         raise InputError(f"{reference} must be {_FORM}: {error}") from None
 
     def estimate(policy: Policy, log: Log, seed: int) -> float:
-        with blaming_own_code("estimator"):
-            value = call_own(function, policy, log, seed)
+        with user_code_errors("estimator"):
+            value = call_user_code(function, policy, log, seed)
         if not (isinstance(value, Real) and math.isfinite(value)):
             raise InputError(f"{reference} must return a finite number, not {value!r}")
         return float(value)

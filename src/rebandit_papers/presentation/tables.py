@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from rebandit._utils.files import PathLike, write_text
-from rebandit._utils.labels import printable
+from rebandit._utils.formatting import printable
 
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},

@@ -9,7 +9,7 @@ from rebandit._utils import seeds
 from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.evaluation.simulate import simulate
 from rebandit.logs.log import Log
-from rebandit.policies.registry import make_policy
+from rebandit.specs.registry import make_policy
 from rebandit_papers.environments.labelled import TableModel
 from rebandit_papers.environments.sample import uniform_log
 

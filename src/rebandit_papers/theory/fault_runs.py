@@ -9,7 +9,7 @@ import pandas as pd
 
 from rebandit._utils import seeds
 from rebandit.policies.base import Problem
-from rebandit.policies.stages import StagedState
+from rebandit.policies.staged import StagedState
 from rebandit_papers.theory import stage_checks
 from rebandit_papers.theory.fault_findings import RANDOM, SOUND
 from rebandit_papers.theory.regret_runs import Setting

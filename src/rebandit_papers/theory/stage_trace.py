@@ -13,7 +13,7 @@ from rebandit.kernels.lanes import WIDTH
 from rebandit.kernels.loop import Loop
 from rebandit.kernels.protocol import select, update
 from rebandit.kernels.pseudo_ridge import pseudo_ridge_prior
-from rebandit.policies.stages import StagedState, estimate_and_width, first_row
+from rebandit.policies.staged import StagedState, estimate_and_width, first_row
 
 _SEPARATED_MEAN = 0.95
 
@@ -114,8 +114,8 @@ def _trace(
 
 @kernel
 def _gram_trace(state: StagedState, stage: int, arm: int, diagonal: NDArray[np.intp]) -> float:
-    seat = state.seats.seat_of[arm]
-    first, total = first_row(state, stage, seat // WIDTH), 0.0
+    slot = state.slots.slot_of[arm]
+    first, total = first_row(state, stage, slot // WIDTH), 0.0
     for row in diagonal:
-        total += state.seats.table[first + row, seat % WIDTH]
+        total += state.slots.table[first + row, slot % WIDTH]
     return total

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from rebandit._utils.files import PathLike
-from rebandit._utils.labels import printable
+from rebandit._utils.formatting import printable
 from rebandit.reporting.advice import ranked
 from rebandit.reporting.text import ranking
 from rebandit_papers.presentation.tables import write_csv, write_readable

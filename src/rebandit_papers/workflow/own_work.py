@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from rebandit.errors import InputError
-from rebandit.policies.registry import make_policy
+from rebandit.specs.registry import make_policy
 from rebandit_papers.chou2014.extras import extra_candidates
 from rebandit_papers.nicol2014.extras import extra_estimator
 from rebandit_papers.workflow.raw_inputs import files_of_entry

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rebandit._utils.files import PathLike, state_of
-from rebandit.policies.spec import data_files
+from rebandit.specs.parse import data_files
 
 # A larger file goes by its state, so that planning a run does not read gigabytes.
 _MOST_HASHED_BYTES = 2**25

@@ -12,7 +12,7 @@ from rebandit.evaluation.grid import first_best, grid_points
 from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
-from rebandit.policies.registry import make_policy
+from rebandit.specs.registry import make_policy
 
 Grid = Mapping[str, Sequence[float]]
 

@@ -15,7 +15,7 @@ from rebandit.logs.contexts import read_row
 from rebandit.logs.log import Log
 from rebandit.logs.pools import portion_at
 from rebandit.policies.base import Problem
-from rebandit.policies.registry import make_policy
+from rebandit.specs.registry import make_policy
 from rebandit_papers.yahoo.protocol import FAMILIES
 
 ITERATIONS = 50_000

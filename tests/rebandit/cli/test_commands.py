@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import rebandit as rb
-from rebandit.policies.registry import POLICIES
+from rebandit.specs.registry import POLICIES
 
 OWN = """
 class Always:

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import rebandit as rb
-from rebandit.policies.spec import always_spec, candidates, parse_policy
+from rebandit.specs.parse import always_spec, candidates, parse_policy
 
 MINE = """
 import numpy as np

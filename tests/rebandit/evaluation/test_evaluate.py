@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 import rebandit as rb
-from rebandit.policies.registry import POLICIES
+from rebandit.specs.registry import POLICIES
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::rebandit.errors.LogWarning"),

@@ -22,8 +22,8 @@ def scores(state, context):
     context = np.asarray(context, dtype=float)
     if hasattr(state, "look_at"):
         state.look_at(context)
-    blocks = [state.score_block(context, block) for block in range(len(state.seats.scores))]
-    return np.concatenate(blocks)[: len(state.seats.seat_of)]
+    blocks = [state.score_block(context, block) for block in range(len(state.slots.scores))]
+    return np.concatenate(blocks)[: len(state.slots.slot_of)]
 
 
 def weights(state, n_features):

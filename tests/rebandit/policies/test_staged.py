@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import rebandit as rb
-from rebandit.policies.registry import make_policy
+from rebandit.specs.registry import make_policy
 
 TIE = 1e-10
 

@@ -18,12 +18,12 @@ import pytest
 import stored_examples as examples
 
 import rebandit as rb
-from rebandit.kernels.seats import Seats
+from rebandit.policies._stored import FORMAT_VERSION
+from rebandit.policies._version1 import Seats
 from rebandit.policies.custom import as_policy
 from rebandit.policies.learner import Learner
 from rebandit.policies.linear import LinearState
-from rebandit.policies.registry import POLICIES
-from rebandit.policies.stored import FORMAT_VERSION
+from rebandit.specs.registry import POLICIES
 
 
 def fixture(version):

@@ -8,7 +8,7 @@ import pytest
 
 import rebandit as rb
 from rebandit.policies.base import Problem
-from rebandit.policies.stages import StagedState, estimate_and_width
+from rebandit.policies.staged import StagedState, estimate_and_width
 from rebandit_papers.theory import stage_checks
 from rebandit_papers.theory.findings import BrokenInvariantError
 from rebandit_papers.theory.regret_findings import growth_table, regret_checks

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from rebandit.checks import Arrays
 from rebandit.errors import InputError
-from rebandit.policies import version1
+from rebandit.policies import _version1
 
 FORMAT_VERSION = 2
 # What makes the policy of each kind from its settings. Built-in classes enter themselves.
 KINDS: dict[str, Callable[..., Any]] = {}
-_MIGRATIONS = {1: version1.migrate}
+_MIGRATIONS = {1: _version1.migrate}
 
 
 class StoredPolicy(NamedTuple):

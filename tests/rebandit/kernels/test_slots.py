@@ -5,25 +5,25 @@ import numpy as np
 import pytest
 
 from rebandit.kernels.lanes import WIDTH, load
-from rebandit.kernels.seats import Seating, new_seats, seat_pool, select_seated
+from rebandit.kernels.slots import Slots, assign_slots, new_slots, select_by_blocks
 from rebandit.kernels.ties import TOLERANCE
 
 
 class GivenScores(NamedTuple):
     """An arm's model is its score."""
 
-    seats: Seating
+    slots: Slots
     random_ties: bool
     rng: np.random.Generator
 
     def score_block(self, context, block):
-        return load(self.seats.table, block)
+        return load(self.slots.table, block)
 
 
 @numba.njit
 def play(state, pool):
-    seat_pool(state.seats, pool)
-    return select_seated(state, np.zeros(0), pool)
+    assign_slots(state.slots, pool)
+    return select_by_blocks(state, np.zeros(0), pool)
 
 
 def twin(scores, pool, random_ties, rng):
@@ -40,10 +40,10 @@ def test_the_pick_and_its_draws_are_the_twins_whatever_ties_or_sits_outside_the_
         pool = np.sort(rng.permutation(n_arms)[: rng.integers(n_arms) + 1]).astype(np.int32)
         scores = rng.choice([np.inf, 1e305, np.nan, 9.0], n_arms)
         scores[pool] = rng.integers(-3, 3, len(pool)) + rng.choice([0, 1e-12, 1e-8], len(pool))
-        seats = new_seats(n_arms, np.zeros(1))
-        seats.table.flat[:n_arms] = scores
+        slots = new_slots(n_arms, np.zeros(1))
+        slots.table.flat[:n_arms] = scores
 
-        arm = play(GivenScores(seats, random_ties, ours), pool)
+        arm = play(GivenScores(slots, random_ties, ours), pool)
 
         assert arm == twin(scores, pool, random_ties, theirs)
     assert ours.random() == theirs.random()

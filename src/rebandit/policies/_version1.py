@@ -4,7 +4,8 @@ This file describes that layout for good, and so takes nothing from today's kern
 """
 
 import math
-from typing import Any
+import sys
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,6 +13,29 @@ from rebandit.checks import Arrays, Floats
 
 _LANES = 4
 _Migrated = tuple[str, dict[str, Any], Arrays, np.random.Generator | None]
+
+
+class Version1Tuple(tuple[Any, ...]):
+    """A state as version 1 pickled it: its fields by position, however many they are.
+
+    A subclass has the name that those pickles look up, in the module where they look for it.
+    """
+
+    def __new__(cls, *fields: Any) -> Self:
+        return super().__new__(cls, fields)
+
+
+class Seats(Version1Tuple):
+    """From rebandit.kernels.seats."""
+
+
+class StagedState(Version1Tuple):
+    """From rebandit.kernels.stages."""
+
+
+# Those two modules are gone. A pickle names `Learner` before its state, which imports this file.
+sys.modules["rebandit.kernels.seats"] = sys.modules[__name__]
+sys.modules["rebandit.kernels.stages"] = sys.modules[__name__]
 
 
 def migrate(saved: dict[str, Any]) -> dict[str, Any]:
@@ -32,8 +56,8 @@ def migrate(saved: dict[str, Any]) -> dict[str, Any]:
 
 
 def _linear(state: Any, size: int) -> _Migrated:
-    seats, _, _, alpha, epsilon, thompson, random_ties, rng = state
-    weights, packed = np.split(_models(seats), [size], axis=-1)
+    slots, _, _, alpha, epsilon, thompson, random_ties, rng = state
+    weights, packed = np.split(_models(slots), [size], axis=-1)
     factor, diagonal = _split_diagonal(_lower(packed, size))
     # λ was not stored. It has done its work: every arm's model already holds it.
     kind, settings = ("LinTS" if thompson else "LinUCB"), {"alpha": alpha}
@@ -44,14 +68,14 @@ def _linear(state: Any, size: int) -> _Migrated:
 
 
 def _pseudo_reward(state: Any, size: int) -> _Migrated:
-    seats, _, alpha, beta, eta, ridge, random_ties, rng = state
+    slots, _, alpha, beta, eta, ridge, random_ties, rng = state
     settings = {"alpha": alpha, "beta": beta, "eta": eta, "ridge": ridge, **_ties(random_ties)}
-    return "LinPRUCB", settings, _pseudo_ridge(_models(seats), size), rng
+    return "LinPRUCB", settings, _pseudo_ridge(_models(slots), size), rng
 
 
 def _staged(state: Any, size: int) -> _Migrated:
-    seats, stage_depth, *_, multiple, narrow, imputes, beta, eta, ridge, random_ties, rng = state
-    models = _models(seats)
+    slots, stage_depth, *_, multiple, narrow, imputes, beta, eta, ridge, random_ties, rng = state
+    models = _models(slots)
     models = models.reshape(len(models), -1, stage_depth)
     # The state held 1/√T and 1 + α + ρ. Rounding must not change the number of stages.
     stages = models.shape[1]
@@ -94,10 +118,10 @@ def _ties(at_random: bool) -> dict[str, Any]:
     return {"ties": "random" if at_random else "lowest"}
 
 
-def _models(seats: Any) -> Floats:
+def _models(slots: Any) -> Floats:
     """A row for each arm, from a table with four arms side by side in each block of rows."""
-    table, depth, seat_of, *_ = seats
-    return table.reshape(-1, depth, _LANES)[seat_of // _LANES, :, seat_of % _LANES]
+    table, depth, slot_of, *_ = slots
+    return table.reshape(-1, depth, _LANES)[slot_of // _LANES, :, slot_of % _LANES]
 
 
 def _pseudo_ridge(models: Floats, size: int) -> Arrays:

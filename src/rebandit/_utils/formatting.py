@@ -1,6 +1,8 @@
-"""Users' labels, made safe to show."""
+"""Labels and numbers, as they are printed."""
 
+import math
 import re
+from collections.abc import Iterable
 
 # Controls, surrogates, line separators, and the marks that turn the direction of text.
 _STEERING = re.compile(
@@ -15,3 +17,9 @@ def printable(label: object) -> str:
     a\u202eb\x1b
     """
     return _STEERING.sub(lambda sign: ascii(sign[0])[1:-1], str(label))
+
+
+def decimals(values: Iterable[float]) -> int:
+    """Enough for four significant digits of the largest value, or three of a small one."""
+    magnitude = math.floor(math.log10(max(map(abs, values), default=0) or 0.1))
+    return min(max(3 - magnitude - (magnitude < -1), 0), 12)

@@ -14,7 +14,7 @@ from rebandit.kernels.protocol import State, offer, teach
 from rebandit.logs.contexts import Rows, as_rows, read_row
 from rebandit.logs.log import Log
 from rebandit.logs.pools import Pools, from_arrays, portion_at, window
-from rebandit.policies.problem import Problem
+from rebandit.policies._problem import Problem
 
 _BLOCK_VALUES = 2**20
 

@@ -1,6 +1,6 @@
 """Policies as the command line and the config write them.
 
-linucb:alpha=0.5,ridge=2    linucb:alpha=[0.1,0.5]      always:Control      fixed:chances.csv
+linucb:alpha=0.5,ridge=2    linucb:alpha=[0.1,0.5]      always:Control      fixed:table.csv
 mymodule:MyPolicy:rate=0.1  folder/mine.py:MyPolicy     mymodule:MyPolicy+try:rate=[0.1,0.5]
 linucb+warmstart:earlier.csv+delayed:batch=100
 """
@@ -23,9 +23,9 @@ from rebandit.policies.best_of import MOST_CANDIDATES, BestOf
 from rebandit.policies.custom import as_policy
 from rebandit.policies.delayed import Delayed
 from rebandit.policies.fixed import Fixed
-from rebandit.policies.registry import POLICIES, make_policy
 from rebandit.policies.trained_model import is_model
 from rebandit.policies.warm_start import WarmStart
+from rebandit.specs.registry import POLICIES, make_policy
 
 _SUFFIX = re.compile(r"\+\s*(?=(?:delayed|warm[-_]?start|try)\s*(?::|$))", re.IGNORECASE)
 _SUFFIX_SETTINGS = {"delayed": ("batch", "delay"), "warmstart": ("log",)}
@@ -40,7 +40,7 @@ class _Part(NamedTuple):
     options: dict[str, list[Any]]
 
     @property
-    def is_own(self) -> bool:
+    def is_user_code(self) -> bool:
         return ":" in self.name
 
 
@@ -186,7 +186,7 @@ def _written(part: _Part, settings: Mapping[str, Any]) -> str:
 
 
 def _made(part: _Part, settings: dict[str, Any], reading: Mapping[str, Any]) -> Policy:
-    if part.is_own:
+    if part.is_user_code:
         source = load(*part.name.rsplit(":", 1))
         if isinstance(source, type) or hasattr(source, "select") or not is_model(source):
             return as_policy(source, settings)
@@ -194,11 +194,11 @@ def _made(part: _Part, settings: dict[str, Any], reading: Mapping[str, Any]) -> 
             raise InputError("a trained model takes only the setting greedy")
         return Fixed.from_model(source, **settings)
     if part.name == "fixed" and isinstance(path := settings.get("probabilities"), str):
-        return Fixed(_table_of_chances(path, bool(reading.get("sort_by_time"))))
+        return Fixed(_probability_table(path, bool(reading.get("sort_by_time"))))
     return make_policy(part.name, settings)
 
 
-def _table_of_chances(path: str, log_is_sorted: bool) -> dict[str, Any]:
+def _probability_table(path: str, log_is_sorted: bool) -> dict[str, Any]:
     from rebandit.readers.read import read_numbers
 
     columns = read_numbers(path)
@@ -210,6 +210,6 @@ def _table_of_chances(path: str, log_is_sorted: bool) -> dict[str, Any]:
 
 
 def _earlier_log(path: str, **reading: Any) -> Any:
-    from rebandit.readers.read import read_log
+    from rebandit.readers.read import read_log  # slow to import, and seldom needed
 
     return read_log(path, **reading)

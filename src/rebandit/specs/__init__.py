@@ -1,0 +1,1 @@
+"""Policies from text, as the command line and the config name them."""
