@@ -98,3 +98,71 @@ def logs():
     chances = [1 / len(pool) for pool in POOLS]
     rows = sparse.csr_array(CONTEXTS * (CONTEXTS > 0))
     return {"dense": dense, "sparse": logged(rows, REWARDS, POOLS, propensities=chances)}
+
+
+class Threshold:
+    """A trained model."""
+
+    def predict(self, rows):
+        return (rows[:, 1] > 0).astype(int)
+
+
+def other_policies():
+    """With `POLICIES`, every public kind of policy, and every form of `Fixed`."""
+    return {
+        "hybrid": rb.HybridLinUCB(0.3, ridge=2.0),
+        "always": rb.Always(2),
+        "fixed, vector": rb.Fixed(np.arange(N_ARMS) / 28 + 1 / 28),
+        "fixed, labelled": rb.Fixed(dict.fromkeys(range(N_ARMS), 1 / N_ARMS)),
+        "fixed, table": rb.Fixed([tilted(context) for context in CONTEXTS]),
+        "fixed, model": rb.Fixed.from_model(Threshold()),
+        "delayed": rb.Delayed(rb.UCB(0.5), batch=3, delay=2),
+        "delayed, own": rb.Delayed(Restless, batch=2),
+        "warm start": rb.WarmStart(rb.LinUCB(), logged(CONTEXTS[:40], REWARDS[:40], seed=1)),
+    }
+
+
+def actions_of(policy):
+    return rb.simulate(policy, CONTEXTS, REWARDS, arm_features=np.eye(N_ARMS)[:, :3]).actions
+
+
+ROWS = [
+    {"device": ["pc", "tv", "phone"][step % 3], "age": 20 + step * 7 % 31, "user": step % 40}
+    for step in range(N_STEPS)
+]
+
+
+def table_log(folder):
+    """A log from a CSV file, with a categorical column, scaling, and an item never shown."""
+    lines = ["arm,click,time,user,device,age"]
+    for step, row in enumerate(ROWS):
+        arm = int(REWARDS[step, 0] * 1000) % 3
+        click = int(REWARDS[step, arm] > 0.6)
+        lines.append(f"{'abc'[arm]},{click},{step},{row['user']},{row['device']},{row['age']}")
+    (folder / "log.csv").write_text("\n".join(lines))
+    (folder / "items.csv").write_text("arm,genre,price\na,news,1\nb,sport,4\nc,news,2\nd,sport,9")
+    options = {"time": "time", "cluster": "user", "scale": True}
+    return rb.read_log(folder / "log.csv", items=folder / "items.csv", **options)
+
+
+def serve(agent):
+    """An agent's choices on `ROWS`, with a new arm from the table of items."""
+    agent.add_arm("d")
+    choices = []
+    for step, row in enumerate(ROWS[:30]):
+        choices.append(agent.choose(row))
+        agent.learn(row, choices[-1].arm, REWARDS[step, 0])
+    return choices
+
+
+def results():
+    log = logs()["dense"]
+    arms = [rb.Always("a"), rb.Always("b")]
+    return {
+        "estimate": rb.evaluate(rb.BestOf(arms), log),
+        "comparison": rb.compare([*arms, rb.Uniform()], log),
+        "replay": rb.replay(rb.UCB(), log, keep_events=True),
+        "bred": rb.bred(rb.UCB(), log, replicates=2),
+        "run": rb.simulate(rb.UCB(), CONTEXTS, REWARDS),
+        "grid search": rb.grid_search(rb.UCB, {"alpha": [0.1, 1]}, lambda policy: policy.alpha),
+    }
