@@ -5,18 +5,18 @@ import re
 from collections.abc import Iterable
 
 # Controls, surrogates, line separators, and the marks that turn the direction of text.
-_STEERING = re.compile(
+_CONTROL_CHARACTERS = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
 
 
 def printable(label: object) -> str:
-    r"""A label with every character that could steer a terminal or a page spelt out.
+    r"""A label with every character that could control a terminal or a page escaped.
 
     >>> print(printable("a\u202eb\x1b"))
     a\u202eb\x1b
     """
-    return _STEERING.sub(lambda sign: ascii(sign[0])[1:-1], str(label))
+    return _CONTROL_CHARACTERS.sub(lambda sign: ascii(sign[0])[1:-1], str(label))
 
 
 def decimals(values: Iterable[float]) -> int:

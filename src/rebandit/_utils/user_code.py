@@ -1,4 +1,4 @@
-"""A user's own code: finding it, loading it, and telling its errors from ours."""
+"""User code: finding it, loading it, and telling its errors from ours."""
 
 import importlib
 import importlib.util
@@ -16,7 +16,7 @@ from rebandit.errors import InputError
 
 # mymodule:name or folder/mine.py:name, and perhaps settings.
 REFERENCE = re.compile(r"(?P<module>.+?\.py|[\w.]+):(?P<name>\w+)(?:[:,](?P<settings>.*))?")
-_GO_BETWEENS = ("importlib", "numba", "rebandit")
+_LIBRARY_PACKAGES = ("importlib", "numba", "rebandit")
 
 
 def call_user_code(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
@@ -40,7 +40,7 @@ def user_code_errors(subject: str = "policy") -> Iterator[None]:
         theirs = [
             (frame.f_code.co_filename, line)
             for frame, line in frames[marks[0] :]
-            if frame.f_globals.get("__name__", "").partition(".")[0] not in _GO_BETWEENS
+            if frame.f_globals.get("__name__", "").partition(".")[0] not in _LIBRARY_PACKAGES
         ]
         # Machine code leaves no frame.
         places = [f"{file}, line {line}: " for file, line in theirs if file == theirs[0][0]] or [""]

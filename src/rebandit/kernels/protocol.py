@@ -69,7 +69,7 @@ def update(state: State, context: Floats, arm: int, reward: float) -> None:
 
 @state_method
 def offer(state: State, pool: Indices) -> None:
-    """Hear the pool of the calls that follow. Called first, and whenever it may have changed."""
+    """Take the pool of the calls that follow. Called first, and whenever it may have changed."""
 
 
 @state_method

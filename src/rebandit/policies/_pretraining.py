@@ -1,4 +1,4 @@
-"""Teaching a state every event of a log, which may name its arms and features otherwise."""
+"""Pretraining a state on a log, whose arms and features are matched to the problem's by name."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -20,7 +20,7 @@ _BLOCK_VALUES = 2**20
 
 
 @Loop
-def _teach(
+def _pretrain(
     state: State,
     rows: Rows,
     arms: Indices,
@@ -42,8 +42,8 @@ def _teach(
                 teach(state, context, arm, rewards[event])
 
 
-class Lessons:
-    """A log's events in the terms of a problem. Those of an arm that it lacks are passed over.
+class PretrainingData:
+    """A log's events, recoded for a problem. Events of an arm that the problem lacks are skipped.
 
     `arms` has the problem's number of each of the log's arms, or -1.
     """
@@ -54,18 +54,20 @@ class Lessons:
         self._recoding = _recoding(log, problem) if contextual else None
 
     @property
-    def are_binary(self) -> bool:
+    def is_binary(self) -> bool:
         if self._recoding is None:
             return self._log._is_binary
         matrix, shift = self._recoding
         return self._log._is_binary and bool((matrix.data == 1).all()) and not shift.any()
 
-    def give(self, state: State, label: str | None = None) -> None:
+    def pretrain(self, state: State, label: str | None = None) -> None:
         context, arms = np.zeros(self._width), frozen(self.arms, np.int32)
         with forecast(len(self._log), "Training"):
             for contexts, events, pools in self._blocks():
                 actions, rewards = self._log.actions[events], self._log.rewards[events]
-                run = _teach.bind(state, as_rows(contexts), arms, actions, rewards, pools, context)
+                run = _pretrain.bind(
+                    state, as_rows(contexts), arms, actions, rewards, pools, context
+                )
                 for start, stop in slices(len(actions), label):
                     run(start, stop)
 
@@ -93,14 +95,18 @@ class Lessons:
 def _matched_arms(log: Log, problem: Problem) -> Indices:
     if problem.arm_names is None or problem.arm_names == log.arm_names:
         if log.n_arms > problem.n_arms:
-            raise InputError(f"the earlier log has {log.n_arms} arms, not {problem.n_arms}")
+            raise InputError(
+                f"the earlier log has {log.n_arms} arms, not {problem.n_arms}, and they cannot be "
+                "matched by name. Give an earlier log of the same arms."
+            )
         return np.arange(log.n_arms, dtype=np.int32)
     places = {name: arm for arm, name in enumerate(problem.labels)}
     arms = np.array([places.get(name, -1) for name in Problem.of(log).labels], dtype=np.int32)
     if arms.max() < 0:
         raise InputError(
-            f"the earlier log's arms, such as {log.arm_names[0]!r}, are none of these, such as "
-            f"{problem.arm_names[0]!r}: arms are matched by name"
+            f"the earlier log has arms such as {log.arm_names[0]!r}, and this one such as "
+            f"{problem.arm_names[0]!r}, with none in common. Arms are matched by name, so give "
+            "them the same names in both logs."
         )
     return arms
 
@@ -115,7 +121,8 @@ def _recoding(log: Log, problem: Problem) -> tuple[Any, Floats] | None:
     if ours is None or theirs == ours or any(unnamed):
         if log.n_features != problem.n_features:
             raise InputError(
-                f"the earlier log has {log.n_features} features, not {problem.n_features}"
+                f"the earlier log has {log.n_features} features, not {problem.n_features}, and "
+                "they cannot be matched by name. Give both logs the same features."
             )
         return None
     sources = {name: place for place, name in enumerate(log.feature_names)}

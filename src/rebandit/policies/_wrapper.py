@@ -10,14 +10,14 @@ from rebandit.policies.custom import as_policy
 
 @dataclass(frozen=True)
 class Wrapper(Policy):
-    """It takes on the traits of its `policy`, which may be a user's own."""
+    """It takes the flags of its `policy`, which may be user code."""
 
     policy: Any
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "policy", as_policy(self.policy))
-        for trait in ("uses_context", "learns", "assumes_unit_rewards"):
-            object.__setattr__(self, trait, getattr(self.policy, trait))
+        for flag in ("uses_context", "learns", "assumes_unit_rewards"):
+            object.__setattr__(self, flag, getattr(self.policy, flag))
 
     @property
     def draws_at_random(self) -> bool:

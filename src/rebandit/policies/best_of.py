@@ -19,7 +19,7 @@ MOST_CANDIDATES = 200
 class BestOf(Policy):
     """Whichever of some policies a log favours, such as one policy at a list of settings.
 
-    `evaluate` and `compare` take the luck of being chosen out of the winner's estimate, and name it
+    `evaluate` and `compare` correct the winner's estimate for selection bias, and name the winner
     as the estimate's `chosen`. `train` trains the winner.
 
     Parameters
@@ -48,6 +48,7 @@ class BestOf(Policy):
 
     def new_state(self, problem: Problem, rng: np.random.Generator) -> State:
         raise InputError(
-            "only evaluate, compare and train (the method auto) can choose from a list of "
-            "settings or policies. To wrap them, wrap each."
+            "a list of settings or policies cannot run as one policy: only evaluate, compare and "
+            "train (in the command, --method auto) can choose from it. Give a single policy. To "
+            "use Delayed or WarmStart, put it around each policy inside the BestOf."
         )

@@ -1,4 +1,4 @@
-"""A user's own policy, made to look like a built-in one to every evaluator."""
+"""A user's policy, made to look like a built-in one to every evaluator."""
 
 import copy
 import inspect
@@ -79,7 +79,7 @@ class CustomPolicy(Policy):
         if "seed" in self._supplied:
             known["seed"] = int(rng.integers(2**31))
         supplied = {name: known[name] for name in self._supplied}
-        # Without any, a default of the user's own stands.
+        # Without arm features, the parameter's default applies.
         if "arm_features" in supplied and rows is None:
             parameter = inspect.signature(self._source).parameters["arm_features"]
             if parameter.default is parameter.empty:
@@ -120,10 +120,10 @@ def as_policy(source: Any, settings: Mapping[str, Any] | None = None) -> Policy:
     return CustomPolicy(source, settings)
 
 
-def with_settings(recipe: Callable[..., Any], settings: Mapping[str, Any]) -> Any:
-    """`recipe(**settings)`, put off until each run if the recipe asks for what a run supplies."""
-    awaited = inspect.signature(recipe).parameters.keys() - settings.keys()
-    return partial(recipe, **settings) if awaited & set(_SUPPLIED) else recipe(**settings)
+def with_settings(factory: Callable[..., Any], settings: Mapping[str, Any]) -> Any:
+    """`factory(**settings)`, put off until each run if the factory asks for what a run supplies."""
+    awaited = inspect.signature(factory).parameters.keys() - settings.keys()
+    return partial(factory, **settings) if awaited & set(_SUPPLIED) else factory(**settings)
 
 
 def pool_style(select: Callable[..., Any]) -> str:
@@ -166,10 +166,10 @@ def _check_methods(learner: Any, name: str) -> None:
             continue  # written in C, without a signature
 
 
-def _supplied_arguments(recipe: Any, name: str, settings: Mapping[str, Any]) -> list[str]:
-    """Which of the run's facts the recipe asks for, once it is clear that it can be called."""
+def _supplied_arguments(factory: Any, name: str, settings: Mapping[str, Any]) -> list[str]:
+    """Which of `_SUPPLIED` the factory takes. It is refused if it cannot be called."""
     try:
-        signature = inspect.signature(recipe)
+        signature = inspect.signature(factory)
     except ValueError:
         return []
     supplied = [key for key in _SUPPLIED if key in signature.parameters and key not in settings]
@@ -178,7 +178,7 @@ def _supplied_arguments(recipe: Any, name: str, settings: Mapping[str, Any]) -> 
     except TypeError as error:
         raise InputError(
             f"{name}({', '.join(signature.parameters)}) cannot be made: {error}. Each run supplies "
-            f"{', '.join(_SUPPLIED)} to those who name them; any other argument is a setting that "
-            "you give."
+            f"{', '.join(_SUPPLIED)} to arguments of those names. Give any other argument as "
+            "a setting, or with functools.partial."
         ) from None
     return supplied

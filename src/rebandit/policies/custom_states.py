@@ -157,12 +157,12 @@ def _compile(name: str, method: Callable[..., Any], signature: tuple[Any, ...]) 
     except (NumbaError, UnsupportedBytecodeError) as error:
         raise InputError(
             f"{name} is a NamedTuple, so it is compiled, but numba cannot compile its "
-            f"{method.__name__}. Mend it, or use an ordinary class.\n{error}"
+            f"{method.__name__}. Fix the error below, or use an ordinary class.\n{error}"
         ) from None
 
 
 def numeric_attributes(learner: Any) -> Arrays:
-    """A refusal if any other attribute could hold something learnt."""
+    """The numeric attributes, as arrays. Any other that could hold something learnt is refused."""
     found = {}
     for name, value in _attributes(learner).items():
         if value is None or callable(value) or isinstance(value, str | np.random.Generator):
@@ -173,8 +173,9 @@ def numeric_attributes(learner: Any) -> Arrays:
             found[name] = np.array(None)
         if found[name].dtype.kind not in "biuf":
             raise InputError(
-                f"{type(learner).__name__}.{name} is a {type(value).__name__}, but an agent can "
-                "store or enlarge only numbers and arrays of them. Keep what it learns in arrays."
+                f"{type(learner).__name__}.{name} is a {type(value).__name__}, but an agent can be "
+                "saved or given a new arm only if its policy holds numbers and arrays of them. "
+                "Keep what it learns in arrays."
             )
     return found
 

@@ -20,24 +20,24 @@ _STORED = ("contexts", "arms", "rewards", "pools", "counts")
 
 
 class WaitingRewards(NamedTuple):
-    """Step t waits in row t % (batch + delay). A pool is kept as its size and then its arms."""
+    """Step t waits in row t % (batch + delay). A pool is kept as its size and old_pool its arms."""
 
     inner: Any
     contexts: Floats
     arms: Indices
     rewards: Floats  # the one reward in column 0, or with full information every arm's
     pools: Indices
-    present: Indices  # the run's pool
-    heard: Indices  # the pool that the inner state last heard of
+    run_pool: Indices
+    inner_pool: Indices  # the pool that the inner state was last offered
     counts: Offsets
     batch: int
     delay: int
 
     def offer(self, pool: Indices) -> None:
-        self.present[0] = len(pool)
+        self.run_pool[0] = len(pool)
         for place in range(len(pool)):
-            self.present[1 + place] = pool[place]
-        _tell(self, self.present)
+            self.run_pool[1 + place] = pool[place]
+        _offer_inner(self, self.run_pool)
 
     def select(self, context: Floats, pool: Indices) -> int:
         return select(self.inner, context, pool)
@@ -54,7 +54,7 @@ class WaitingRewards(NamedTuple):
         for _ in range(_due(self)):
             row = _next_due(self)
             update(self.inner, self.contexts[row], int(self.arms[row]), self.rewards[row, 0])
-        _tell(self, self.present)
+        _offer_inner(self, self.run_pool)
 
     def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
         row = _take_step(self, context)
@@ -62,9 +62,9 @@ class WaitingRewards(NamedTuple):
             self.rewards[row, arm] = rewards[arm]
         for _ in range(_due(self)):
             row = _next_due(self)
-            then = self.heard[1 : 1 + self.heard[0]]
-            update_all(self.inner, self.contexts[row], then, self.rewards[row])
-        _tell(self, self.present)
+            old_pool = self.inner_pool[1 : 1 + self.inner_pool[0]]
+            update_all(self.inner, self.contexts[row], old_pool, self.rewards[row])
+        _offer_inner(self, self.run_pool)
 
 
 @kernel
@@ -73,8 +73,8 @@ def _take_step(state: WaitingRewards, context: Floats) -> int:
     state.counts[_TAKEN] += 1
     for feature in range(state.contexts.shape[1]):
         state.contexts[row, feature] = context[feature]
-    for place in range(1 + state.present[0]):
-        state.pools[row, place] = state.present[place]
+    for place in range(1 + state.run_pool[0]):
+        state.pools[row, place] = state.run_pool[place]
     return row
 
 
@@ -90,19 +90,19 @@ def _due(state: WaitingRewards) -> int:
 def _next_due(state: WaitingRewards) -> int:
     row = state.counts[_DELIVERED] % len(state.arms)
     state.counts[_DELIVERED] += 1
-    _tell(state, state.pools[row])
+    _offer_inner(state, state.pools[row])
     return row
 
 
 @kernel
-def _tell(state: WaitingRewards, pool: Indices) -> None:
+def _offer_inner(state: WaitingRewards, pool: Indices) -> None:
     """Offer the inner state a pool, unless that is the one it has."""
     same = True
     for place in range(1 + pool[0]):
-        same &= state.heard[place] == pool[place]
-        state.heard[place] = pool[place]
+        same &= state.inner_pool[place] == pool[place]
+        state.inner_pool[place] = pool[place]
     if not same:
-        offer(state.inner, state.heard[1 : 1 + pool[0]])
+        offer(state.inner, state.inner_pool[1 : 1 + pool[0]])
 
 
 @dataclass(frozen=True)

@@ -219,7 +219,10 @@ class Fixed(StaticPolicy):
         if isinstance(given, TrainedModel):
             return _ModelState(partial(given.probabilities, problem=problem), problem.n_arms, rng)
         if isinstance(given, Numbers):
-            raise InputError("a table of probabilities is for one log, and cannot meet new events")
+            raise InputError(
+                "a table of probabilities is for one log, and has no rows for new events. Give "
+                "Fixed a function or a vector, or use Fixed.from_model."
+            )
         if is_jitted(given):
             return _compiled_state(given)(problem.n_arms, rng)
         return InterpretedFixedState(given, problem.n_arms, rng)

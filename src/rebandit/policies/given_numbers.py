@@ -52,7 +52,7 @@ class Numbers:
 
 
 def check_rows(rows: Floats) -> None:
-    """Refuse rows that are no probabilities."""
+    """Refuse rows that are not probability distributions."""
     if not rows.min() >= 0:
         raise InputError("probabilities must hold no negative number and no NaN")
     totals = rows @ np.ones(rows.shape[-1])

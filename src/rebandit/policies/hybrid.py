@@ -60,7 +60,7 @@ class HybridModels(NamedTuple):
     shared: SharedRidge
     work: Floats
     stale: Indices  # one entry: whether Wf and C must be made again from the shared model
-    n_traits: int
+    n_arm_features: int
     alpha: float
     ridge: float
     random_ties: bool
@@ -93,8 +93,8 @@ class HybridModels(NamedTuple):
 def _rows(state: HybridModels, block: int) -> tuple[int, int, int]:
     """Where a block's f, Wf and C begin."""
     size = len(state.work)
-    traits = block * state.slots.depth + size + triangle(size)
-    return traits, traits + state.n_traits, traits + state.n_traits + size
+    features = block * state.slots.depth + size + triangle(size)
+    return features, features + state.n_arm_features, features + state.n_arm_features + size
 
 
 @kernel
@@ -133,10 +133,10 @@ def _learn(state: HybridModels, context: Floats, arm: int, reward: float) -> Non
     slots, shared = state.slots, state.shared
     block, lane = place_of(slots, arm)
     mean, variance = _own_moments(state, context, block)
-    traits, index = _rows(state, block)[0], 0
+    features, index = _rows(state, block)[0], 0
     for i in range(len(context)):
-        for trait in range(traits, traits + state.n_traits):
-            shared.inputs[index >> 2, index & 3] = state.work[i, lane] * slots.table[trait, lane]
+        for feature in range(features, features + state.n_arm_features):
+            shared.inputs[index >> 2, index & 3] = state.work[i, lane] * slots.table[feature, lane]
             index += 1
     store(shared.scratch, 0, mean)
     target = reward - shared.scratch[0, lane]
@@ -145,23 +145,23 @@ def _learn(state: HybridModels, context: Floats, arm: int, reward: float) -> Non
     error, total = shared_update(shared, target, noise)
     state.stale[0] |= total > _CANCELLATION * noise
     if not state.stale[0]:
-        _pass_on(state, shared.gain, index, error / total, -1 / total)
+        _propagate(state, shared.gain, index, error / total, -1 / total)
     ridge_update(slots.table, block * slots.depth, context, only(lane), splat(reward), state.work)
 
 
 @subroutine
-def _pass_on(state: HybridModels, vector: Floats, used: int, step: float, weight: float) -> None:
+def _propagate(state: HybridModels, vector: Floats, used: int, step: float, weight: float) -> None:
     """Add to each arm's Wf and C, from the vector's first `used` entries as a matrix, times f."""
-    count = (used + state.n_traits - 1) // state.n_traits
+    count = (used + state.n_arm_features - 1) // state.n_arm_features
     for block in range(len(state.slots.scores)):
-        data = (state.slots.table, _rows(state, block), state.work, vector, state.n_traits)
-        _pass_on_row((step, weight), count, data)
+        data = (state.slots.table, _rows(state, block), state.work, vector, state.n_arm_features)
+        _propagate_row((step, weight), count, data)
 
 
 @_written_out
-def _pass_on_row(factors: tuple[float, float], i: int, data: Any) -> tuple[float, float]:
-    (step, weight), (table, (traits, means, covariances), work, vector, n_traits) = factors, data
-    product = _add_trait(splat(0.0), n_traits, (table, traits, vector, i * n_traits))
+def _propagate_row(factors: tuple[float, float], i: int, data: Any) -> tuple[float, float]:
+    (step, weight), (table, (features, means, covariances), work, vector, count) = factors, data
+    product = _add_arm_feature(splat(0.0), count, (table, features, vector, i * count))
     store(work, i, product)
     store(table, means + i, load(table, means + i) + product * step)
     row, product = covariances + triangle(i), product * weight
@@ -171,9 +171,9 @@ def _pass_on_row(factors: tuple[float, float], i: int, data: Any) -> tuple[float
 
 
 @_written_out
-def _add_trait(product: Lanes, trait: int, data: Any) -> Lanes:
-    table, traits, vector, first = data
-    return product + load(table, traits + trait) * entry(vector, first + trait)
+def _add_arm_feature(product: Lanes, feature: int, data: Any) -> Lanes:
+    table, features, vector, first = data
+    return product + load(table, features + feature) * entry(vector, first + feature)
 
 
 @subroutine
@@ -183,12 +183,12 @@ def _refresh(state: HybridModels) -> None:
     for block in range(len(state.slots.scores)):
         for row in range(_rows(state, block)[1], (block + 1) * state.slots.depth):
             store(state.slots.table, row, splat(0.0))
-    _pass_on(state, shared.weights, size, 1.0, 0.0)
+    _propagate(state, shared.weights, size, 1.0, 0.0)
     for j in range(size):
         for row in range(len(shared.gain)):
             store(shared.gain, row, load(shared.factor, j * len(shared.gain) + row))
         shared.gain[j >> 2, j & 3] = 1.0
-        _pass_on(state, shared.gain, j + 1, 0.0, shared.diagonal[j])
+        _propagate(state, shared.gain, j + 1, 0.0, shared.diagonal[j])
     state.stale[0] = 0
 
 
@@ -196,8 +196,8 @@ def _refresh(state: HybridModels) -> None:
 class HybridLinUCB(ScoringPolicy):
     """LinUCB with weights on outer(context, arm's features) that all arms share, beside their own.
 
-    This is Algorithm 2 of Li et al. 2010. An arm that was never played is scored by what like arms
-    have earned. The arms' features come from the log, or from `arm_features`.
+    This is Algorithm 2 of Li et al. 2010. An arm that was never played is scored by what similar
+    arms have earned. The arms' features come from the log, or from `arm_features`.
 
     Parameters
     ----------
@@ -227,22 +227,23 @@ class HybridLinUCB(ScoringPolicy):
     def new_state(self, problem: Problem, rng: np.random.Generator) -> HybridModels:
         if problem.arm_features is None:
             raise InputError(f"HybridLinUCB {NEEDS_ARM_FEATURES}")
-        size, n_traits = problem.n_features, problem.arm_features.shape[1]
-        if size * n_traits > MOST_SHARED_WEIGHTS:
+        size, n_arm_features = problem.n_features, problem.arm_features.shape[1]
+        if size * n_arm_features > MOST_SHARED_WEIGHTS:
             raise InputError(
-                f"{size:,} features of the context times {n_traits:,} of the arms are over "
+                f"{size:,} features of the context times {n_arm_features:,} of the arms are over "
                 f"HybridLinUCB's limit of {MOST_SHARED_WEIGHTS:,} shared weights: use fewer"
             )
         own = ridge_depth(size)
-        check_model_size(problem.n_arms, size, 2 * own + n_traits)
+        check_model_size(problem.n_arms, size, 2 * own + n_arm_features)
         slots = new_slots(
-            problem.n_arms, np.pad(ridge_prior(size, self.ridge), (0, n_traits + own))
+            problem.n_arms, np.pad(ridge_prior(size, self.ridge), (0, n_arm_features + own))
         )
         models = models_by_arm(slots)
-        models[:, own : own + n_traits] = problem.arm_features
+        models[:, own : own + n_arm_features] = problem.arm_features
         set_models(slots, models)
-        shared, stale = new_shared_ridge(size * n_traits, self.ridge), np.ones(1, dtype=np.int32)
-        settings = (n_traits, self.alpha, self.ridge, self.ties == "random")
+        shared = new_shared_ridge(size * n_arm_features, self.ridge)
+        stale = np.ones(1, dtype=np.int32)
+        settings = (n_arm_features, self.alpha, self.ridge, self.ties == "random")
         return HybridModels(slots, shared, new_table(size), stale, *settings, rng)
 
     def learnt(self, state: HybridModels) -> Arrays:

@@ -44,7 +44,7 @@ def _step(
         offer(state, pool)
 
 
-class _Starting(Protocol):
+class _Policy(Protocol):
     """What a learner needs of its policy."""
 
     def new_state(self, problem: Problem, rng: np.random.Generator) -> State: ...
@@ -66,7 +66,7 @@ class Learner:
     (2, 0)
     """
 
-    def __init__(self, policy: _Starting, problem: Problem, seed: int = 0) -> None:
+    def __init__(self, policy: _Policy, problem: Problem, seed: int = 0) -> None:
         self._policy, self._problem = policy, problem
         self._rng = seeds.generator(seed, "policy")
         self._state = policy.new_state(problem, self._rng)
@@ -77,12 +77,6 @@ class Learner:
         buffers = (self._context, self._reward, checks.frozen(self._arms, np.int32), self._drawn)
         self._step: Callable[[int, int, int], None] = _step.bind(self._state, *buffers)
         self._offer(self._every_arm)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name not in ("n_arms", "n_features"):
-            super().__setattr__(name, value)
-        elif value != getattr(self, name):
-            raise InputError(f"a learner's {name} cannot change. An agent of train takes new arms.")
 
     @property
     def n_arms(self) -> int:

@@ -47,8 +47,8 @@ from rebandit.policies.base import Problem, ScoringPolicy
 
 
 @state_method
-def look_at(state: State, context: Floats) -> None:
-    """Work on a context that all blocks share, done before any is scored or taught."""
+def prepare_context(state: State, context: Floats) -> None:
+    """Work on a context that all blocks share, done before any is scored or updated."""
 
 
 class LinearModels(NamedTuple):
@@ -67,22 +67,22 @@ class LinearModels(NamedTuple):
         assign_slots(self.slots, pool)
 
     def select(self, context: Floats, pool: Indices) -> int:
-        look_at(self, context)
+        prepare_context(self, context)
         explored = _draw_randomness(self, pool)
         return explored if explored >= 0 else select_by_blocks(self, context, pool)
 
     def accepts(self, context: Floats, pool: Indices, arm: int) -> bool:
-        look_at(self, context)
+        prepare_context(self, context)
         explored = _draw_randomness(self, pool)
         return explored == arm if explored >= 0 else accepts_by_blocks(self, context, pool, arm)
 
     def update(self, context: Floats, arm: int, reward: float) -> None:
-        look_at(self, context)
+        prepare_context(self, context)
         block, lane = place_of(self.slots, arm)
         learn_block(self, context, block, only(lane), splat(reward))
 
     def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
-        look_at(self, context)
+        prepare_context(self, context)
         update_all_by_blocks(self, context, pool, rewards)
 
     def score_block(self, context: Floats, block: int) -> Lanes:
@@ -116,7 +116,7 @@ class BinaryLinearModels(NamedTuple):
     update = LinearModels.update  # type: ignore[misc]
     update_all = LinearModels.update_all  # type: ignore[misc]
 
-    def look_at(self, context: Floats) -> None:
+    def prepare_context(self, context: Floats) -> None:
         self.found[-1] = find_set_features(context, self.found)
 
     def score_block(self, context: Floats, block: int) -> Lanes:

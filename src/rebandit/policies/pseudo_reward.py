@@ -1,4 +1,4 @@
-"""Chou et al.'s policies, which also teach the arms not played, with optimistic pseudo-rewards."""
+"""Chou et al.'s policies, which also update the arms not played, with optimistic pseudo-rewards."""
 
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -89,7 +89,7 @@ class PseudoRewardModels(NamedTuple):
         imputed = occupied(self.slots, block) - observed
         bounds = dot(table, first, context, len(context)) + self.beta * load(self.widths, block)
         pseudo_ridge_add(table, first, context, observed, rewards, imputed, bounds, self.eta)
-        # Blocks are taught in order. A large one is refitted while it is still in the cache.
+        # Blocks are updated in order. A large one is refitted while it is still in the cache.
         if len(context) > SMALL:
             pseudo_ridge_refit(table, first, 1, len(context), self.ridge)
         elif block + 1 == blocks_in_use(self.slots):

@@ -247,7 +247,7 @@ class SupLinUCB(StagedPolicy):
     alpha : float, optional
         α, at least 0; by default √(½ ln(2TK/δ)).
     delta : float
-        δ, the chance of failure that the default α allows.
+        δ, the probability of failure that the default α allows.
     ridge : float
         λ, above 0: how hard the weights are pulled towards 0.
     ties : {"lowest", "random"}
@@ -278,7 +278,7 @@ class SupLinPRUCB(StagedPolicy):
     eta : float
         η, from 0 to below 1: the share of earlier pseudo-rewards that each new one leaves.
     delta : float
-        δ, the chance of failure that the default α allows.
+        δ, the probability of failure that the default α allows.
     ridge : float
         λ, above 0: how hard the weights are pulled towards 0.
     ties : {"lowest", "random"}

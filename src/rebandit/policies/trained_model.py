@@ -29,7 +29,7 @@ class TrainedModel:
     def probabilities(
         self, contexts: Floats, problem: Problem, offered: NDArray[np.bool_] | None
     ) -> Floats:
-        """Not yet rescaled to the pools, which matter here only to who scores highest."""
+        """Not yet rescaled to the pools, which matter here only to which arm scores highest."""
         rows, soft = self._inputs(contexts, problem), hasattr(self.model, "predict_proba")
         predict = self.model.predict_proba if soft else self.model.predict
         given = np.asarray(call_user_code(predict, rows))
@@ -39,7 +39,7 @@ class TrainedModel:
             raise InputError(f"the model gave shape {given.shape} for {len(contexts)} rows")
         if given.ndim == 1 and not soft:
             labels, places = np.unique(given, return_inverse=True)
-            return _certain(self._arms(labels, problem)[places], problem.n_arms)
+            return _one_hot(self._arms(labels, problem)[places], problem.n_arms)
         scores = checks.finite_array("the model's answer", given, ("events", "arms"))
         if soft and hasattr(self.model, "classes_"):
             arms = self._arms(self.model.classes_, problem)
@@ -51,7 +51,7 @@ class TrainedModel:
         if soft and not self.greedy:
             return scores
         on_offer = scores if offered is None else np.where(offered, scores, -np.inf)
-        return _certain(on_offer.argmax(axis=1), problem.n_arms)
+        return _one_hot(on_offer.argmax(axis=1), problem.n_arms)
 
     def _inputs(self, contexts: Floats, problem: Problem) -> Any:
         """The columns that the model says it was trained on."""
@@ -89,13 +89,13 @@ class TrainedModel:
         places = known | numbers if by_number else known
         if unknown := [each for each in map(label, answers) if each not in places]:
             raise InputError(
-                f"the model gives {unknown[0]!r}, which is no arm. It must predict the arm to "
-                "show, or a score for each arm, and not the reward of one."
+                f"the model gives {unknown[0]!r}, which is no arm's name or number. It must "
+                "predict the arm to show, or a score for each arm, and not a reward."
             )
         return np.array([places[label(each)] for each in answers])
 
 
-def _certain(arms: Offsets, n_arms: int) -> Floats:
+def _one_hot(arms: Offsets, n_arms: int) -> Floats:
     rows = np.zeros((len(arms), n_arms))
     rows[np.arange(len(arms)), arms] = 1
     return rows

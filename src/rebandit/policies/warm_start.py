@@ -1,4 +1,4 @@
-"""A policy that begins with what an earlier log teaches it."""
+"""A policy that is pretrained on an earlier log."""
 
 import copy
 import threading
@@ -12,13 +12,13 @@ from rebandit._utils import seeds
 from rebandit.checks import Arrays, Indices
 from rebandit.kernels.protocol import State
 from rebandit.logs.log import Log, as_log
-from rebandit.policies._pretraining import Lessons
+from rebandit.policies._pretraining import PretrainingData
 from rebandit.policies._stored import StoredPolicy
 from rebandit.policies._wrapper import Wrapper
 from rebandit.policies.base import Problem
 
 _MATCHED_EVENTS = 64
-# For each policy: the latest problem, that problem as the state sees it, the state, its stream.
+# For each policy: its latest problem, that problem as pretrained, the state and its generator.
 _TRAINED: WeakKeyDictionary[Any, tuple[Any, ...]] = WeakKeyDictionary()
 _training = threading.RLock()
 
@@ -64,13 +64,13 @@ class WarmStart(Wrapper):
 
     def cautions(self, log: Log) -> list[str]:
         message = (
-            "The estimate is BIASED: the warm start has learnt from events of this very log. Give "
-            "it only earlier ones."
+            "The estimate is BIASED: the warm start has learnt from the events that it is "
+            "evaluated on. Give it a log of earlier events only."
         )
         return super().cautions(log) + [message] * self.has_seen(log)
 
     def has_seen(self, log: Log) -> bool:
-        arms = Lessons(as_log(self.earlier_log), Problem.of(log), False).arms
+        arms = PretrainingData(as_log(self.earlier_log), Problem.of(log), False).arms
         earlier = arms[self.earlier_log.actions], self.earlier_log.rewards
         present = log.actions, log.rewards
         overlap = _begins_within(earlier, present) or _begins_within(present, earlier)
@@ -83,15 +83,15 @@ class WarmStart(Wrapper):
         self.policy.restore(state, arrays)
 
     def stored(self, state: State) -> StoredPolicy:
-        """The state holds all that the log taught, so the inner policy is enough."""
+        """The state holds all that was learnt from the log, so the inner policy is enough."""
         return self.policy.stored(state)
 
     def _train(self, problem: Problem) -> tuple[Problem, State, np.random.Generator]:
-        lessons = Lessons(as_log(self.earlier_log), problem, self.uses_context)
-        problem = problem._replace(binary=problem.binary and lessons.are_binary)
+        data = PretrainingData(as_log(self.earlier_log), problem, self.uses_context)
+        problem = problem._replace(binary=problem.binary and data.is_binary)
         stream = seeds.generator(0, "warm start")
         state = self.policy.new_state(problem, stream)
-        lessons.give(state)
+        data.pretrain(state)
         return problem, state, stream
 
 
@@ -104,7 +104,7 @@ def _same(one: tuple[Any, ...], other: tuple[Any, ...]) -> bool:
 
 
 def _copy_into(fresh: Any, trained: Any, streams: dict[int, Any]) -> None:
-    """All that was learnt. The fresh state keeps its own random stream."""
+    """Copy all that was learnt. The fresh state keeps its own random stream."""
     if isinstance(fresh, np.ndarray) and fresh.flags.writeable:
         fresh[...] = trained
     elif isinstance(fresh, tuple):

@@ -44,7 +44,7 @@ def write_agent(contents: Contents, path: PathLike) -> None:
         "format": _FORMAT,
         "version": VERSION,
         "name": contents.name,
-        "policy": _recipe(policy, learner._state),
+        "policy": _description(policy, learner._state),
         "floor": contents.floor,
         "exploration": contents.exploration,
         "arms": list(map(plain_name, problem.arm_names)),
@@ -73,7 +73,7 @@ def read_agent(path: PathLike, policy: Policy | None) -> Contents:
     try:
         with Path(path).expanduser().open("rb") as file:
             if not zipfile.is_zipfile(file):
-                raise InputError("this is no agent's file, or it is cut short")
+                raise InputError("this is not an agent's file, or it is cut short")
             file.seek(0)
             return _contents(dict(np.load(file, allow_pickle=False)), policy)
     except InputError as error:
@@ -81,15 +81,15 @@ def read_agent(path: PathLike, policy: Policy | None) -> Contents:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}.") from None
     except (*_DAMAGE, NotImplementedError, RuntimeError) as error:
-        raise InputError(f"{path} is damaged, or is no agent's file ({error!r}).") from None
+        raise InputError(f"{path} is damaged, or is not an agent's file ({error!r}).") from None
 
 
-def _recipe(policy: Policy, state: Any) -> dict[str, Any] | None:
+def _description(policy: Policy, state: Any) -> dict[str, Any] | None:
     """A built-in policy's kind and settings, or None if code is among them."""
     kind, settings, _ = policy.stored(state)
-    recipe = {"kind": kind, "settings": settings}
+    stored = {"kind": kind, "settings": settings}
     try:
-        return json.loads(json.dumps(recipe, default=np.generic.item))
+        return json.loads(json.dumps(stored, default=np.generic.item))
     except TypeError:
         return None
 
@@ -97,22 +97,25 @@ def _recipe(policy: Policy, state: Any) -> dict[str, Any] | None:
 def _contents(arrays: dict[str, Any], policy: Policy | None) -> Contents:
     header = json.loads(arrays["header"].tobytes())
     if header["format"] != _FORMAT:
-        raise InputError("this is no agent's file")
-    recipe = header.get("policy")
-    if header["version"] != VERSION or (recipe and recipe["kind"] not in KINDS):
+        raise InputError("this is not an agent's file")
+    stored = header.get("policy")
+    if header["version"] != VERSION or (stored and stored["kind"] not in KINDS):
         raise InputError("this agent was saved by a later rebandit: upgrade to load it")
-    if recipe and policy is not None:
-        raise InputError(f"this agent's policy, {header['name']}, is built in: give no other")
-    if recipe:
-        policy = KINDS[recipe["kind"]](**recipe["settings"])
+    if stored and policy is not None:
+        raise InputError(
+            f"this agent's policy, {header['name']}, is built in and stored in the file. "
+            "Load it without one: load(path)"
+        )
+    if stored:
+        policy = KINDS[stored["kind"]](**stored["settings"])
     if policy is None:
         raise InputError(
             f"this agent's policy, {header['name']}, is your own code, which the file does not "
             "hold. Give it: load(path, policy)"
         )
     coding, names = Coding.from_plain(header["coding"]), tuple(header["arms"])
-    traits = as_arm_features(arrays.get("arm_features"), len(names))
-    learner = Learner(policy, Problem(len(names), coding.width, False, traits, names, coding))
+    features = as_arm_features(arrays.get("arm_features"), len(names))
+    learner = Learner(policy, Problem(len(names), coding.width, False, features, names, coding))
     learnt = {n.removeprefix("learnt."): v for n, v in arrays.items() if n.startswith("learnt.")}
     rng = np.random.default_rng(0)
     rng.bit_generator.state, stream = header["streams"]

@@ -10,7 +10,7 @@ from rebandit._utils.files import PathLike
 from rebandit.diagnostics import estimate_checks
 from rebandit.errors import InputError
 from rebandit.logs.log import Log, as_log
-from rebandit.policies._pretraining import Lessons
+from rebandit.policies._pretraining import PretrainingData
 from rebandit.policies._problem import Problem
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
@@ -55,9 +55,8 @@ def train(
     problem = Problem.of(log)
     learner = Learner(core, problem, seed)
     if core.learns:
-        Lessons(log, problem, core.uses_context).give(
-            learner._state, "training" if progress else None
-        )
+        data = PretrainingData(log, problem, core.uses_context)
+        data.pretrain(learner._state, "training" if progress else None)
         learner._n_offered = 0
         learner._offer(learner._every_arm)
         estimate_checks.warn(estimate_checks.policy_warnings(policy, log))
@@ -75,7 +74,7 @@ def load(path: PathLike, policy: Any = None, *, seed: int | None = None) -> Agen
         For an agent of your own class, function or model: the policy that `train` was given.
     seed : int, optional
         By default the agent goes on with the draws that it would have made. Give each process that
-        serves from one file a seed of its own, or they all explore in step.
+        serves from one file a seed of its own, or they all make the same random draws.
 
     Returns
     -------

@@ -73,11 +73,11 @@ def candidates(
         read, found = cache(partial(_earlier_log, **reading)), {}
         for chosen in product(*map(_combinations, parts)):
             policy = _made(first, chosen[0], reading)
-            for part, own in zip(wrappers, chosen[1:], strict=True):
+            for part, values in zip(wrappers, chosen[1:], strict=True):
                 if part.name == "delayed":
-                    policy = Delayed(policy, **own)
+                    policy = Delayed(policy, **values)
                 else:
-                    policy = WarmStart(policy, read(str(own["log"])))
+                    policy = WarmStart(policy, read(str(values["log"])))
             found["+".join(map(_written, parts, chosen))] = policy
         return found
 
@@ -86,12 +86,12 @@ def data_files(spec: str) -> list[Path]:
     """The tables and earlier logs that a spec names."""
     with _naming(spec):
         parts = [part for part in _parts(spec) if part.name in ("fixed", "warmstart")]
-    values = (value for part in parts for own in part.options.values() for value in own)
+    values = (value for part in parts for each in part.options.values() for value in each)
     return [Path(value).expanduser() for value in values if isinstance(value, str)]
 
 
 def code_files(spec: str) -> list[Path]:
-    """The file of the user's own code that a spec names, if any."""
+    """The file of the user code that a spec names, if any."""
     return source_files(_SUFFIX.split(spec)[0])
 
 
@@ -109,11 +109,11 @@ def _naming(spec: str) -> Iterator[None]:
 
 def _parts(spec: str) -> list[_Part]:
     first, *suffixes = map(str.strip, _SUFFIX.split(spec))
-    own, parts = REFERENCE.fullmatch(first), []
+    user, parts = REFERENCE.fullmatch(first), []
     # A user's ucb.py may share a built-in's name, but a setting is never a bare word.
-    if own and (_name_of(first) not in POLICIES or source_files(first)):
-        given = {name: [value] for name, value in _settings(own["settings"] or "").items()}
-        parts.append(_Part(f"{own['module']}:{own['name']}", given))
+    if user and (_name_of(first) not in POLICIES or source_files(first)):
+        given = {name: [value] for name, value in _settings(user["settings"] or "").items()}
+        parts.append(_Part(f"{user['module']}:{user['name']}", given))
     elif _name_of(first) in POLICIES:
         parts.append(_builtin(first))
     else:
@@ -205,7 +205,10 @@ def _probability_table(path: str, log_is_sorted: bool) -> dict[str, Any]:
     if all(len(column) == 1 for column in columns.values()):
         return {arm: column[0] for arm, column in columns.items()}
     if log_is_sorted:
-        raise InputError("a table's rows follow those of the log's file, so do not sort by time")
+        raise InputError(
+            "the table's rows are in the order of the log's file, so after sorting by time they "
+            "would belong to other events. Leave out --sort-by-time (sort_by_time)."
+        )
     return columns
 
 

@@ -56,7 +56,7 @@ def test_a_users_policy_can_be_delayed():
 
 
 @pytest.mark.parametrize("inner", [rb.LinUCB(0.3), Means], ids=["built in", "own"])
-def test_a_warm_start_decides_as_a_learner_taught_by_hand_in_every_run(inner):
+def test_a_warm_start_decides_as_a_learner_trained_by_hand_in_every_run(inner):
     contexts, rewards = linear_problem(160, 3, 5)
     earlier = logged(contexts[:100], rewards[:100])
     learner, expected = rb.Delayed(inner).policy.start(5, 3), []

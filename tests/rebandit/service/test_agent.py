@@ -56,7 +56,7 @@ def serve(agent, size, seed):
     return pd.DataFrame(events)
 
 
-def test_it_codes_rows_as_its_log_and_chooses_as_a_learner_taught_by_hand(frame, log):
+def test_it_codes_rows_as_its_log_and_chooses_as_a_learner_trained_by_hand(frame, log):
     agent, learner = rb.train(rb.LinUCB(), log), rb.LinUCB().start(3, log.n_features)
     for event in zip(log.contexts, log.actions, log.rewards, strict=True):
         learner.update(*event)
