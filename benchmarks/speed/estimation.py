@@ -17,7 +17,8 @@ import rebandit as rb
 from rebandit._utils import seeds
 from rebandit_papers.environments.news import draw_news_model
 from rebandit_papers.environments.sample import Sample, uniform_log
-from rebandit_papers.presentation.tables import write_csv, write_readable
+from rebandit_papers.presentation.tables import write_readable
+from rebandit_papers.tidy import write_csv
 
 from .peers import SQUARE_CB, adf_lines, vowpal_wabbit_job
 

@@ -9,7 +9,8 @@ import seaborn as sns
 from llvmlite.binding import get_host_cpu_name
 
 from rebandit_papers.presentation import style
-from rebandit_papers.presentation.tables import write_csv, write_readable
+from rebandit_papers.presentation.tables import write_readable
+from rebandit_papers.tidy import write_csv
 
 _UNITS = ((1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"), (0.0, "ps"))
 

@@ -6,7 +6,7 @@ The record holds no path of this machine and no time, so equal set-ups give equa
 import hashlib
 import json
 import platform
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from rebandit.errors import InputError
 FORMAT_VERSION = 1
 # The packages that compute, store or draw a result.
 _PACKAGES = ("llvmlite", "matplotlib", "numba", "numpy", "pandas", "pyarrow", "scipy", "seaborn")
+_PATH_KEYS = ("yahoo.r6a", "yahoo.r6b", "real_data.open_bandit.folder")
 
 
 def versions() -> dict[str, str]:
@@ -33,15 +34,15 @@ def write_checksums(files: Mapping[str, str], path: PathLike) -> None:
     write_text(json.dumps(sums), path)
 
 
-def public_config(config: Mapping[str, Any], path_keys: Collection[str], prefix: str = "") -> Any:
+def public_config(config: Mapping[str, Any], prefix: str = "") -> Any:
     """The config in a fixed order, with a mark in place of each path that the user gave."""
     public = {}
     for key, value in sorted(config.items()):
         if isinstance(value, Mapping):
-            value = public_config(value, path_keys, f"{prefix}{key}.")
+            value = public_config(value, f"{prefix}{key}.")
         if isinstance(value, str) and value.startswith(("/", "~")):
             value = Path(value).name
-        public[key] = "<a local path>" if value and f"{prefix}{key}" in path_keys else value
+        public[key] = "<a local path>" if value and f"{prefix}{key}" in _PATH_KEYS else value
     return public
 
 
@@ -50,7 +51,7 @@ def write_provenance(
 ) -> None:
     record = {
         "format_version": FORMAT_VERSION,
-        "seeds": {key: value for key, value in _flat(config) if key.split(".")[-1] == "seed"},
+        "seeds": {key: value for key, value in flat(config) if key.split(".")[-1] == "seed"},
         "packages": dict(packages),
         "input_sha256": json.loads(Path(checksums).read_text(encoding="utf-8")),
         "config": config,
@@ -74,7 +75,7 @@ def read_provenance(path: Path) -> dict[str, Any]:
 
 def changed_entries(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
     """A line for each setting, version or checksum in which two records differ."""
-    old, new = (dict(_flat({**record, "seeds": {}})) for record in (before, after))
+    old, new = (dict(flat({**record, "seeds": {}})) for record in (before, after))
     return [
         f"{key} was {old.get(key, 'absent')} and is {new.get(key, 'absent')}"
         for key in sorted(old.keys() | new.keys())
@@ -82,9 +83,9 @@ def changed_entries(before: Mapping[str, Any], after: Mapping[str, Any]) -> list
     ]
 
 
-def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in values.items():
         if isinstance(value, Mapping):
-            yield from _flat(value, f"{prefix}{key}.")
+            yield from flat(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value

@@ -1,254 +1,248 @@
-# Chou et al.'s simulations: Figures 1 to 3 and Table 3, as stated and under the chosen readings.
+# Chou et al.'s simulations: Figures 1 to 3 and Table 3, as stated and under other readings.
 
-from rebandit_papers.chou2014.reading import Reading
 
-CHOU = dict(config["chou2014"])
-EXTRA_POLICIES = CHOU.pop("extra_policies")
-CHOU_STATED = Reading.stated(CHOU)
-CHOU_READINGS = {
-    "stated": CHOU_STATED,
-    **{name: CHOU_STATED.changed(changes) for name, changes in CHOU["chosen"].items()},
-}
-EPSILONS = sorted({*CHOU["grid"]["epsilon"], config["audit"]["epsilon"]})
-LOUD_NOISE = config["audit"]["loud_noise"]
-CHOU_BANDS = (
-    f"Ours is the mean of {CHOU['runs']} runs ± 1 standard error, with the parameters shown picked "
-    "on those runs."
-)
-CHOU_SUBJECTS = {
-    "fig1": (
-        [CHOU["fig1_panel"]],
-        f"Figure 1: LinUCB under three kinds of feedback; the louder noise, ±{LOUD_NOISE:g}, is "
-        f"our addition. Its d and K are unstated, and were chosen to fit. {CHOU_BANDS}",
-    ),
-    "fig2": (
-        [CHOU["fig2_panel"]],
-        f"Figure 2: the uncertainty terms c and ĉ, on {CHOU['fresh_runs']} fresh seeds.",
-    ),
-    "fig3": (
-        CHOU["panels"],
-        f"Figure 3: LinPRUCB, its ablations and LinUCB. {CHOU_BANDS} The published bands are the "
-        "paper's error bars, which it does not define.",
-    ),
-}
-# The reading behind each output.
-CHOU_FIGURES = {
-    **{"fig1": "figures", "fig1_as_stated": "stated"},
-    **{"fig2": "stated", "fig2_as_chosen": "figures"},
-    **{"fig3": "figures", "fig3_as_stated": "stated"},
-}
-CHOU_TABLES = {"table3": "stated", "table3_as_chosen": "table"}
-CHOU_PANEL = "results/chou2014/{reading}/d{n_features}_K{n_arms}/"
+include: "../plans/chou2014.smk"
 
 
 wildcard_constraints:
     n_features=r"\d+",
     n_arms=r"\d+",
-    chou_figure="|".join(CHOU_FIGURES),
-    chou_table="|".join(CHOU_TABLES),
     reading=r"[a-z]+",
-
-
-def chou_reading(wildcards):
-    output = wildcards.get("chou_figure") or wildcards.get("chou_table")
-    return CHOU_READINGS[(CHOU_FIGURES | CHOU_TABLES)[output] if output else wildcards.reading]
-
-
-def chou_words(wildcards):
-    return f"Simulated data; {chou_reading(wildcards).describe(CHOU_STATED)}."
-
-
-def chou_loudness(wildcards):
-    noise = chou_reading(wildcards).noise
-    return LOUD_NOISE / noise if noise else 1.0
-
-
-CHOU_JOB = {
-    "reading": lambda w: vars(chou_reading(w)),
-    "shape": lambda w: [int(w.n_features), int(w.n_arms)],
-    "seed": SEED,
-}
-CHOU_OUTPUT = {
-    "extras": list(EXTRA_POLICIES),
-    "altered": lambda w: bool(chou_reading(w).alterations(CHOU_STATED)),
-}
-
-
-def chou_files(name, reading, panels):
-    return [f"results/chou2014/{reading}/d{d}_K{k}/{name}" for d, k in panels]
-
-
-def with_extras(name, reading, panels):
-    """The paper's files, then those of the config's own series."""
-    names = [name, *(f"extra/{extra}/{name}" for extra in EXTRA_POLICIES)]
-    return [path for each in names for path in chou_files(each, reading, panels)]
-
-
-def chou_figure_files(figure, name):
-    files = with_extras if figure.startswith("fig3") else chou_files
-    return files(name, CHOU_FIGURES[figure], CHOU_SUBJECTS[figure[:4]][0])
-
-
-def chou_figure_runs(figure):
-    return chou_figure_files(figure, "uncertainty.csv" if "fig2" in figure else "curves.csv")
-
-
-def chou_caption(wildcards):
-    subject = CHOU_SUBJECTS[wildcards.chou_figure[:4]][1]
-    return f"Chou et al. 2014, {subject} {chou_words(wildcards)}"
+    part=r"\d+of\d+",
 
 
 rule generate_chou_data:
+    input:
+        FIRST_RUN,
     output:
-        CHOU_PANEL + "data.npz",
+        "results/chou2014/{reading}/d{n_features}_K{n_arms}/data.npz",
+    log:
+        "results/logs/generate_chou_data/{reading}-{n_features}-{n_arms}.log",
+    benchmark:
+        "results/benchmarks/generate_chou_data/{reading}-{n_features}-{n_arms}.tsv"
     localrule: True
     params:
+        code=code_of("chou2014/generate_chou_data"),
         law=lambda w: chou_reading(w).law,
         steps=lambda w: chou_reading(w).steps,
         noise=lambda w: chou_reading(w).noise,
-        shape=CHOU_JOB["shape"],
+        shape=chou_shape,
         runs=CHOU["runs"],
         seed=SEED,
-    run:
-        job(locals())
+    script:
+        "../scripts/chou2014/generate_chou_data.py"
 
 
 rule tune_chou_policies:
     input:
         data=rules.generate_chou_data.output[0],
     output:
-        CHOU_PANEL + "tuning.csv",
+        "results/chou2014/{reading}/d{n_features}_K{n_arms}/scores/{part}.csv",
+    log:
+        "results/logs/tune_chou_policies/{reading}-{n_features}-{n_arms}-{part}.log",
+    benchmark:
+        "results/benchmarks/tune_chou_policies/{reading}-{n_features}-{n_arms}-{part}.tsv"
     priority: 10
     params:
-        **CHOU_JOB,
-        grid={**CHOU["grid"], "epsilon": EPSILONS},
+        code=code_of("chou2014/tune_chou_policies"),
+        reading=lambda w: vars(chou_reading(w)),
+        grid=CHOU_GRID,
         loudness=chou_loudness,
-    run:
-        job(locals())
+    script:
+        "../scripts/chou2014/tune_chou_policies.py"
 
 
 rule run_chou_policies:
     input:
         data=rules.generate_chou_data.output[0],
-        tuning=rules.tune_chou_policies.output[0],
+        scores=chou_scores,
     output:
-        CHOU_PANEL + "curves.csv",
+        tuning="results/chou2014/{reading}/d{n_features}_K{n_arms}/tuning.csv",
+        curves="results/chou2014/{reading}/d{n_features}_K{n_arms}/curves.csv",
+    log:
+        "results/logs/run_chou_policies/{reading}-{n_features}-{n_arms}.log",
+    benchmark:
+        "results/benchmarks/run_chou_policies/{reading}-{n_features}-{n_arms}.tsv"
+    priority: 10
     params:
-        **CHOU_JOB,
+        code=code_of("chou2014/run_chou_policies"),
+        reading=lambda w: vars(chou_reading(w)),
+        shape=chou_shape,
         fresh_runs=CHOU["fresh_runs"],
         loudness=chou_loudness,
-    run:
-        job(locals())
+        seed=SEED,
+    script:
+        "../scripts/chou2014/run_chou_policies.py"
 
 
 rule run_chou_extra:
     input:
         data=rules.generate_chou_data.output[0],
     output:
-        tuning=CHOU_PANEL + "extra/{extra}/tuning.csv",
-        curves=CHOU_PANEL + "extra/{extra}/curves.csv",
+        tuning="results/chou2014/{reading}/d{n_features}_K{n_arms}/extra/{extra}/tuning.csv",
+        curves="results/chou2014/{reading}/d{n_features}_K{n_arms}/extra/{extra}/curves.csv",
+    log:
+        "results/logs/run_chou_extra/{reading}-{n_features}-{n_arms}-{extra}.log",
+    benchmark:
+        "results/benchmarks/run_chou_extra/{reading}-{n_features}-{n_arms}-{extra}.tsv"
     resources:
         runtime=60,
     params:
-        **CHOU_JOB,
+        code=code_of("chou2014/run_chou_extra"),
+        user_code=lambda w: user_code(CHOU["extra_policies"][w.extra]["policy"]),
+        entry=lambda w: CHOU["extra_policies"][w.extra],
+        reading=lambda w: vars(chou_reading(w)),
+        shape=chou_shape,
         fresh_runs=CHOU["fresh_runs"],
-        entry=lambda w: EXTRA_POLICIES[w.extra],
-        own_code=lambda w: own_code(EXTRA_POLICIES[w.extra]["policy"]),
-    run:
-        job(locals())
+        seed=SEED,
+    script:
+        "../scripts/chou2014/run_chou_extra.py"
 
 
 rule trace_chou_uncertainty:
     input:
-        tuning=rules.tune_chou_policies.output[0],
+        tuning=rules.run_chou_policies.output.tuning,
     output:
-        terms=CHOU_PANEL + "uncertainty.csv",
-        moved=CHOU_PANEL + "moved.csv",
+        terms="results/chou2014/{reading}/d{n_features}_K{n_arms}/uncertainty.csv",
+        moved="results/chou2014/{reading}/d{n_features}_K{n_arms}/moved.csv",
+    log:
+        "results/logs/trace_chou_uncertainty/{reading}-{n_features}-{n_arms}.log",
+    benchmark:
+        "results/benchmarks/trace_chou_uncertainty/{reading}-{n_features}-{n_arms}.tsv"
     params:
-        **CHOU_JOB,
+        code=code_of("chou2014/trace_chou_uncertainty"),
+        reading=lambda w: vars(chou_reading(w)),
+        shape=chou_shape,
         fresh_runs=CHOU["fresh_runs"],
         steps=CHOU["fig2_steps"],
-    run:
-        job(locals())
+        seed=SEED,
+    script:
+        "../scripts/chou2014/trace_chou_uncertainty.py"
 
 
-rule tabulate_chou_figure:
+rule run_chou_sensitivity:
     input:
-        runs=lambda w: chou_figure_runs(w.chou_figure),
-        tuning=lambda w: chou_figure_files(w.chou_figure, "tuning.csv"),
-        published=lambda w: resource(f"published/chou2014_{w.chou_figure[:4]}.csv"),
+        tuning=chou_files("tuning.csv", "stated", CHOU["panels"]),
     output:
-        final("chou2014/{chou_figure}", "csv"),
+        "results/chou2014/sensitivity.csv",
+    log:
+        "results/logs/run_chou_sensitivity/job.log",
+    benchmark:
+        "results/benchmarks/run_chou_sensitivity/job.tsv"
+    priority: 10
     params:
-        **CHOU_OUTPUT,
-        reading=CHOU_JOB["reading"],
-        caption=chou_caption,
-    run:
-        job(locals())
+        code=code_of("chou2014/run_chou_sensitivity"),
+        stated=vars(CHOU_STATED),
+        readings=[*CHOU_SENSITIVITY["readings"], CHOU_SENSITIVITY["table3_reading"]],
+        runs=CHOU_SENSITIVITY["runs"],
+        seed=SEED,
+    script:
+        "../scripts/chou2014/run_chou_sensitivity.py"
 
 
 rule plot_chou_figure:
     input:
-        rules.tabulate_chou_figure.output[0],
+        runs=lambda w: files_behind(w.chou_output),
+        tuning=lambda w: files_behind(w.chou_output, "tuning.csv"),
+        published=chou_published,
     output:
-        final("chou2014/{chou_figure}", "pdf", "png"),
+        figure_files("chou2014/{chou_output}"),
+    log:
+        "results/logs/plot_chou_figure/{chou_output}.log",
+    benchmark:
+        "results/benchmarks/plot_chou_figure/{chou_output}.tsv"
+    wildcard_constraints:
+        chou_output="|".join(CHOU_FIGURES),
+    localrule: True
     params:
+        code=code_of("chou2014/plot_chou_figure"),
+        raw=content_of(chou_published),
+        subject=chou_subject,
+        reading=lambda w: vars(chou_reading(w)),
+        altered=lambda w: bool(chou_reading(w).alterations(CHOU_STATED)),
+        extras=list(CHOU["extra_policies"]),
         caption=chou_caption,
-    run:
-        job(locals())
+    script:
+        "../scripts/chou2014/plot_chou_figure.py"
 
 
 rule tabulate_chou_table3:
     input:
-        runs=lambda w: with_extras("curves.csv", CHOU_TABLES[w.chou_table], CHOU["panels"]),
-        tuning=lambda w: with_extras("tuning.csv", CHOU_TABLES[w.chou_table], CHOU["panels"]),
-        published=resource("published/chou2014_table3.csv"),
+        runs=lambda w: files_behind(w.chou_output),
+        tuning=lambda w: files_behind(w.chou_output, "tuning.csv"),
+        published=chou_published,
     output:
-        final("chou2014/{chou_table}", "csv", "md", "tex"),
+        table_files("chou2014/{chou_output}"),
+    log:
+        "results/logs/tabulate_chou_table3/{chou_output}.log",
+    benchmark:
+        "results/benchmarks/tabulate_chou_table3/{chou_output}.tsv"
+    wildcard_constraints:
+        chou_output="|".join(CHOU_TABLES),
+    localrule: True
     params:
-        **CHOU_OUTPUT,
-        caption=lambda w: (
-            f"Chou et al. 2014, Table 3: mean reward. {chou_words(w)} Ours is the mean ± standard "
-            f"error of the {CHOU['runs']} runs on which the parameters were chosen, beside that of "
-            f"{CHOU['fresh_runs']} fresh seeds. The oracle knows every arm's vector."
-        ),
-    run:
-        job(locals())
+        code=code_of("chou2014/tabulate_chou_table3"),
+        raw=content_of(chou_published),
+        altered=lambda w: bool(chou_reading(w).alterations(CHOU_STATED)),
+        extras=list(CHOU["extra_policies"]),
+        caption=chou_caption,
+    script:
+        "../scripts/chou2014/tabulate_chou_table3.py"
 
 
 rule list_chou_parameters:
     input:
-        **{name: with_extras("tuning.csv", name, CHOU["panels"]) for name in CHOU_READINGS},
+        **{
+            name: chou_files("tuning.csv", name, CHOU["panels"], CHOU["extra_policies"])
+            for name in CHOU_READINGS
+        },
     output:
         final("chou2014/parameters", "csv"),
+    log:
+        "results/logs/list_chou_parameters/job.log",
+    benchmark:
+        "results/benchmarks/list_chou_parameters/job.tsv"
     localrule: True
     params:
-        caption="The parameters that grid search chose for each series of Chou et al.'s simulations.",
-    run:
-        job(locals())
+        code=code_of("chou2014/list_chou_parameters"),
+        caption=chou_captions.PARAMETERS,
+    script:
+        "../scripts/chou2014/list_chou_parameters.py"
 
 
-for chou_figure in CHOU_FIGURES:
-
-    rule:
-        name:
-            f"chou2014_{chou_figure}"
-        input:
-            multiext(f"paper_outputs/chou2014/{chou_figure}", ".csv", ".pdf", ".png"),
-            chou_figure_runs(chou_figure),
-
-
-for chou_table, reading in CHOU_TABLES.items():
-
-    rule:
-        name:
-            f"chou2014_{chou_table}"
-        input:
-            multiext(f"paper_outputs/chou2014/{chou_table}", ".csv", ".md", ".tex"),
-            with_extras("curves.csv", reading, CHOU["panels"]),
-
-
-rule chou2014_parameters:
+rule tabulate_chou_sensitivity:
     input:
-        rules.list_chou_parameters.output,
-        rules.list_chou_parameters.input,
+        runs=rules.run_chou_sensitivity.output[0],
+        table3=published("chou2014_table3"),
+        fig3=published("chou2014_fig3"),
+    output:
+        table_files("chou2014/sensitivity"),
+    log:
+        "results/logs/tabulate_chou_sensitivity/job.log",
+    benchmark:
+        "results/benchmarks/tabulate_chou_sensitivity/job.tsv"
+    localrule: True
+    params:
+        code=code_of("chou2014/tabulate_chou_sensitivity"),
+        raw=content_of(published("chou2014_table3"), published("chou2014_fig3")),
+        early=config["audit"]["early"],
+        caption=chou_captions.sensitivity_caption(config),
+    script:
+        "../scripts/chou2014/tabulate_chou_sensitivity.py"
+
+
+TARGETS |= {
+    **{
+        f"chou2014_{name}": [*figure_files(f"chou2014/{name}"), *files_behind(name)]
+        for name in CHOU_FIGURES
+    },
+    **{
+        f"chou2014_{name}": [*table_files(f"chou2014/{name}"), *files_behind(name)]
+        for name in CHOU_TABLES
+    },
+    "chou2014_parameters": [*rules.list_chou_parameters.output, *rules.list_chou_parameters.input],
+    "chou2014_sensitivity": [
+        *rules.tabulate_chou_sensitivity.output,
+        *rules.run_chou_sensitivity.output,
+    ],
+}

@@ -1,68 +1,77 @@
-# What every stage shares: the config's check, paths, and what makes a rule run again.
+# What every stage shares: the config's check, paths, and what makes a job run again.
 
 import os
-import re
 import shlex
 import sys
-from hashlib import sha256
+from uuid import uuid4
 
 # Jobs run this checkout's code, whichever copy of rebandit the environment has installed.
 sys.path.insert(0, str(ROOT / "src"))
-os.environ["PYTHONPATH"] = os.pathsep.join(
-    filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])
+os.environ.update(
+    PYTHONPATH=os.pathsep.join(filter(None, [str(ROOT / "src"), os.getenv("PYTHONPATH")]))
 )
-
-# A job's threads are its rule's. BLAS reads this when NumPy is first imported.
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 # jsonschema imports this if Jupyter has installed it, which takes seconds. No schema here needs it.
 sys.modules.setdefault("rfc3987_syntax", None)
 
-from snakemake.iocontainers import Snakemake
+from snakemake.utils import min_version, validate
 
 from rebandit._utils.fingerprint import fingerprint
-from rebandit.specs.parse import code_files
-from rebandit_papers.workflow.job import preload_libraries, run_job
-from rebandit_papers.workflow.own_work import own_work_problems
+from rebandit_papers.long_runs import config_behind
+from rebandit_papers.parts import parts
 from rebandit_papers.workflow.raw_inputs import identity
 from rebandit_papers.workflow.run_lock import mark_alive
-from rebandit_papers.workflow.settings import config_problems
-from rebandit._utils.parallel import processor_count
+from rebandit_papers.workflow.user_entries import entry_problems, user_code
 
-# Snakemake starts a cluster's jobs with this path unquoted, so one that holds a space goes through PATH.
+min_version("9.18")
+
+# Snakemake starts jobs with this path unquoted, so one that holds a space goes through PATH.
 if shlex.quote(sys.executable) != sys.executable:
     interpreter_folder, sys.executable = os.path.split(sys.executable)
-    os.environ["PATH"] = os.pathsep.join([interpreter_folder, os.environ["PATH"]])
+    os.environ.update(PATH=os.pathsep.join([interpreter_folder, *os.get_exec_path()]))
 
-if problems := config_problems(config, ROOT / "workflow/schemas") or own_work_problems(config):
-    raise WorkflowError("The config was refused:\n  " + "\n  ".join(problems))
 
-# Jobs that share a processor finish no sooner, and spoil each other's recorded times.
-if workflow.is_main_process and workflow.nodes is None:
-    workflow.register_resource("_cores", min(workflow.cores, processor_count()))
+def refuse_config(*problems):
+    raise WorkflowError("\n  ".join(["The config was refused:", *problems])) from None
+
+
+try:
+    validate(config, "../schemas/config.yaml", set_default=False)
+except WorkflowError as error:
+    # Its own message prints the whole schema and the whole config.
+    refuse_config(f"{error.__context__.json_path.lstrip('$.') or 'top level'}: {error.__context__.message}")
+if problems := entry_problems(config):
+    refuse_config(*problems)
 
 SEED = config["seed"]
-SCRIPTS = ROOT / "workflow/scripts"
-# Targets that `rule all` leaves out; a stage adds the names of its own.
-OPTIONAL_TARGETS = set()
+# Each stage adds its short targets, with their files. The default run makes all of the first kind.
+TARGETS, LONG_TARGETS = {}, {}
+ASKED_OF_LONG_RUNS = set()
+
+# The input of every job that follows no other. It is newer than a fresh clone's committed outputs,
+# which therefore count as not yet made.
+FIRST_RUN = "results/first_run"
+if not os.path.exists(FIRST_RUN):
+    os.makedirs("results", exist_ok=True)
+    Path(FIRST_RUN).write_text(uuid4().hex)
 
 
-onstart:
-    mark_alive()
-    preload_libraries()
+def code_of(script):
+    """For `params:`, so that an edit to anything that a script imports reruns its jobs."""
+    return lambda _: fingerprint(ROOT / f"workflow/scripts/{script}.py")
 
 
-def job(given):
-    """Every rule's `run:`. It runs the rule's script, which gets `snakemake` as under `script:`."""
-    parts = ("input", "output", "params", "wildcards", "threads", "resources", "log")
-    described = Snakemake(*map(given.get, parts), {}, given["rule"], None)
-    if not run_job(SCRIPTS / f"{described.params.script}.py", described):
-        raise WorkflowError(f"The job failed. Its log is {described.log.text}")
+def content_of(*files):
+    """For `params:`, so that a raw input reruns its jobs even if an older file replaces it.
 
+    Each of `files` is a path, a list of paths, or a function of the wildcards that gives either.
+    """
 
-def own_code(*references):
-    """For `params:`, so that an edit to a user's module, or to what it imports, reruns the rule."""
-    return fingerprint(*(path for each in references for path in code_files(each)))
+    def digest(wildcards):
+        given = [each(wildcards) if callable(each) else each for each in files]
+        return identity(path for each in given for path in ([each] if isinstance(each, str) else each))
+
+    return digest
 
 
 def resource(name):
@@ -71,37 +80,66 @@ def resource(name):
     return str(path.relative_to(ROOT) if ROOT.resolve() == Path.cwd().resolve() else path)
 
 
+def published(name):
+    return resource(f"published/{name}.csv")
+
+
 def final(stem, *suffixes):
     """Files of paper_outputs/. The report shows them under their rule's `params.caption`."""
     folder, _, name = stem.rpartition("/")
-    paths = []
-    for suffix in suffixes:
-        entry = {
-            "caption": str(ROOT / "workflow/report/caption.rst"),
-            "category": folder or "audit",
-            "labels": {"output": name, "format": suffix},
-        }
-        paths.append(report(f"paper_outputs/{stem}.{suffix}", **entry))
-    return paths
+    return [
+        report(
+            f"paper_outputs/{stem}.{suffix}",
+            caption=str(ROOT / "workflow/report/caption.rst"),
+            category=folder or "audit",
+            labels={"output": name, "format": suffix},
+        )
+        for suffix in suffixes
+    ]
 
 
-def as_they_stand(names):
-    """For `params:`, the paths and digests of optional outputs. As inputs they would have to be made."""
-    paths = {name: Path("paper_outputs", name) for name in names}
-    found = {name: path if path.exists() else ROOT / path for name, path in paths.items()}
-    return {
-        name: (str(path), sha256(path.read_bytes()).hexdigest())
-        for name, path in found.items()
-        if path.exists()
-    }
+def figure_files(stem):
+    return final(stem, "csv", "pdf", "png")
+
+
+def table_files(stem):
+    return final(stem, "csv", "md", "tex")
 
 
 def default_outputs():
-    """The inputs of every short target, which is a rule without outputs.
+    """The files of the default run's short targets so far."""
+    return list(dict.fromkeys(str(path) for files in TARGETS.values() for path in files))
 
-    Short targets list intermediates too. Were only the committed paper_outputs/ asked for, a fresh
-    clone would have nothing to do.
+
+def whole_machine(wildcards):
+    """The threads of a job that measures speed. On a cluster it asks for a node instead."""
+    try:
+        return workflow.cores
+    except WorkflowError:
+        return 1
+
+
+def ask_of_long_runs(files):
+    """The input of a long run's target, which notes that this run was asked for it."""
+    return lambda _: ASKED_OF_LONG_RUNS.update(map(str, files)) or files
+
+
+def after_long_runs(wildcards):
+    """An input of a job that reads the long runs' tables as they stand.
+
+    It does not ask for them, but waits for those that this run was asked for.
     """
-    targets = [each for each in workflow.rules if not each.output]
-    wanted = [each for each in targets if each.name not in OPTIONAL_TARGETS | {"all"}]
-    return list(dict.fromkeys(str(path) for each in wanted for path in each.input))
+    if ASKED_OF_LONG_RUNS:
+        checkpoints.finish_long_runs.get()
+    return []
+
+
+def as_they_stand(*names):
+    """For `params:`, the path and digest of committed files. As inputs they would have to be made."""
+
+    def found(wildcards):
+        paths = {name: Path("paper_outputs", name) for name in names}
+        paths = {name: path if path.exists() else ROOT / path for name, path in paths.items()}
+        return {name: (str(path), identity([path])) for name, path in paths.items() if path.exists()}
+
+    return found

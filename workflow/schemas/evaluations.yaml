@@ -1,3 +1,4 @@
+$schema: https://json-schema.org/draft/2020-12/schema
 type: object
 propertyNames: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"}
 additionalProperties:

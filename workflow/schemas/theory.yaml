@@ -1,3 +1,4 @@
+$schema: https://json-schema.org/draft/2020-12/schema
 type: object
 additionalProperties: false
 $defs:

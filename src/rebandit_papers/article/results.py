@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from rebandit_papers.presentation.tables import read_csvs
+from rebandit_papers.tidy import read_csvs
 
 
 class Results:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from rebandit_papers.nicol2014.news_tables import crossing, crossing_of_runs
 from rebandit_papers.presentation.names import LABELS
-from rebandit_papers.presentation.tables import mean_and_se
+from rebandit_papers.tidy import mean_and_se
 
 _SETTING = ["setting", "reading"]
 _CHOU_COLUMNS = {

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from rebandit_papers.presentation.names import label
-from rebandit_papers.presentation.tables import mean_and_se, plus_minus
+from rebandit_papers.presentation.tables import plus_minus
+from rebandit_papers.tidy import mean_and_se
 
 FIG1_SERIES = ("full_information", "full_information_noisy", "full_information_loud", "linucb")
 FIG3_SERIES = (

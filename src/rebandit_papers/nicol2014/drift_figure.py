@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from rebandit_papers.presentation import style
-from rebandit_papers.presentation.tables import mean_and_se
+from rebandit_papers.tidy import mean_and_se
 
 
 def summarise_drift(runs: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rebandit_papers.presentation.tables import mean_and_se
+from rebandit_papers.tidy import mean_and_se
 
 # The news model's K, repeated here so that tables and figures import no simulation.
 N_ARMS = 10

@@ -7,7 +7,7 @@ from IPython.display import Image
 from rebandit_papers.nicol2014.news_runs import NewsStudy
 from rebandit_papers.presentation import style
 from rebandit_papers.presentation.previews import preview
-from rebandit_papers.presentation.tables import mean_and_se
+from rebandit_papers.tidy import mean_and_se
 
 _TRUTH_RUNS = 50
 

@@ -1,4 +1,4 @@
-"""Tables as CSV for machines, and as Markdown and LaTeX for readers."""
+"""Tables as Markdown and LaTeX, for readers."""
 
 import re
 from collections.abc import Sequence
@@ -18,23 +18,6 @@ _LATEX = {
     **{"α": r"$\alpha$", "β": r"$\beta$", "η": r"$\eta$", "λ": r"$\lambda$", "δ": r"$\delta$"},
     **{"ρ": r"$\rho$", "ε": r"$\epsilon$", "µ": r"$\mu$", "Ψ": r"$\Psi$", "∞": r"$\infty$"},
 }
-
-
-def write_csv(table: pd.DataFrame, path: PathLike) -> None:
-    """Eight significant digits: more than any result deserves, fewer than rounding can reach."""
-    write_text(table.to_csv(index=False, float_format="%.8g", lineterminator="\n"), path)
-
-
-def read_csvs(paths: Sequence[PathLike]) -> pd.DataFrame:
-    """The rows of several CSV files with like columns. Only an empty cell is missing."""
-    tables = [pd.read_csv(path, keep_default_na=False, na_values=[""]) for path in paths]
-    return pd.concat(tables, ignore_index=True)
-
-
-def mean_and_se(table: pd.DataFrame, keys: Sequence[str], column: str = "value") -> pd.DataFrame:
-    """For each combination of `keys`, in order of appearance, the mean `value` and its `se`."""
-    groups = table.groupby(list(keys), sort=False, dropna=False)[column]
-    return groups.agg(value="mean", se="sem").reset_index()
 
 
 def plus_minus(value: float, error: float, digits: int = 3) -> str:

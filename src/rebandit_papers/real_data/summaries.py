@@ -4,7 +4,7 @@ import pandas as pd
 from scipy.special import betaincinv
 
 from rebandit_papers.presentation.names import LABELS
-from rebandit_papers.presentation.tables import mean_and_se
+from rebandit_papers.tidy import mean_and_se
 
 _TAIL = 0.025
 _CLICKS_TO_RANK = 25

@@ -9,7 +9,8 @@ from rebandit._utils.files import PathLike
 from rebandit._utils.formatting import printable
 from rebandit.reporting.advice import ranked
 from rebandit.reporting.text import ranking
-from rebandit_papers.presentation.tables import write_csv, write_readable
+from rebandit_papers.presentation.tables import write_readable
+from rebandit_papers.tidy import write_csv
 
 _LATER_FIELDS = ("events_needed", "lift", "chosen")
 

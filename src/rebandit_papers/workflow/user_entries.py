@@ -1,0 +1,55 @@
+"""The logs, policies and estimators that a config names, checked before any job starts."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rebandit._utils.fingerprint import fingerprint
+from rebandit.errors import InputError
+from rebandit.specs.parse import code_files, data_files
+from rebandit.specs.registry import make_policy
+from rebandit_papers.chou2014.extras import extra_candidates
+from rebandit_papers.nicol2014.extras import extra_estimator
+
+
+def entry_problems(config: Mapping[str, Any]) -> list[str]:
+    """What cannot be loaded or made, in a config that fits its schemas."""
+    problems = []
+    for key, make in _entries(config):
+        try:
+            make()
+        except InputError as error:
+            problems.append(f"{key}: {error}")
+    return problems
+
+
+def user_code(*references: str) -> str:
+    """For `params:`, so that an edit to a user's module, or to what it imports, reruns the job."""
+    return fingerprint(*(path for each in references for path in code_files(each)))
+
+
+def files_of_entry(entry: Mapping[str, Any]) -> list[str]:
+    """All the data that an entry of `evaluations` reads."""
+    named = [entry["log"], *filter(None, [entry.get("items")]), *entry.get("depends_on", ())]
+    paths = [Path(name).expanduser() for name in named]
+    paths += [path for spec in specs_of_entry(entry) for path in data_files(spec)]
+    paths += filter(Path.is_file, [paths[0].parent / "item_context.csv"])
+    within = (filter(Path.is_file, sorted(p.rglob("*"))) if p.is_dir() else [p] for p in paths)
+    return [str(file) for files in within for file in files]
+
+
+def specs_of_entry(entry: Mapping[str, Any]) -> list[str]:
+    return [*entry["policies"], *filter(None, [entry.get("train", {}).get("policy")])]
+
+
+def _entries(config: Mapping[str, Any]) -> Iterator[tuple[str, Callable[[], object]]]:
+    chou = config["chou2014"]
+    for name, entry in config["evaluations"].items():
+        yield f"evaluations.{name}", partial(files_of_entry, entry)
+    for name, settings in config["real_data"]["policies"].items():
+        yield f"real_data.policies.{name}", partial(make_policy, name, settings)
+    for name, entry in chou["extra_policies"].items():
+        yield f"chou2014.extra_policies.{name}", partial(extra_candidates, entry, chou["ridge"])
+    for name, reference in config["nicol2014"]["extra_estimators"].items():
+        yield f"nicol2014.extra_estimators.{name}", partial(extra_estimator, reference)

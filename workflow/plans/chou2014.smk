@@ -1,0 +1,78 @@
+# What rules/chou2014.smk makes of the config: readings, jobs and files.
+
+from math import ceil, prod
+
+from rebandit_papers.chou2014 import captions as chou_captions
+from rebandit_papers.chou2014.reading import Reading
+
+CHOU = config["chou2014"]
+CHOU_STATED = Reading.stated(CHOU)
+CHOU_READINGS = {
+    "stated": CHOU_STATED,
+    **{name: CHOU_STATED.changed(changes) for name, changes in CHOU["chosen"].items()},
+}
+CHOU_GRID = {**CHOU["grid"], "epsilon": sorted({*CHOU["grid"]["epsilon"], config["audit"]["epsilon"]})}
+CHOU_SENSITIVITY = config["audit"]["sensitivity"]["chou2014"]
+# The subject and the reading of each output.
+CHOU_FIGURES = {
+    "fig1": ("fig1", "figures"),
+    "fig1_as_stated": ("fig1", "stated"),
+    "fig2": ("fig2", "stated"),
+    "fig2_as_chosen": ("fig2", "figures"),
+    "fig3": ("fig3", "figures"),
+    "fig3_as_stated": ("fig3", "stated"),
+}
+CHOU_TABLES = {"table3": ("table3", "stated"), "table3_as_chosen": ("table3", "table")}
+CHOU_OUTPUTS = CHOU_FIGURES | CHOU_TABLES
+# A step of LinPRUCB costs about d²K. This much of that is half a minute's work.
+TUNING_WORK_A_JOB = 3e10
+
+
+def chou_reading(wildcards):
+    return CHOU_READINGS[wildcards.get("reading") or CHOU_OUTPUTS[wildcards.chou_output][1]]
+
+
+def chou_subject(wildcards):
+    return CHOU_OUTPUTS[wildcards.chou_output][0]
+
+
+def chou_shape(wildcards):
+    return [int(wildcards.n_features), int(wildcards.n_arms)]
+
+
+def chou_loudness(wildcards):
+    noise = chou_reading(wildcards).noise
+    return config["audit"]["loud_noise"] / noise if noise else 1.0
+
+
+def chou_published(wildcards):
+    return published(f"chou2014_{chou_subject(wildcards)}")
+
+
+def chou_caption(wildcards):
+    return chou_captions.caption(chou_subject(wildcards), chou_reading(wildcards), config)
+
+
+def chou_scores(wildcards):
+    """The files of the jobs that share a panel's runs in the tuning."""
+    d, k = chou_shape(wildcards)
+    points = prod(len(CHOU_GRID[name]) for name in ("alpha", "beta", "eta"))
+    work = d * d * k * chou_reading(wildcards).steps * points * CHOU["runs"]
+    jobs = min(ceil(work / TUNING_WORK_A_JOB), CHOU["runs"])
+    folder = f"results/chou2014/{wildcards.reading}/d{d}_K{k}/scores"
+    return [f"{folder}/{part}.csv" for part in parts(jobs)]
+
+
+def chou_files(name, reading, panels, extras=()):
+    """The paper's files, then those of the config's own series."""
+    names = [name, *(f"extra/{extra}/{name}" for extra in extras)]
+    return [f"results/chou2014/{reading}/d{d}_K{k}/{each}" for each in names for d, k in panels]
+
+
+def files_behind(output, name=None):
+    """The runs that a figure or table shows, or the files called `name` beside them."""
+    subject, reading = CHOU_OUTPUTS[output]
+    name = name or ("uncertainty.csv" if subject == "fig2" else "curves.csv")
+    if subject in ("fig1", "fig2"):
+        return chou_files(name, reading, [CHOU[f"{subject}_panel"]])
+    return chou_files(name, reading, CHOU["panels"], CHOU["extra_policies"])

@@ -1,2 +1,0 @@
-type: integer
-minimum: 0

@@ -1,9 +1,0 @@
-from rebandit_papers.presentation.tables import read_csvs, write_csv, write_readable
-from rebandit_papers.theory.bootstrap_findings import bootstrap_checks
-from rebandit_papers.theory.findings import readable_findings
-
-logs, curves = read_csvs(snakemake.input.logs), read_csvs([snakemake.input.curves])
-checks = bootstrap_checks(logs, curves, snakemake.params.level)
-csv, *readable = snakemake.output
-write_csv(checks, csv)
-write_readable(readable_findings(checks), readable, snakemake.params.caption)

@@ -1,9 +1,0 @@
-from rebandit_papers.presentation.tables import read_csvs, write_csv, write_readable
-from rebandit_papers.theory.findings import readable_findings
-from rebandit_papers.theory.regret_findings import regret_checks
-
-given = {name: read_csvs(paths) for name, paths in snakemake.input.items()}
-checks = regret_checks(**given, delta=snakemake.params.delta)
-csv, *readable = snakemake.output
-write_csv(checks, csv)
-write_readable(readable_findings(checks), readable, snakemake.params.caption)

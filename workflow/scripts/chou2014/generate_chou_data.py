@@ -1,0 +1,7 @@
+from rebandit_papers.chou2014.data import Panel, save_samples
+from rebandit_papers.workflow.job_log import start_log
+
+start_log(snakemake)
+params = snakemake.params
+panel = Panel(params.law, *params.shape, params.steps, params.noise, params.seed)
+save_samples(panel.samples("paper", params.runs), snakemake.output[0])

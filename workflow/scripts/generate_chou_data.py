@@ -1,5 +1,0 @@
-from rebandit_papers.chou2014.data import Panel, save_samples
-
-params = snakemake.params
-panel = Panel(params.law, *params.shape, params.steps, params.noise, params.seed)
-save_samples(panel.samples("paper", params.runs), snakemake.output[0])

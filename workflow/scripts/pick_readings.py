@@ -1,6 +1,0 @@
-from rebandit_papers.presentation.tables import read_csvs, write_csv
-from rebandit_papers.search.choice import to_confirm
-
-screened, as_stated = read_csvs(snakemake.input.screened), read_csvs([snakemake.input.as_stated])
-params, paper = snakemake.params, snakemake.wildcards.paper
-write_csv(to_confirm(screened, as_stated, paper, params.points, params.search), snakemake.output[0])

@@ -1,0 +1,5 @@
+from rebandit_papers.real_data.retrieve import retrieve_sample
+from rebandit_papers.workflow.job_log import start_log
+
+start_log(snakemake)
+retrieve_sample(snakemake.params.requirement, snakemake.params.sha256, snakemake.output)

@@ -1,0 +1,10 @@
+from rebandit_papers.presentation.tables import write_readable
+from rebandit_papers.real_data.summaries import readable_clicks, summarise_clicks
+from rebandit_papers.tidy import read_csvs, write_csv
+from rebandit_papers.workflow.job_log import start_log
+
+start_log(snakemake)
+table = summarise_clicks(read_csvs(snakemake.input), snakemake.params.data)
+csv, *readable = snakemake.output
+write_csv(table, csv)
+write_readable(readable_clicks(table), readable, f"{table['note'][0]} {snakemake.params.caption}")

@@ -1,0 +1,10 @@
+from rebandit_papers.presentation.tables import write_readable
+from rebandit_papers.real_data.protocol_tables import readable_estimates, summarise_estimates
+from rebandit_papers.tidy import read_csvs, write_csv
+from rebandit_papers.workflow.job_log import start_log
+
+start_log(snakemake)
+table = summarise_estimates(read_csvs(snakemake.input), snakemake.params.level)
+csv, *readable = snakemake.output
+write_csv(table, csv)
+write_readable(readable_estimates(table), readable, snakemake.params.caption)

@@ -1,7 +1,0 @@
-from rebandit_papers.environments.labelled import read_labelled
-from rebandit_papers.presentation.tables import write_csv
-from rebandit_papers.real_data.replays import replay_against_truth
-
-params, model = snakemake.params, read_labelled(snakemake.input[0])
-runs = replay_against_truth(model, params.policies, params.sizes, params.runs, params.seed)
-write_csv(runs.assign(dataset=snakemake.wildcards.labelled), snakemake.output[0])

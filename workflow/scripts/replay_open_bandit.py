@@ -1,7 +1,0 @@
-from rebandit.readers.open_bandit import read_open_bandit
-from rebandit_papers.presentation.tables import write_csv
-from rebandit_papers.real_data.replays import replay_clicks
-
-log = read_open_bandit(snakemake.input[0])
-counts = replay_clicks(log, snakemake.params.policies, snakemake.params.seed)
-write_csv(counts.assign(campaign=snakemake.wildcards.campaign), snakemake.output[0])

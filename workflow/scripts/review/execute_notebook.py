@@ -1,0 +1,5 @@
+from rebandit_papers.presentation.notebook_pages import execute_to_html
+from rebandit_papers.workflow.job_log import start_log
+
+start_log(snakemake)
+execute_to_html(snakemake.input.notebook, snakemake.output[0])

@@ -1,0 +1,6 @@
+from rebandit_papers.provenance import write_provenance
+from rebandit_papers.workflow.job_log import start_log
+
+start_log(snakemake)
+params = snakemake.params
+write_provenance(params.config, params.packages, snakemake.input[0], snakemake.output[0])

@@ -1,8 +1,0 @@
-import pandas as pd
-
-from rebandit_papers.nicol2014.news_runs import NewsStudy
-from rebandit_papers.presentation.tables import write_csv
-
-params = snakemake.params
-study = NewsStudy(**params.study, pool=pd.read_csv(snakemake.input.pool)["model"].tolist())
-write_csv(study.learning_runs(params.runs, params.steps), snakemake.output[0])

@@ -1,9 +1,0 @@
-import pandas as pd
-
-from rebandit_papers.presentation.tables import write_csv
-from rebandit_papers.search.trials import try_readings
-
-params, paper = snakemake.params, snakemake.wildcards.paper
-published = {name: pd.read_csv(path) for name, path in snakemake.input.items()}
-trials = try_readings(paper, "screen", params.points, params.settings, published)
-write_csv(trials.assign(paper=paper), snakemake.output[0])

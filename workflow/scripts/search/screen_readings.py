@@ -1,0 +1,11 @@
+import pandas as pd
+
+from rebandit_papers.search.trials import try_readings
+from rebandit_papers.tidy import write_csv
+from rebandit_papers.workflow.job_log import start_log
+
+start_log(snakemake)
+params, paper = snakemake.params, snakemake.wildcards.paper
+published = {name: pd.read_csv(path) for name, path in snakemake.input.items()}
+trials = try_readings(paper, "screen", params.points, params.settings, published)
+write_csv(trials.assign(paper=paper), snakemake.output[0])

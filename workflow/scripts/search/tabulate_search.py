@@ -1,0 +1,18 @@
+import pandas as pd
+
+from rebandit_papers.presentation.tables import write_readable
+from rebandit_papers.search.choice import shares
+from rebandit_papers.search.report import readable_readings, readings_table
+from rebandit_papers.tidy import read_csvs, write_csv
+from rebandit_papers.workflow.job_log import start_log
+
+start_log(snakemake)
+params, output = snakemake.params, snakemake.output
+trials = {stage: read_csvs(paths) for stage, paths in snakemake.input.items()}
+table = readings_table(trials, params.points, params.search)
+csv, *readable = output.readings
+write_csv(table, csv)
+write_readable(readable_readings(table), readable, params.caption)
+counts = [shares(rows).assign(paper=paper) for paper, rows in trials["screen"].groupby("paper")]
+write_csv(pd.concat(counts).assign(data="simulated"), output.shares[0])
+write_csv(trials["confirm"].drop(columns="evidence").assign(data="simulated"), output.confirmed[0])

@@ -1,9 +1,0 @@
-from rebandit_papers.presentation.tables import write_csv
-from rebandit_papers.study.settings import find_case
-from rebandit_papers.study.truths import online_truths
-from rebandit_papers.study.worlds import environments
-
-world, params = snakemake.wildcards.study_model, snakemake.params
-case = find_case(world, params.model, snakemake.wildcards.study_case)
-instances = environments(world, params.model["instances"], snakemake.input.data, params.seed)
-write_csv(online_truths(case, instances, params.model["runs"], params.seed), snakemake.output[0])

@@ -1,5 +1,0 @@
-from rebandit.readers.yahoo.write import write_yahoo
-from rebandit_papers.environments.front_page import FrontPage
-
-page = FrontPage(*snakemake.params.page)
-write_yahoo(page.logs(0, page.pools.starts[-1]), page.kind, snakemake.output[0])

@@ -1,0 +1,10 @@
+from rebandit_papers.study.catalogue import catalogue_trials
+from rebandit_papers.tidy import write_csv
+from rebandit_papers.workflow.job_log import start_log
+
+start_log(snakemake)
+shop, params = snakemake.wildcards, snakemake.params
+table = catalogue_trials(
+    params.settings, float(shop.unexplained), int(shop.instance), params.level, params.seed
+)
+write_csv(table, snakemake.output[0])

@@ -1,7 +1,0 @@
-from rebandit_papers.presentation.tables import read_csvs, write_csv, write_readable
-from rebandit_papers.real_data.summaries import readable_clicks, summarise_clicks
-
-table = summarise_clicks(read_csvs(snakemake.input), snakemake.params.data)
-csv, *readable = snakemake.output
-write_csv(table, csv)
-write_readable(readable_clicks(table), readable, f"{table['note'][0]} {snakemake.params.caption}")

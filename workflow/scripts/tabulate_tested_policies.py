@@ -1,7 +1,0 @@
-from rebandit_papers.presentation.tables import read_csvs, write_csv, write_readable
-from rebandit_papers.real_data.protocol_tables import readable_policies, summarise_policies
-
-table = summarise_policies(read_csvs(snakemake.input), snakemake.params.level)
-csv, *readable = snakemake.output
-write_csv(table, csv)
-write_readable(readable_policies(table), readable, snakemake.params.caption)

@@ -1,9 +1,0 @@
-from rebandit._utils import seeds
-from rebandit_papers.presentation.tables import write_csv
-from rebandit_papers.real_data.protocols import read_dataset, tune_and_test
-from rebandit_papers.yahoo.plan import share
-
-name, plan = snakemake.wildcards.real_set, snakemake.params.plan
-runs = range(plan["runs"])[share(snakemake.wildcards.part)]
-model, seed = read_dataset(name, snakemake.input[0]), seeds.derive(snakemake.params.seed, name)
-write_csv(tune_and_test(model, plan, runs, seed).assign(dataset=name), snakemake.output[0])

@@ -1,7 +1,0 @@
-from pathlib import Path
-
-from rebandit_papers.article.typeset import typeset
-
-files = {name: Path(path) for name, (path, _) in snakemake.params.optional.items()}
-files |= {path.removeprefix("paper_outputs/"): Path(path) for path in snakemake.input.outputs}
-typeset(Path(snakemake.input.text[0]).parent, files, snakemake.output[0])

@@ -1,8 +1,0 @@
-from rebandit.readers.open_bandit import read_open_bandit
-from rebandit_papers.presentation.tables import write_csv
-from rebandit_papers.real_data.propensities import uniform_ctr
-
-random, bts = read_open_bandit(snakemake.input.random), read_open_bandit(snakemake.input.bts)
-table = uniform_ctr(random, bts, snakemake.params.level, snakemake.params.floor)
-table.insert(0, "campaign", snakemake.wildcards.campaign)
-write_csv(table, snakemake.output[0])

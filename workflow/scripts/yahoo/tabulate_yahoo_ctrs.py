@@ -1,0 +1,18 @@
+import pandas as pd
+
+from rebandit_papers.presentation.tables import write_readable
+from rebandit_papers.tidy import read_csvs, write_csv
+from rebandit_papers.workflow.job_log import start_log
+from rebandit_papers.yahoo.summaries import ctr_table, readable_ctrs
+
+start_log(snakemake)
+table = ctr_table(
+    snakemake.wildcards.yahoo_table,
+    snakemake.params.data,
+    read_csvs(snakemake.input.testing),
+    read_csvs(snakemake.input.truth) if snakemake.input.truth else None,
+    pd.read_csv(snakemake.input.published),
+)
+csv, *readable = snakemake.output
+write_csv(table, csv)
+write_readable(readable_ctrs(table), readable, snakemake.params.caption)
