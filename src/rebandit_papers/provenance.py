@@ -85,7 +85,8 @@ def changed_entries(before: Mapping[str, Any], after: Mapping[str, Any]) -> list
 
 def flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in values.items():
-        if isinstance(value, Mapping):
+        # An empty mapping is a value: `uniform: {}` names a policy.
+        if value and isinstance(value, Mapping):
             yield from flat(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
