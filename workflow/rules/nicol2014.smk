@@ -1,60 +1,7 @@
 # Nicol et al.'s experiments on the news model: Figures 1 and 2, and the supplement's figure.
 
-from rebandit_papers.nicol2014.reading import Reading as NewsReading
 
-NICOL = dict(config["nicol2014"])
-EXTRA_ESTIMATORS = NICOL.pop("extra_estimators")
-NEWS_BATCHES = range(0, NICOL["logs"], NICOL["logs_per_job"])
-NEWS_STATED = NewsReading.stated(NICOL)
-NEWS_READINGS = {"stated": NEWS_STATED, "chosen": NEWS_STATED.changed(NICOL["chosen"])}
-NEWS_SIZES = sorted(NICOL["sizes"])
-NEWS_STEPS = sorted(
-    step
-    for step in {
-        *NICOL["curves"]["also_at"],
-        *range(0, NEWS_SIZES[-1], NICOL["curves"]["every"]),
-        NEWS_SIZES[-1],
-    }
-    if 0 < step <= NEWS_SIZES[-1]
-)
-NEWS_ERRORS = (
-    f"Mean of {NICOL['logs']} logs a size ± 1 standard error; B = {NICOL['replicates']}, jitter "
-    f"h = {NICOL['jitter']:g}/√T; a truth is the mean of {NICOL['truth_runs']} online runs on the "
-    "log's own model. The right panel, which shows the side a method errs on, is our addition."
-)
-# For each figure: the runs behind it, and what it shows.
-NEWS_SUBJECTS = {
-    "fig1": (
-        "runs",
-        "Figure 1: replay sees a learner only over its first T/K steps. Mean of "
-        f"{NICOL['curves']['models']} runs ± 1 standard error.",
-    ),
-    "fig2": (
-        "errors",
-        f"Figure 2: the error of offline estimates of LinUCB's CTR. {NEWS_ERRORS}",
-    ),
-    "supp_fig1": (
-        "errors",
-        "supplement, Figure 1: the error of offline estimates of UCB's CTR. UCB ignores the "
-        f"context, so the two BRED curves coincide. {NEWS_ERRORS}",
-    ),
-    "bandwidth": (
-        "sweep",
-        f"the claim that a good bandwidth goes as 1/√T. Ours is the h of least mean absolute error "
-        f"for LinUCB on {NICOL['logs']} logs a size, ± 1 jackknife standard error; the dashed line "
-        f"is {NICOL['jitter']:g}/√T.",
-    ),
-}
-# The subject and the reading of each output.
-NEWS_FIGURES = {
-    subject + suffix: (subject, reading)
-    for subject in NEWS_SUBJECTS
-    for suffix, reading in (("", "stated"), ("_as_chosen", "chosen"))
-}
-NEWS_RUNS = "results/nicol2014/{reading}/"
-
-if not set(NICOL["sweep"]["sizes"]) <= set(NEWS_SIZES):
-    raise WorkflowError("The config was refused: nicol2014.sweep.sizes must be in nicol2014.sizes")
+include: "../plans/nicol2014.smk"
 
 
 wildcard_constraints:
@@ -62,110 +9,108 @@ wildcard_constraints:
     first_log=r"\d+",
 
 
-def news_study(name):
-    reading = NEWS_READINGS[name]
-    settings = {"ridge": reading.ridge, "jitter_constant": reading.jitter_constant}
-    return {"seed": SEED, "alpha": NICOL["alpha"], "model": reading.model, **settings}
-
-
-def news_subject(wildcards):
-    return NEWS_FIGURES[wildcards.news_figure][0]
-
-
-def news_reading(wildcards):
-    return NEWS_READINGS[wildcards.get("reading") or NEWS_FIGURES[wildcards.news_figure][1]]
-
-
-def news_caption(wildcards):
-    subject = NEWS_SUBJECTS[news_subject(wildcards)][1]
-    reading = news_reading(wildcards).describe(NEWS_STATED)
-    return f"Nicol et al. 2014, {subject} Simulated data (the news model); {reading}."
-
-
-def news_batch(wildcards):
-    first = int(wildcards.first_log)
-    return list(range(first, min(first + NICOL["logs_per_job"], NICOL["logs"])))
-
-
-def news_figure_runs(figure):
-    subject, reading = NEWS_FIGURES[figure]
-    extras = EXTRA_ESTIMATORS if figure == "fig2" else []
-    files = expand(rules.estimate_news_extra.output, extra=extras, first_log=NEWS_BATCHES)
-    return [f"results/nicol2014/{reading}/{NEWS_SUBJECTS[subject][0]}.csv", *files]
-
-
 rule run_news_singles:
+    input:
+        FIRST_RUN,
     output:
-        NEWS_RUNS + "singles.csv",
-    priority: 6
+        "results/nicol2014/{reading}/singles.csv",
+    log:
+        "results/logs/run_news_singles/{reading}.log",
+    benchmark:
+        "results/benchmarks/run_news_singles/{reading}.tsv"
+    priority: 25
     params:
+        code=code_of("nicol2014/run_news_singles"),
         study=lambda w: news_study(w.reading),
         models=NICOL["singles"]["models"],
         runs=NICOL["singles"]["runs"],
         steps=NEWS_STEPS,
-    run:
-        job(locals())
+    script:
+        "../scripts/nicol2014/run_news_singles.py"
 
 
 rule pick_news_models:
     input:
-        lambda w: (
-            [rules.run_news_singles.output[0], resource("published/nicol2014_fig1.csv")]
-            if news_reading(w).models == "one"
-            else []
-        ),
+        singles=news_singles,
+        published=NEWS_PUBLISHED["fig1"],
     output:
-        NEWS_RUNS + "pool.csv",
-    priority: 6
+        "results/nicol2014/{reading}/pool.csv",
+    log:
+        "results/logs/pick_news_models/{reading}.log",
+    benchmark:
+        "results/benchmarks/pick_news_models/{reading}.tsv"
+    priority: 25
     localrule: True
     params:
+        code=code_of("nicol2014/pick_news_models"),
+        raw=content_of(NEWS_PUBLISHED["fig1"]),
         bonus=lambda w: news_reading(w).bonus,
         nearest=NICOL["singles"]["nearest"],
-    run:
-        job(locals())
+    script:
+        "../scripts/nicol2014/pick_news_models.py"
 
 
 rule run_news_policies:
     input:
-        pool=rules.pick_news_models.output[0],
+        FIRST_RUN,
+        pool=news_pool,
     output:
-        NEWS_RUNS + "runs.csv",
+        "results/nicol2014/{reading}/runs.csv",
+    log:
+        "results/logs/run_news_policies/{reading}.log",
+    benchmark:
+        "results/benchmarks/run_news_policies/{reading}.tsv"
+    priority: 5
     params:
+        code=code_of("nicol2014/run_news_policies"),
         study=lambda w: news_study(w.reading),
         runs=NICOL["curves"]["models"],
         steps=NEWS_STEPS,
-    run:
-        job(locals())
+    script:
+        "../scripts/nicol2014/run_news_policies.py"
 
 
 rule find_news_truths:
     input:
-        pool=rules.pick_news_models.output[0],
+        FIRST_RUN,
+        pool=news_pool,
     output:
-        NEWS_RUNS + "truths.csv",
-    priority: 5
+        "results/nicol2014/{reading}/truths.csv",
+    log:
+        "results/logs/find_news_truths/{reading}.log",
+    benchmark:
+        "results/benchmarks/find_news_truths/{reading}.tsv"
+    priority: 10
     params:
+        code=code_of("nicol2014/find_news_truths"),
         study=lambda w: news_study(w.reading),
         logs=NICOL["logs"],
         sizes=NEWS_SIZES,
         runs=NICOL["truth_runs"],
-    run:
-        job(locals())
+    script:
+        "../scripts/nicol2014/find_news_truths.py"
 
 
 rule estimate_news_ctr:
     input:
-        pool=rules.pick_news_models.output[0],
+        FIRST_RUN,
+        pool=news_pool,
     output:
-        NEWS_RUNS + "estimates/from_{first_log}.csv",
+        "results/nicol2014/{reading}/estimates/from_{first_log}.csv",
+    log:
+        "results/logs/estimate_news_ctr/{reading}-{first_log}.log",
+    benchmark:
+        "results/benchmarks/estimate_news_ctr/{reading}-{first_log}.tsv"
+    priority: 5
     params:
+        code=code_of("nicol2014/estimate_news_ctr"),
         study=lambda w: news_study(w.reading),
         logs=news_batch,
         sizes=NEWS_SIZES,
         jitter=NICOL["jitter"],
         replicates=NICOL["replicates"],
-    run:
-        job(locals())
+    script:
+        "../scripts/nicol2014/estimate_news_ctr.py"
 
 
 rule estimate_news_extra:
@@ -173,16 +118,21 @@ rule estimate_news_extra:
         "results/nicol2014/stated/truths.csv",
     output:
         "results/nicol2014/stated/extra/{extra}/from_{first_log}.csv",
+    log:
+        "results/logs/estimate_news_extra/{extra}-{first_log}.log",
+    benchmark:
+        "results/benchmarks/estimate_news_extra/{extra}-{first_log}.tsv"
     resources:
         runtime=60,
     params:
+        code=code_of("nicol2014/estimate_news_extra"),
+        user_code=lambda w: user_code(NICOL["extra_estimators"][w.extra]),
+        reference=lambda w: NICOL["extra_estimators"][w.extra],
         study=news_study("stated"),
         logs=news_batch,
         sizes=NEWS_SIZES,
-        reference=lambda w: EXTRA_ESTIMATORS[w.extra],
-        own_code=lambda w: own_code(EXTRA_ESTIMATORS[w.extra]),
-    run:
-        job(locals())
+    script:
+        "../scripts/nicol2014/estimate_news_extra.py"
 
 
 rule score_news_estimates:
@@ -192,99 +142,167 @@ rule score_news_estimates:
             rules.estimate_news_ctr.output[0], first_log=NEWS_BATCHES, allow_missing=True
         ),
     output:
-        NEWS_RUNS + "errors.csv",
+        "results/nicol2014/{reading}/errors.csv",
+    log:
+        "results/logs/score_news_estimates/{reading}.log",
+    benchmark:
+        "results/benchmarks/score_news_estimates/{reading}.tsv"
+    priority: 5
     localrule: True
-    run:
-        job(locals())
+    params:
+        code=code_of("nicol2014/score_news_estimates"),
+    script:
+        "../scripts/nicol2014/score_news_estimates.py"
 
 
 rule sweep_news_bandwidths:
     input:
-        pool=rules.pick_news_models.output[0],
+        pool=news_pool,
         truths=rules.find_news_truths.output[0],
     output:
-        NEWS_RUNS + "sweep.csv",
+        "results/nicol2014/{reading}/sweep.csv",
+    log:
+        "results/logs/sweep_news_bandwidths/{reading}.log",
+    benchmark:
+        "results/benchmarks/sweep_news_bandwidths/{reading}.tsv"
+    priority: 5
     params:
+        code=code_of("nicol2014/sweep_news_bandwidths"),
         study=lambda w: news_study(w.reading),
         logs=NICOL["logs"],
         sweep=NICOL["sweep"],
-    run:
-        job(locals())
+    script:
+        "../scripts/nicol2014/sweep_news_bandwidths.py"
 
 
-rule tabulate_news_figure:
+rule run_nicol_sensitivity:
     input:
-        runs=lambda w: news_figure_runs(w.news_figure),
-        published=lambda w: (
-            []
-            if news_subject(w) == "bandwidth"
-            else resource(f"published/nicol2014_{news_subject(w)}.csv")
-        ),
+        FIRST_RUN,
     output:
-        final("nicol2014/{news_figure}", "csv"),
+        "results/nicol2014/sensitivity.csv",
+    log:
+        "results/logs/run_nicol_sensitivity/job.log",
+    benchmark:
+        "results/benchmarks/run_nicol_sensitivity/job.tsv"
+    priority: 10
     params:
-        subject=news_subject,
-        bonus=lambda w: (
-            news_reading(w).bonus
-            if news_subject(w) == "fig1"
-            else news_reading(w).supplement_bonus
-        ),
-        kind=lambda w: "altered" if news_reading(w).alterations(NEWS_STATED) else "unstated",
-        jitter=NICOL["jitter"],
-        caption=news_caption,
-    run:
-        job(locals())
+        code=code_of("nicol2014/run_nicol_sensitivity"),
+        study=news_study("stated"),
+        plan={
+            **NICOL_SENSITIVITY,
+            **{key: NICOL[key] for key in ("jitter", "replicates", "truth_runs")},
+            "bonus": NICOL["bonus"]["fig1"],
+            "steps": sorted({*NEWS_STEPS, NICOL_SENSITIVITY["size"]}),
+        },
+    script:
+        "../scripts/nicol2014/run_nicol_sensitivity.py"
+
+
+rule run_drift:
+    input:
+        FIRST_RUN,
+    output:
+        estimates="results/nicol2014/drift.csv",
+        cases="results/nicol2014/drift_cases.json",
+    log:
+        "results/logs/run_drift/job.log",
+    benchmark:
+        "results/benchmarks/run_drift/job.tsv"
+    priority: 10
+    params:
+        code=code_of("nicol2014/run_drift"),
+        drift=NICOL["drift"],
+        seed=SEED,
+    script:
+        "../scripts/nicol2014/run_drift.py"
+
+
+# Apart from the paper's estimators, since `evaluate` rests on most of the library.
+rule evaluate_drift_logs:
+    input:
+        cases=rules.run_drift.output.cases,
+    output:
+        "results/nicol2014/drift_evaluated/{part}.csv",
+    log:
+        "results/logs/evaluate_drift_logs/{part}.log",
+    benchmark:
+        "results/benchmarks/evaluate_drift_logs/{part}.tsv"
+    priority: 10
+    params:
+        code=code_of("nicol2014/evaluate_drift_logs"),
+    script:
+        "../scripts/nicol2014/evaluate_drift_logs.py"
 
 
 rule plot_news_figure:
     input:
-        rules.tabulate_news_figure.output[0],
+        runs=lambda w: news_figure_runs(w.news_figure),
+        published=news_published,
     output:
-        final("nicol2014/{news_figure}", "pdf", "png"),
+        figure_files("nicol2014/{news_figure}"),
+    log:
+        "results/logs/plot_news_figure/{news_figure}.log",
+    benchmark:
+        "results/benchmarks/plot_news_figure/{news_figure}.tsv"
+    localrule: True
     params:
+        code=code_of("nicol2014/plot_news_figure"),
+        raw=content_of(news_published),
         subject=news_subject,
-        caption=news_caption,
-    run:
-        job(locals())
-
-
-rule run_drift:
-    output:
-        "results/nicol2014/drift.csv",
-    params:
-        config=NICOL["drift"],
-        seed=SEED,
-    run:
-        job(locals())
+        bonus=news_bonus,
+        kind=lambda w: "altered" if news_reading(w).alterations(NEWS_STATED) else "unstated",
+        jitter=NICOL["jitter"],
+        caption=lambda w: news_captions.caption(news_subject(w), news_reading(w), NICOL),
+    script:
+        "../scripts/nicol2014/plot_news_figure.py"
 
 
 rule plot_drift:
     input:
-        "results/nicol2014/drift.csv",
+        rules.run_drift.output.estimates,
+        expand(rules.evaluate_drift_logs.output, part=DRIFT_PARTS),
     output:
-        final("nicol2014/drift", "csv", "pdf", "png"),
+        figure_files("nicol2014/drift"),
+    log:
+        "results/logs/plot_drift/job.log",
+    benchmark:
+        "results/benchmarks/plot_drift/job.tsv"
+    localrule: True
     params:
-        caption=(
-            "The changing world of Nicol et al.'s Sections 3 and 6.2, which the paper does not run. "
-            "Simulated data: UCB on the news model, whose items are dealt anew among the arms at each "
-            "change. Mean of {logs} logs of {size:,} events ± 1 standard error; a truth is the mean "
-            "of {truth_runs} online runs; B = {replicates}; a window has {window:,} events."
-        ).format(**NICOL["drift"]),
-    run:
-        job(locals())
+        code=code_of("nicol2014/plot_drift"),
+        changes=NICOL["drift"]["changes"],
+        caption=news_captions.drift_caption(NICOL["drift"]),
+    script:
+        "../scripts/nicol2014/plot_drift.py"
 
 
-rule nicol2014_drift:
+rule tabulate_nicol_sensitivity:
     input:
-        rules.plot_drift.output,
-        rules.plot_drift.input,
+        **NEWS_PUBLISHED,
+        runs=rules.run_nicol_sensitivity.output[0],
+    output:
+        table_files("nicol2014/sensitivity"),
+    log:
+        "results/logs/tabulate_nicol_sensitivity/job.log",
+    benchmark:
+        "results/benchmarks/tabulate_nicol_sensitivity/job.tsv"
+    localrule: True
+    params:
+        code=code_of("nicol2014/tabulate_nicol_sensitivity"),
+        raw=content_of(*NEWS_PUBLISHED.values()),
+        caption=news_captions.sensitivity_caption(NEWS_STATED, NICOL_SENSITIVITY),
+    script:
+        "../scripts/nicol2014/tabulate_nicol_sensitivity.py"
 
 
-for news_figure in NEWS_FIGURES:
-
-    rule:
-        name:
-            f"nicol2014_{news_figure}"
-        input:
-            multiext(f"paper_outputs/nicol2014/{news_figure}", ".csv", ".pdf", ".png"),
-            news_figure_runs(news_figure),
+TARGETS |= {
+    **{
+        f"nicol2014_{name}": [*figure_files(f"nicol2014/{name}"), *news_figure_runs(name)]
+        for name in NEWS_FIGURES
+    },
+    "nicol2014_drift": [*rules.plot_drift.output, *rules.plot_drift.input],
+    "nicol2014_sensitivity": [
+        *rules.tabulate_nicol_sensitivity.output,
+        *rules.run_nicol_sensitivity.output,
+    ],
+}

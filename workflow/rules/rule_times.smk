@@ -5,17 +5,25 @@ rule tabulate_rule_times:
     input:
         default_outputs(),
     output:
-        final("rule_times", "csv", "md", "tex"),
+        table_files("rule_times"),
+    log:
+        "results/logs/tabulate_rule_times/job.log",
+    benchmark:
+        "results/benchmarks/tabulate_rule_times/job.tsv"
+    localrule: True
     params:
-        rules=[each.name for each in workflow.rules if each.output],
+        code=code_of("review/tabulate_rule_times"),
+        rules=sorted(
+            script.stem
+            for stage in ("chou2014", "nicol2014", "yahoo", "theory", "audit", "review")
+            for script in ROOT.glob(f"workflow/scripts/{stage}/*.py")
+        ),
         caption=(
-            "Wall time and peak memory of each rule's jobs, at their latest run. A job that "
+            "Wall time and peak memory of the default run's jobs, as each last ran. A job that "
             "compiles a kernel, or waits for another to, counts that time."
         ),
-    run:
-        job(locals())
+    script:
+        "../scripts/review/tabulate_rule_times.py"
 
 
-rule rule_times:
-    input:
-        rules.tabulate_rule_times.output,
+TARGETS["rule_times"] = rules.tabulate_rule_times.output

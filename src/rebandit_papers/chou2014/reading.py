@@ -6,6 +6,7 @@ from typing import Any
 
 # How many points the published curves have.
 FIG1_POINTS, FIG3_POINTS = 30, 20
+TABLE3_SERIES = ("linprucb", "linucb", "linprgreedy", "lingreedy")
 _LAWS = {
     "ball": "contexts uniform in the unit ball",
     "uniform_length": "context lengths from U(0, 1)",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from rebandit_papers.chou2014.reading import TABLE3_SERIES
 from rebandit_papers.presentation.names import label
 from rebandit_papers.presentation.tables import plus_minus
 from rebandit_papers.tidy import mean_and_se
@@ -17,7 +18,6 @@ FIG3_SERIES = (
     "linprucb_eta1",
     "linprucb",
 )
-TABLE3_SERIES = ("linprucb", "linucb", "linprgreedy", "lingreedy")
 _SYMBOLS = {"alpha": "α", "beta": "β", "eta": "η"}
 _ONLY_AUDITED = ("linprucb_beta0", "epsilongreedy")
 _PANEL = ["law", "d", "K"]

@@ -7,8 +7,11 @@ from rebandit_papers.presentation import style
 from rebandit_papers.tidy import mean_and_se
 
 
-def summarise_drift(runs: pd.DataFrame) -> pd.DataFrame:
+def summarise_drift(runs: pd.DataFrame, changes: list[int]) -> pd.DataFrame:
     """`value` is the mean absolute error, and `covers` how often an interval holds the truth."""
+    runs = pd.concat(
+        runs[runs["changes"] == each].sort_values("run", kind="stable") for each in changes
+    )
     keys = ["series", "changes"]
     bias = mean_and_se(runs, keys, "error").rename(columns={"value": "bias", "se": "bias_se"})
     means = runs.groupby(keys)[["truth", "covers"]].mean().reset_index()

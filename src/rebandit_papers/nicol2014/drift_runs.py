@@ -1,58 +1,72 @@
 """The changing world that motivates Nicol et al.'s paper, which it argues about and never runs."""
 
-import warnings
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rebandit._utils import seeds
-from rebandit.errors import LogWarning
-from rebandit.evaluation.bred import bred
-from rebandit.evaluation.evaluate import evaluate
-from rebandit.evaluation.replay import replay
+from rebandit.evaluation.events import in_windows
 from rebandit.evaluation.simulate import simulate
+from rebandit.logs.log import Log
 from rebandit.policies.ucb import UCB
-from rebandit_papers.environments.drifting import draw_changing_news
+from rebandit_papers.environments.drifting import ChangingNews, draw_changing_news
 from rebandit_papers.environments.sample import uniform_log
+from rebandit_papers.nicol2014.news_runs import bred_values, replay_value
 
-_POLICY = UCB(alpha=1.0)
-
-
-def drift_runs(config: Mapping[str, Any], seed: int) -> pd.DataFrame:
-    """For each number of changes and each log: every method's estimate, and the online truth."""
-    with warnings.catch_warnings(action="ignore", category=LogWarning):
-        return pd.concat(
-            _one_log(config, changes, seeds.derive(seed, "drift", changes, run)).assign(
-                changes=changes, run=run
-            )
-            for changes in config["changes"]
-            for run in range(config["logs"])
-        )
+POLICY = UCB(alpha=1.0)
 
 
-def _one_log(config: Mapping[str, Any], changes: int, seed: int) -> pd.DataFrame:
-    rng, size = seeds.generator(seed, "world"), config["size"]
-    model = draw_changing_news(rng, changes)
-    online = (model.sample(size, rng) for _ in range(config["truth_runs"]))
-    truth = np.mean([simulate(_POLICY, each.contexts, each.rewards).value for each in online])
-    log = uniform_log(model.sample(size, rng), rng)
-    options: dict[str, Any] = {"seed": seed, "threads": 1}
-    estimate = evaluate(_POLICY, log, **options)
-    values = {
-        "replay": replay(_POLICY, log, seed=seed).value,
-        "bred": bred(_POLICY, log, config["replicates"], **options).value,
-        "bred_windowed": bred(
-            _POLICY, log, config["replicates"], window=config["window"], **options
-        ).value,
-        "evaluate": estimate.value,
-    }
-    table = pd.DataFrame({"series": list(values), "value": list(values.values()), "truth": truth})
-    covers = float(estimate.interval[0] <= truth <= estimate.interval[1])
-    error = table["value"] - truth
-    return table.assign(
-        error=error,
-        absolute_error=error.abs(),
-        covers=np.where(table["series"] == "evaluate", covers, np.nan),
-    )
+@dataclass(frozen=True)
+class DriftCase:
+    """One model with its online `truth`, and the state of the `stream` that draws its log."""
+
+    changes: int
+    run: int
+    seed: int
+    size: int
+    truth: float
+    stream: Mapping[str, Any]
+
+    def log(self) -> Log:
+        model, rng = _model(self.changes, self.seed)
+        rng.bit_generator.state = self.stream
+        return uniform_log(model.sample(self.size, rng), rng)
+
+    def row(self, series: str, value: float) -> dict[str, Any]:
+        error = value - self.truth
+        errors = {"truth": self.truth, "error": error, "absolute_error": abs(error)}
+        return {
+            "series": series,
+            "value": value,
+            **errors,
+            "changes": self.changes,
+            "run": self.run,
+        }
+
+
+def drift_case(changes: int, run: int, size: int, truth_runs: int, seed: int) -> DriftCase:
+    seed = seeds.derive(seed, "drift", changes, run)
+    model, rng = _model(changes, seed)
+    online = (model.sample(size, rng) for _ in range(truth_runs))
+    truth = np.mean([simulate(POLICY, each.contexts, each.rewards).value for each in online])
+    return DriftCase(changes, run, seed, size, float(truth), rng.bit_generator.state)
+
+
+def drift_estimates(case: DriftCase, replicates: int, window: int) -> list[dict[str, Any]]:
+    """A row each for replay, BRED, and BRED in windows."""
+    log = case.log()
+    logs = {"bred": log, "bred_windowed": in_windows(log, window)}
+    return [
+        case.row("replay", replay_value(POLICY, log, case.seed)),
+        *(
+            case.row(series, bred_values(POLICY, each, replicates, case.seed).mean())
+            for series, each in logs.items()
+        ),
+    ]
+
+
+def _model(changes: int, seed: int) -> tuple[ChangingNews, np.random.Generator]:
+    rng = seeds.generator(seed, "world")
+    return draw_changing_news(rng, changes), rng

@@ -2,15 +2,14 @@
 
 import inspect
 import math
-from collections.abc import Callable
 from numbers import Real
 
 from rebandit._utils.user_code import REFERENCE, call_user_code, load, user_code_errors
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
+from rebandit_papers.nicol2014.news_runs import Estimator
 
-Estimator = Callable[[Policy, Log, int], float]
 _FORM = "a function (policy, log, seed) that returns a number"
 
 

@@ -1,6 +1,6 @@
 """Online runs and offline estimates on the news model. Each numbered model is drawn anew."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import product
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rebandit._utils import seeds
+from rebandit._utils.files import PathLike
 from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.evaluation.bred_loop import tally_bred
@@ -22,8 +23,8 @@ from rebandit.policies.ucb import UCB
 from rebandit.policies.uniform import Uniform
 from rebandit_papers.environments.news import NewsModel, draw_news_model
 from rebandit_papers.environments.sample import uniform_log
-from rebandit_papers.nicol2014.extras import Estimator
 
+Estimator = Callable[[Policy, Log, int], float]
 _COLUMNS = ["run", "model", "policy", "series", "T", "value", "sd"]
 
 
@@ -98,8 +99,10 @@ class NewsStudy:
             log, seed = self._log(run, size)
             for name, policy in self._policies().items():
                 keys = (*self._keys(run), name)
-                rows.append((*keys, "replay", size, _replay(policy, log, seed), np.nan))
-                with_jitter = cache(partial(self._bred, policy, log, replicates, seed))
+                rows.append((*keys, "replay", size, replay_value(policy, log, seed), np.nan))
+                with_jitter = cache(
+                    partial(bred_values, policy, log, replicates, seed, self.jitter_constant)
+                )
                 for series, factor in bandwidths.items():
                     values = with_jitter(factor / np.sqrt(size) if policy.uses_context else 0.0)
                     rows.append((*keys, series, size, values.mean(), _spread(values)))
@@ -156,14 +159,26 @@ class NewsStudy:
         }
         return {name: known[name] for name in self.policies}
 
-    def _bred(self, policy: Policy, log: Log, replicates: int, seed: int, jitter: float) -> Floats:
-        tally = tally_bred(
-            policy, log, replicates, jitter, seed, jitter_constant=self.jitter_constant
-        )
-        return _accepted_means(*tally, log)
+
+def read_pool(files: Sequence[PathLike]) -> list[int]:
+    """The models that a job was given to take in turn, if any."""
+    return [model for file in files for model in pd.read_csv(file)["model"]]
 
 
-def _replay(policy: Policy, log: Log, seed: int) -> float:
+def bred_values(
+    policy: Policy,
+    log: Log,
+    replicates: int,
+    seed: int,
+    constant: bool = False,
+    jitter: float = 0.0,
+) -> Floats:
+    """Each replicate's mean reward. With `constant`, a constant feature is jittered too."""
+    tally = tally_bred(policy, log, replicates, jitter, seed, jitter_constant=constant)
+    return _accepted_means(*tally, log)
+
+
+def replay_value(policy: Policy, log: Log, seed: int) -> float:
     tally = tally_replay(policy, log, seed)
     return float(_accepted_means(np.array([tally.reward_sum]), np.array([tally.accepted]), log)[0])
 

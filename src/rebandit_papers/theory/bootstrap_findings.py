@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from rebandit_papers.theory.findings import Finding, estimate, findings_table, fitted_exponent
+from rebandit_papers.theory.replicates import FINITE, LIMIT
 
-FINITE, LIMIT = "finite B", "infinite B"
 RANDOMISED, DETERMINISTIC = "Fixed, randomised", "Fixed, deterministic"
 
 

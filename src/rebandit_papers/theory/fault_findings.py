@@ -23,14 +23,14 @@ _ON_REGRET_ALONE = ("round_regret", "deep_round_regret", "bound9", "theorem3")
 
 
 def faults_table(runs: pd.DataFrame, partitions: pd.DataFrame, delta: float) -> pd.DataFrame:
-    """A row for each world, player and check that applies, and whether the player `fails` it."""
+    """A row for each environment, player and check that applies, and whether the player `fails` it."""
     rows = []
-    for (world, player), block in runs.groupby(["world", "player"], sort=False):
-        own = partitions[(partitions["world"] == world) & (partitions["player"] == player)]
+    for (environment, player), block in runs.groupby(["world", "player"], sort=False):
+        own = partitions[(partitions["world"] == environment) & (partitions["player"] == player)]
         findings = [*partition_findings(block, own), *width_findings(block, delta)]
         findings += bound_findings(block["regret"], block)
         rows += [
-            (world, player, each.check, each.source, each.quantity, each.value, each.bound)
+            (environment, player, each.check, each.source, each.quantity, each.value, each.bound)
             for each in findings
             if each.kind != "context" and (player != RANDOM or each.check in _ON_REGRET_ALONE)
         ]
@@ -44,7 +44,7 @@ def readable_faults(table: pd.DataFrame) -> pd.DataFrame:
         if rows["fails"].all():
             return "FAILS"
         return (
-            f"FAILS ({', '.join(rows.loc[rows['fails'], 'world'])})"
+            f"FAILS ({', '.join(rows.loc[rows['fails'], 'environment'])})"
             if rows["fails"].any()
             else "passes"
         )

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rebandit_papers.presentation.style import GREY, add_legend, colour, draw_series, new_figure
-from rebandit_papers.theory.bootstrap_findings import FINITE, LIMIT
 from rebandit_papers.theory.findings import fitted_exponent
 from rebandit_papers.theory.regret_findings import BOUNDS, POLICIES, SETTING
+from rebandit_papers.theory.replicates import FINITE, LIMIT
 
 _THEORY: dict[str, Any] = {"color": "black", "linewidth": 1}
 

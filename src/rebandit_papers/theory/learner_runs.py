@@ -16,14 +16,8 @@ from rebandit_papers.environments.sample import uniform_log
 from rebandit_papers.theory.replicates import summarise_replicates
 
 
-def run_learners(config: Mapping[str, Any], seed: int) -> pd.DataFrame:
+def run_learners(config: Mapping[str, Any], seed: int, size: int, logs: int) -> pd.DataFrame:
     """One row for each log and learner. Every log has a model of its own."""
-    longer = _run(config, seed, **config["longer"])
-    longer["policy"] += f" (T = {config['longer']['size']:,})"
-    return pd.concat([_run(config, seed, config["interval_size"], config["learner_logs"]), longer])
-
-
-def _run(config: Mapping[str, Any], seed: int, size: int, logs: int) -> pd.DataFrame:
     rows = []
     jitters = {
         UCB(alpha=1): {"UCB": 0.0},
@@ -33,10 +27,10 @@ def _run(config: Mapping[str, Any], seed: int, size: int, logs: int) -> pd.DataF
         rng = seeds.generator(seed, "theory", "learners", size, index)
         model = draw_news_model(rng)
         log = uniform_log(model.sample(size, rng), rng)
-        worlds = [model.sample(size, rng) for _ in range(config["online_runs"])]
+        samples = [model.sample(size, rng) for _ in range(config["online_runs"])]
         run_seed = seeds.derive(seed, "theory", "replicates", size, index)
         for policy, variants in jitters.items():
-            online = [simulate(policy, world.contexts, world.rewards).value for world in worlds]
+            online = [simulate(policy, each.contexts, each.rewards).value for each in samples]
             truth = {"T": size, "truth": np.mean(online), "true_spread": np.std(online, ddof=1)}
             for name, jitter in variants.items():
                 tally = tally_bred(

@@ -15,8 +15,9 @@ from rebandit.policies.linear import LinUCB
 from rebandit.policies.pseudo_reward import LinPRUCB
 from rebandit.policies.staged import SupLinPRUCB, SupLinUCB
 from rebandit.policies.uniform import Uniform
+from rebandit_papers.environments.sample import Sample
 from rebandit_papers.theory import stage_checks
-from rebandit_papers.theory.stage_trace import Trace, World, draw_world, trace_run
+from rebandit_papers.theory.stage_trace import Trace, draw_overlapping, trace_run
 
 
 class Setting(NamedTuple):
@@ -54,11 +55,11 @@ def _run(
 ) -> dict[str, pd.DataFrame]:
     horizons, delta = sorted(config["horizons"]), config["delta"]
     rng = seeds.generator(seed, "theory", "regret", *setting, run)
-    world = draw_world(horizons[-1], setting.d, setting.K, rng)
-    regret = list(_unstaged_regret(setting, world, horizons, config["unstaged_alpha"]))
+    sample = draw_overlapping(horizons[-1], setting.d, setting.K, rng)
+    regret = list(_unstaged_regret(setting, sample, horizons, config["unstaged_alpha"]))
     # α depends on the horizon, so a staged policy needs a run for each.
     for horizon in horizons:
-        opening = World(*(part[:horizon] for part in world))
+        opening = Sample(*(part[:horizon] for part in sample))
         policy = setting.policy(horizon, delta)
         new_state = partial(policy.new_state, Problem(setting.K, setting.d), rng)
         trace = trace_run(new_state(), opening)
@@ -72,7 +73,7 @@ def _run(
     flipped_stage = 1 + (-2 - run) % int(rounds["deepest_stage"])
     summary = {
         **rounds,
-        **stage_checks.check_independence(new_state, world, trace, flipped_stage),
+        **stage_checks.check_independence(new_state, sample, trace, flipped_stage),
         "theorem3_useful_from": setting.first_useful_horizon(delta),
     }
     return {
@@ -88,7 +89,7 @@ def _traced_regret(trace: Trace) -> Iterator[tuple[str, int, float]]:
 
 
 def _unstaged_regret(
-    setting: Setting, world: World, horizons: list[int], alpha: float
+    setting: Setting, sample: Sample, horizons: list[int], alpha: float
 ) -> Iterator[tuple[str, int, float]]:
     policies = {
         "linucb": LinUCB(alpha),
@@ -96,10 +97,10 @@ def _unstaged_regret(
         "uniform": Uniform(),
     }
     for name, policy in policies.items():
-        totals = _regrets(policy, world).cumsum()
+        totals = _regrets(policy, sample).cumsum()
         yield from ((name, horizon, totals[horizon - 1]) for horizon in horizons)
 
 
-def _regrets(policy: Policy, world: World) -> Floats:
-    actions = simulate(policy, world.contexts, world.rewards).actions
-    return world.means.max(axis=1) - world.means[np.arange(len(actions)), actions]
+def _regrets(policy: Policy, sample: Sample) -> Floats:
+    actions = simulate(policy, sample.contexts, sample.rewards).actions
+    return sample.means.max(axis=1) - sample.means[np.arange(len(actions)), actions]

@@ -5,6 +5,8 @@ import pandas as pd
 
 from rebandit.checks import Floats
 
+FINITE, LIMIT = "finite B", "infinite B"
+
 
 def summarise_replicates(reward_sums: Floats, accepted: Floats, level: float) -> dict[str, float]:
     """Their mean, their standard deviation and their central percentile interval."""

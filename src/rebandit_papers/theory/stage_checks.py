@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rebandit.checks import Floats
-from rebandit_papers.theory.stage_trace import Trace, World, trace_run
+from rebandit_papers.environments.sample import Sample
+from rebandit_papers.theory.stage_trace import Trace, trace_run
 
 
 def check_rounds(trace: Trace) -> dict[str, float]:
@@ -33,16 +34,16 @@ def check_rounds(trace: Trace) -> dict[str, float]:
 
 
 def check_independence(
-    new_state: Callable[[], Any], world: World, trace: Trace, stage: int
+    new_state: Callable[[], Any], sample: Sample, trace: Trace, stage: int
 ) -> dict[str, int]:
     """Lemma 1: run again with every reward of one stage's rounds flipped.
 
     The rounds and arms of that stage and of the earlier ones must not move. Later ones may.
     """
     members = trace.stored >> (stage - 1) & 1 == 1
-    flipped = world.rewards.copy()
+    flipped = sample.rewards.copy()
     flipped[members] = 1 - flipped[members]
-    other = trace_run(new_state(), world._replace(rewards=flipped))
+    other = trace_run(new_state(), sample._replace(rewards=flipped))
     moved = (other.stored != trace.stored) | (other.actions != trace.actions)
     early = (other.stored | trace.stored) & (2**stage - 1) != 0
     return {

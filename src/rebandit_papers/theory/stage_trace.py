@@ -14,16 +14,9 @@ from rebandit.kernels.loop import Loop
 from rebandit.kernels.protocol import select, update
 from rebandit.kernels.pseudo_ridge import pseudo_ridge_prior
 from rebandit.policies.staged import StagedState, estimate_and_width, first_row
+from rebandit_papers.environments.sample import Sample
 
 _SEPARATED_MEAN = 0.95
-
-
-class World(NamedTuple):
-    """Each round's context, and every arm's mean and realised reward."""
-
-    contexts: Floats
-    means: Floats
-    rewards: Floats
 
 
 class Trace(NamedTuple):
@@ -38,7 +31,9 @@ class Trace(NamedTuple):
     regret: Floats  # in expectation
 
 
-def draw_world(n_events: int, n_features: int, n_arms: int, rng: np.random.Generator) -> World:
+def draw_overlapping(
+    n_events: int, n_features: int, n_arms: int, rng: np.random.Generator
+) -> Sample:
     """Unit vectors with no negative entry, so that uᵀx is in [0, 1]; Bernoulli rewards."""
 
     def directions(count: int) -> Floats:
@@ -46,34 +41,32 @@ def draw_world(n_events: int, n_features: int, n_arms: int, rng: np.random.Gener
         return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, np.newaxis]
 
     arms, contexts = directions(n_arms), directions(n_events)
-    return _bernoulli_world(contexts, arms, rng)
+    return _bernoulli_sample(contexts, arms, rng)
 
 
-def draw_separated_world(
-    n_events: int, n_features: int, n_arms: int, rng: np.random.Generator
-) -> World:
+def draw_separated(n_events: int, n_features: int, n_arms: int, rng: np.random.Generator) -> Sample:
     """Each context and each arm lies on an axis, so that a wrong arm loses nearly all it can."""
     axes = np.eye(n_features)
     arms = _SEPARATED_MEAN * axes[np.arange(n_arms) % n_features]
-    return _bernoulli_world(axes[rng.integers(n_features, size=n_events)], arms, rng)
+    return _bernoulli_sample(axes[rng.integers(n_features, size=n_events)], arms, rng)
 
 
-def _bernoulli_world(contexts: Floats, arms: Floats, rng: np.random.Generator) -> World:
+def _bernoulli_sample(contexts: Floats, arms: Floats, rng: np.random.Generator) -> Sample:
     means = contexts @ arms.T
     rewards = rng.random(means.shape)
-    return World(contexts, means, np.less(rewards, means, out=rewards))
+    return Sample(contexts, np.less(rewards, means, out=rewards), means)
 
 
-def trace_run(state: StagedState, world: World) -> Trace:
-    """Play a fresh state of a staged policy through the world."""
-    n_events, n_arms = world.means.shape
+def trace_run(state: StagedState, sample: Sample) -> Trace:
+    """Play a fresh state of a staged policy through the sample."""
+    n_events, n_arms = sample.means.shape
     types = (np.int32, np.int8, np.int32, float, float, bool, float)
     trace = Trace(*(np.zeros(n_events, dtype) for dtype in types))
     # The diagonal of λI + V is where a fresh model holds λ.
-    diagonal = np.flatnonzero(pseudo_ridge_prior(world.contexts.shape[1], 4.0) == 4.0)
+    diagonal = np.flatnonzero(pseudo_ridge_prior(sample.contexts.shape[1], 4.0) == 4.0)
     pool = checks.frozen(np.arange(n_arms), np.int32)
     gram_traces = np.full((n_arms, len(state.widths)), _gram_trace(state, 0, 0, diagonal))
-    run = _trace.bind(state, world, trace, pool, diagonal, gram_traces)
+    run = _trace.bind(state, sample, trace, pool, diagonal, gram_traces)
     for start, stop in slices(n_events):
         run(start, stop)
     return trace
@@ -82,7 +75,7 @@ def trace_run(state: StagedState, world: World) -> Trace:
 @Loop
 def _trace(
     state: StagedState,
-    world: World,
+    sample: Sample,
     trace: Trace,
     pool: Indices,
     diagonal: NDArray[np.intp],
@@ -91,7 +84,7 @@ def _trace(
     stop: int,
 ) -> None:
     for t in range(start, stop):
-        context, means = world.contexts[t], world.means[t]
+        context, means = sample.contexts[t], sample.means[t]
         arm = select(state, context, pool)
         last, best = state.reached[arm], 0
         for other in pool:
@@ -104,7 +97,7 @@ def _trace(
         trace.width[t] = estimate_and_width(state, last, arm)[1]
         trace.survived[t] = state.reached[best] == last
         trace.regret[t] = means[best] - means[arm]
-        update(state, context, arm, world.rewards[t, arm])
+        update(state, context, arm, sample.rewards[t, arm])
         # Membership is read off the models, so it does not rest on the policy's own account.
         for stage in range(len(state.widths)):
             total = _gram_trace(state, stage, arm, diagonal)

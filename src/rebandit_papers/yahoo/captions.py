@@ -17,7 +17,7 @@ def ctr_caption(table: str, source: Source) -> str:
         f"{_title(table, source.data)} CTR by replay on {tuning:,} tuning visits, where the "
         f"parameters are chosen ({grid}), and on the next {testing:,}. Unstated readings: visits "
         "are logged events in file order, the policy starts afresh for testing, λ = 1. Brackets "
-        "are 95% Wilson intervals on the accepted visits; they leave out the luck of a learner's "
+        "are 95% Wilson intervals on the accepted visits; they leave out the randomness of a learner's "
         "path and of tuning, so they cover less often than that."
     )
     if source.page:
@@ -34,6 +34,14 @@ def times_caption(table: str, data: str) -> str:
         "from the number timed, compilation excluded. Unstated readings: a selection scores every "
         "article of the pool, and the policies have their default settings. Compare the ratios to "
         "LinUCB with the paper's, not the seconds."
+    )
+
+
+def claims_times_caption(repeats: int) -> str:
+    return (
+        "The times behind the verdicts on speed: processor seconds for 50,000 selections and "
+        f"50,000 updates, the least of {repeats} or more measurements, scaled up where fewer were "
+        "timed. Simulated stand-in, not Yahoo data."
     )
 
 

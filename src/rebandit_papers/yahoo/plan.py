@@ -54,16 +54,6 @@ def sources(settings: Mapping[str, Any], seed: int) -> dict[str, Source]:
     return found
 
 
-def share(part: str) -> slice:
-    """The items that a job takes, when they are dealt out in turn.
-
-    >>> "abcde"[share("2of3")]
-    'be'
-    """
-    index, parts = map(int, part.split("of"))
-    return slice(index - 1, None, parts)
-
-
 def _jobs(dataset: str, grid: Mapping[str, list[float]], real: bool) -> dict[str, int]:
     """How many jobs share each stage. Only R6B's pseudo-reward policies are worth splitting."""
     points = len(grid["alpha"]) * len(grid["beta"]) * len(grid["eta"])

@@ -12,7 +12,9 @@ from rebandit.evaluation.grid import first_best, grid_points
 from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
-from rebandit.specs.registry import make_policy
+from rebandit.policies.linear import LinUCB
+from rebandit.policies.pseudo_reward import LinPRUCB
+from rebandit.policies.uniform import Uniform
 
 Grid = Mapping[str, Sequence[float]]
 
@@ -41,7 +43,9 @@ def candidates(grid: Grid) -> list[dict[str, Any]]:
 def policy_of(point: Mapping[str, Any], ties: str = "lowest") -> Policy:
     """The policy of a row that has a family and those settings that apply to it."""
     settings = {name: point[name] for name in SETTINGS if pd.notna(point.get(name))}
-    return make_policy(point["family"], settings and {**settings, "ties": ties})
+    if point["family"] == "uniform":
+        return Uniform()
+    return {"linprucb": LinPRUCB, "linucb": LinUCB}[point["family"]](**settings, ties=ties)
 
 
 def replay_points(

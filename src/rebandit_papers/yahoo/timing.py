@@ -15,10 +15,19 @@ from rebandit.logs.contexts import read_row
 from rebandit.logs.log import Log
 from rebandit.logs.pools import portion_at
 from rebandit.policies.base import Problem
-from rebandit.specs.registry import make_policy
-from rebandit_papers.yahoo.protocol import FAMILIES
+from rebandit.policies.linear import LinGreedy, LinUCB
+from rebandit.policies.pseudo_reward import LinPRGreedy, LinPRUCB
+from rebandit.policies.uniform import Uniform
+from rebandit_papers.environments.front_page import FrontPage
 
 ITERATIONS = 50_000
+_POLICIES = {
+    "linprucb": LinPRUCB(),
+    "linprgreedy": LinPRGreedy(),
+    "linucb": LinUCB(),
+    "lingreedy": LinGreedy(),
+    "random": Uniform(),
+}
 
 
 @Loop
@@ -49,8 +58,7 @@ def measure_times(log: Log, seconds: float) -> pd.DataFrame:
     the very uncertainty term whose cost is in question.
     """
     rows = []
-    for series, family in FAMILIES.items():
-        policy = make_policy(family if series == "random" else series, {})
+    for series, policy in _POLICIES.items():
         # Only some policies have a shortcut for binary features. None takes it here, so that
         # the times compare algorithms, as the paper's do.
         state = policy.new_state(Problem(log.n_arms, log.n_features), seeds.generator(0, "timing"))
@@ -61,6 +69,18 @@ def measure_times(log: Log, seconds: float) -> pd.DataFrame:
         rows.append((series, selection, updating, selections, updates))
     names = ["selection_seconds", "updating_seconds", "selections_timed", "updates_timed"]
     return pd.DataFrame(rows, columns=["series", *names])
+
+
+def policy_times(repeats: int, seconds: float, seed: int) -> pd.DataFrame:
+    """The least of several timings on simulated visits: other work on a machine only adds time."""
+    tables: list[pd.DataFrame] = []
+    # At d=6 a timing lasts milliseconds and the ratios are small, so it is repeated more often.
+    for dataset, count in (("r6a", 4 * repeats), ("r6b", repeats)):
+        (log,) = FrontPage(dataset, ITERATIONS, 1, seed).logs(0, ITERATIONS)
+        tables += (measure_times(log, seconds).assign(dataset=dataset) for _ in range(count))
+    groups = pd.concat(tables).groupby(["dataset", "series"], sort=False)
+    least = groups[["selection_seconds", "updating_seconds"]].min().reset_index()
+    return least.assign(data="simulated stand-in, not Yahoo data")
 
 
 def _scaled_time(

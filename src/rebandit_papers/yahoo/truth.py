@@ -30,11 +30,11 @@ def _run(policy: Policy, page: FrontPage, start: int, stop: int, run: int) -> fl
         pool = pool_of(page.pools, portion)
         steps = max(1, round((last - first) / len(pool)))
         contexts, memberships = page.users(steps, rng)
-        chances = np.zeros((steps, page.n_arms))
-        chances[:, pool] = memberships @ page.click_rates(portion).T
+        click_rates = np.zeros((steps, page.n_arms))
+        click_rates[:, pool] = memberships @ page.click_rates(portion).T
         # One draw serves every article, since only one is shown.
-        clicks = (rng.random((steps, 1)) < chances).astype(np.float64)
+        clicks = (rng.random((steps, 1)) < click_rates).astype(np.float64)
         shown = play(policy, state, contexts, clicks, from_portions([steps], [pool]))
-        expected_clicks += chances[np.arange(steps), shown].sum()
+        expected_clicks += click_rates[np.arange(steps), shown].sum()
         total_steps += steps
     return expected_clicks / total_steps

@@ -8,7 +8,7 @@ import rebandit as rb
 from rebandit_papers.chou2014.data import Panel
 from rebandit_papers.chou2014.mechanisms import moved_choices, played_widths
 from rebandit_papers.chou2014.reading import Reading
-from rebandit_papers.chou2014.runs import Runs, chosen_policies
+from rebandit_papers.chou2014.runs import Runs, chosen_policies, tuned
 from rebandit_papers.chou2014.series import SERIES, candidates
 from rebandit_papers.environments.linear import draw_linear_model
 
@@ -50,7 +50,9 @@ def runs():
 @pytest.mark.parametrize(("criterion", "step"), [("final", 60), ("early", 6)])
 def test_each_curve_passes_through_the_best_value_of_its_series_grid(runs, criterion, step):
     reading = STATED.changed({"criterion": criterion})
-    tuning = pd.concat(runs.tune(each, candidates(each, GRID, reading), reading) for each in SERIES)
+    tuning = tuned(
+        pd.concat(runs.scores(each, candidates(each, GRID, reading), reading) for each in SERIES)
+    )
     points = tuning.groupby("series").size()
     assert points[["linprucb", "linprgreedy", "linprucb_eta1", "linucb"]].tolist() == [12, 6, 6, 2]
     table = runs.table(chosen_policies(tuning, reading), reading)

@@ -9,12 +9,10 @@ from rebandit.policies.fixed import Fixed
 from rebandit_papers.theory import fixed_runs
 from rebandit_papers.theory.bootstrap_findings import (
     DETERMINISTIC,
-    FINITE,
-    LIMIT,
     RANDOMISED,
     bootstrap_checks,
 )
-from rebandit_papers.theory.replicates import error_curves, summarise_replicates
+from rebandit_papers.theory.replicates import FINITE, LIMIT, error_curves, summarise_replicates
 
 CHOICES = fixed_runs.CHOICES["randomised"]
 

@@ -13,7 +13,7 @@ from rebandit_papers.theory import stage_checks
 from rebandit_papers.theory.findings import BrokenInvariantError
 from rebandit_papers.theory.regret_findings import growth_table, regret_checks
 from rebandit_papers.theory.regret_runs import Setting, run_setting
-from rebandit_papers.theory.stage_trace import draw_world, trace_run
+from rebandit_papers.theory.stage_trace import draw_overlapping, trace_run
 
 T = 150_000
 SETTING = Setting(d=2, K=3, beta=0.0, eta=0.0)
@@ -26,13 +26,13 @@ def fresh():
 
 
 @pytest.fixture(scope="module")
-def world():
-    return draw_world(T, 2, 3, np.random.default_rng(1))
+def sample():
+    return draw_overlapping(T, 2, 3, np.random.default_rng(1))
 
 
 @pytest.fixture(scope="module")
-def trace(world):
-    return trace_run(fresh(), world)
+def trace(sample):
+    return trace_run(fresh(), sample)
 
 
 @pytest.fixture(scope="module")
@@ -59,20 +59,22 @@ def edited(trace, event, **values):
     return trace._replace(**parts)
 
 
-def test_the_world_meets_the_assumptions(world):
-    assert np.allclose(np.linalg.norm(world.contexts, axis=1), 1)
-    assert 0 <= world.means.min() <= world.means.max() <= 1
-    assert set(np.unique(world.rewards)) == {0, 1}
-    assert np.allclose(world.rewards.mean(axis=0), world.means.mean(axis=0), atol=0.005)
+def test_the_world_meets_the_assumptions(sample):
+    assert np.allclose(np.linalg.norm(sample.contexts, axis=1), 1)
+    assert 0 <= sample.means.min() <= sample.means.max() <= 1
+    assert set(np.unique(sample.rewards)) == {0, 1}
+    assert np.allclose(sample.rewards.mean(axis=0), sample.means.mean(axis=0), atol=0.005)
 
 
-def test_the_trace_is_the_policys_own_run(world, trace):
-    assert np.array_equal(trace.actions, rb.simulate(POLICY, world.contexts, world.rewards).actions)
-    played = world.means[np.arange(T), trace.actions]
-    assert np.array_equal(trace.regret, world.means.max(axis=1) - played)
+def test_the_trace_is_the_policys_own_run(sample, trace):
+    assert np.array_equal(
+        trace.actions, rb.simulate(POLICY, sample.contexts, sample.rewards).actions
+    )
+    played = sample.means[np.arange(T), trace.actions]
+    assert np.array_equal(trace.regret, sample.means.max(axis=1) - played)
     # In the first round every estimate is 0 and every uncertainty term is 1.
     assert trace.width[0] == pytest.approx(MULTIPLE)
-    assert trace.error[0] == pytest.approx(world.means[0].max() / MULTIPLE)
+    assert trace.error[0] == pytest.approx(sample.means[0].max() / MULTIPLE)
 
 
 def test_a_sound_run_passes_at_a_depth_where_the_checks_bite(tables, trace):
@@ -112,9 +114,9 @@ class PeekingState(StagedState):
         return best
 
 
-def test_exploring_by_the_upper_bound_breaks_lemma_1(tables, world, monkeypatch):
+def test_exploring_by_the_upper_bound_breaks_lemma_1(tables, sample, monkeypatch):
     monkeypatch.setattr("numba.config.DISABLE_JIT", True)
-    short = type(world)(*(part[:100] for part in world))
+    short = type(sample)(*(part[:100] for part in sample))
 
     def peeking():
         return PeekingState(*fresh())
@@ -124,8 +126,8 @@ def test_exploring_by_the_upper_bound_breaks_lemma_1(tables, world, monkeypatch)
         failing(tables, **measured)
 
 
-def test_widths_that_are_too_small_break_lemma_2_and_what_rests_on_it(tables, world):
-    reckless = trace_run(fresh()._replace(multiple=0.05), world)
+def test_widths_that_are_too_small_break_lemma_2_and_what_rests_on_it(tables, sample):
+    reckless = trace_run(fresh()._replace(multiple=0.05), sample)
     assert failing(tables, reckless) == {
         "lemma2",
         "lemma2_rounds",

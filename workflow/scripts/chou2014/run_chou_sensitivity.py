@@ -1,14 +1,14 @@
 import pandas as pd
 
 from rebandit_papers.chou2014.reading import Reading
-from rebandit_papers.chou2014.sensitivity import reading_runs
+from rebandit_papers.chou2014.runs import sensitivity_runs
 from rebandit_papers.tidy import read_csvs, write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params = snakemake.params
 tables = [
-    reading_runs(Reading(**params.stated), change, shape, tuning, params.runs, params.seed)
+    sensitivity_runs(Reading(**params.stated), change, shape, tuning, params.runs, params.seed)
     for shape, tuning in read_csvs(snakemake.input.tuning).groupby(["d", "K"])
     for change in params.readings
 ]

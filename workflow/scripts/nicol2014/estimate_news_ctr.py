@@ -1,12 +1,10 @@
-import pandas as pd
-
-from rebandit_papers.nicol2014.news_runs import NewsStudy
+from rebandit_papers.nicol2014.news_runs import NewsStudy, read_pool
 from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params = snakemake.params
-study = NewsStudy(**params.study, pool=pd.read_csv(snakemake.input.pool)["model"].tolist())
+study = NewsStudy(**params.study, pool=read_pool(snakemake.input.pool))
 bandwidths = {"bred_no_jitter": 0, "bred_jitter": params.jitter}
 estimates = study.offline(params.logs, params.sizes, bandwidths, params.replicates)
 write_csv(estimates, snakemake.output[0])

@@ -1,10 +1,8 @@
-import pandas as pd
-
-from rebandit_papers.nicol2014.news_runs import NewsStudy
+from rebandit_papers.nicol2014.news_runs import NewsStudy, read_pool
 from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params = snakemake.params
-study = NewsStudy(**params.study, pool=pd.read_csv(snakemake.input.pool)["model"].tolist())
+study = NewsStudy(**params.study, pool=read_pool(snakemake.input.pool))
 write_csv(study.truths(params.logs, params.sizes, params.runs), snakemake.output[0])

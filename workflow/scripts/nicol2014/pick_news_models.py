@@ -5,7 +5,6 @@ from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
-params, pool = snakemake.params, []
-if snakemake.input:
-    pool = nearest_models(*map(pd.read_csv, snakemake.input), params.bonus, params.nearest)
+singles, published = map(pd.read_csv, snakemake.input)
+pool = nearest_models(singles, published, snakemake.params.bonus, snakemake.params.nearest)
 write_csv(pd.DataFrame({"model": pool}), snakemake.output[0])

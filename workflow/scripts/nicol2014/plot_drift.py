@@ -4,7 +4,7 @@ from rebandit_papers.tidy import read_csvs, write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
-table = summarise_drift(read_csvs(snakemake.input))
+table = summarise_drift(read_csvs(snakemake.input), snakemake.params.changes)
 csv, *images = snakemake.output
 write_csv(table, csv)
 save_figure(draw_drift(table), images, snakemake.params.caption)

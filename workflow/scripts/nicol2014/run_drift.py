@@ -1,6 +1,21 @@
-from rebandit_papers.nicol2014.drift_runs import drift_runs
+import json
+
+import pandas as pd
+
+from rebandit._utils.files import write_text
+from rebandit_papers.nicol2014.drift_runs import drift_case, drift_estimates
 from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
-write_csv(drift_runs(snakemake.params.config, snakemake.params.seed), snakemake.output[0])
+drift = snakemake.params.drift
+cases = [
+    drift_case(changes, run, drift["size"], drift["truth_runs"], snakemake.params.seed)
+    for changes in drift["changes"]
+    for run in range(drift["logs"])
+]
+rows = [
+    row for case in cases for row in drift_estimates(case, drift["replicates"], drift["window"])
+]
+write_csv(pd.DataFrame(rows), snakemake.output.estimates)
+write_text(json.dumps(list(map(vars, cases))), snakemake.output.cases)

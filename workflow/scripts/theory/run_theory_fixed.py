@@ -1,8 +1,7 @@
 import pandas as pd
 
-from rebandit_papers.theory.bootstrap_findings import FINITE, LIMIT
 from rebandit_papers.theory.fixed_runs import run_fixed, run_limit
-from rebandit_papers.theory.replicates import error_curves
+from rebandit_papers.theory.replicates import FINITE, LIMIT, error_curves
 from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 

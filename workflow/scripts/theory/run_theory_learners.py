@@ -3,4 +3,8 @@ from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
-write_csv(run_learners(snakemake.params.config, snakemake.params.seed), snakemake.output[0])
+params = snakemake.params
+table = run_learners(params.config, params.seed, **params.logs)
+if snakemake.wildcards.learners == "longer_learner":
+    table["policy"] += f" (T = {params.logs['size']:,})"
+write_csv(table, snakemake.output[0])

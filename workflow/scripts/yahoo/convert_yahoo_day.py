@@ -2,5 +2,5 @@ from rebandit.readers.yahoo.convert import convert
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
-for warning in convert(snakemake.input[0], snakemake.output[0]):
+for warning in convert(snakemake.input.day, snakemake.output[0]):
     print(warning)
