@@ -11,7 +11,10 @@ CHOU_READINGS = {
     "stated": CHOU_STATED,
     **{name: CHOU_STATED.changed(changes) for name, changes in CHOU["chosen"].items()},
 }
-CHOU_GRID = {**CHOU["grid"], "epsilon": sorted({*CHOU["grid"]["epsilon"], config["audit"]["epsilon"]})}
+CHOU_GRID = {
+    **CHOU["grid"],
+    "epsilon": sorted({*CHOU["grid"]["epsilon"], config["audit"]["epsilon"]}),
+}
 CHOU_SENSITIVITY = config["audit"]["sensitivity"]["chou2014"]
 # The subject and the reading of each output.
 CHOU_FIGURES = {

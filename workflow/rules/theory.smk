@@ -58,7 +58,9 @@ rule run_theory_fixed:
     priority: 3
     params:
         code=code_of("theory/run_theory_fixed"),
-        config=bootstrap_settings("interval_size", "sizes", "fixed_logs", "limit_sizes", "limit_logs"),
+        config=bootstrap_settings(
+            "interval_size", "sizes", "fixed_logs", "limit_sizes", "limit_logs"
+        ),
         seed=SEED,
     script:
         "../scripts/theory/run_theory_fixed.py"

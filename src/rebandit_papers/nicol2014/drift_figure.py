@@ -31,6 +31,6 @@ def draw_drift(table: pd.DataFrame) -> Figure:
     signed.set_ylabel("mean of estimate − truth")
     for axes in (absolute, signed):
         axes.set_xticks(range(len(changes)), list(map(str, changes)))
-        axes.set_xlabel("changes of the world during the log")
+        axes.set_xlabel("change points during the log")
     style.add_legend(figure, table["series"].unique())
     return figure

@@ -23,7 +23,7 @@ _ON_REGRET_ALONE = ("round_regret", "deep_round_regret", "bound9", "theorem3")
 
 
 def faults_table(runs: pd.DataFrame, partitions: pd.DataFrame, delta: float) -> pd.DataFrame:
-    """A row for each environment, player and check that applies, and whether the player `fails` it."""
+    """A row for each environment, player and check that applies, and whether it `fails`."""
     rows = []
     for (environment, player), block in runs.groupby(["world", "player"], sort=False):
         own = partitions[(partitions["world"] == environment) & (partitions["player"] == player)]

@@ -17,8 +17,8 @@ def ctr_caption(table: str, source: Source) -> str:
         f"{_title(table, source.data)} CTR by replay on {tuning:,} tuning visits, where the "
         f"parameters are chosen ({grid}), and on the next {testing:,}. Unstated readings: visits "
         "are logged events in file order, the policy starts afresh for testing, λ = 1. Brackets "
-        "are 95% Wilson intervals on the accepted visits; they leave out the randomness of a learner's "
-        "path and of tuning, so they cover less often than that."
+        "are 95% Wilson intervals on the accepted visits; they leave out the randomness of a "
+        "learner's path and of tuning, so they cover less often than that."
     )
     if source.page:
         caption += (

@@ -59,7 +59,7 @@ def edited(trace, event, **values):
     return trace._replace(**parts)
 
 
-def test_the_world_meets_the_assumptions(sample):
+def test_the_environment_meets_the_assumptions(sample):
     assert np.allclose(np.linalg.norm(sample.contexts, axis=1), 1)
     assert 0 <= sample.means.min() <= sample.means.max() <= 1
     assert set(np.unique(sample.rewards)) == {0, 1}
