@@ -39,7 +39,8 @@ try:
     validate(config, "../schemas/config.yaml", set_default=False)
 except WorkflowError as error:
     # Its own message prints the whole schema and the whole config.
-    refuse_config(f"{error.__context__.json_path.lstrip('$.') or 'top level'}: {error.__context__.message}")
+    cause = error.__context__
+    refuse_config(f"{'.'.join(map(str, cause.absolute_path)) or 'at the top'}: {cause.message}")
 if problems := entry_problems(config):
     refuse_config(*problems)
 
@@ -69,7 +70,9 @@ def content_of(*files):
 
     def digest(wildcards):
         given = [each(wildcards) if callable(each) else each for each in files]
-        return identity(path for each in given for path in ([each] if isinstance(each, str) else each))
+        return identity(
+            path for each in given for path in ([each] if isinstance(each, str) else each)
+        )
 
     return digest
 
@@ -87,15 +90,9 @@ def published(name):
 def final(stem, *suffixes):
     """Files of paper_outputs/. The report shows them under their rule's `params.caption`."""
     folder, _, name = stem.rpartition("/")
-    return [
-        report(
-            f"paper_outputs/{stem}.{suffix}",
-            caption=str(ROOT / "workflow/report/caption.rst"),
-            category=folder or "audit",
-            labels={"output": name, "format": suffix},
-        )
-        for suffix in suffixes
-    ]
+    shown = {"caption": str(ROOT / "workflow/report/caption.rst"), "category": folder or "audit"}
+    paths = {f"paper_outputs/{stem}.{each}": {"output": name, "format": each} for each in suffixes}
+    return [report(path, labels=labels, **shown) for path, labels in paths.items()]
 
 
 def figure_files(stem):
@@ -140,6 +137,8 @@ def as_they_stand(*names):
     def found(wildcards):
         paths = {name: Path("paper_outputs", name) for name in names}
         paths = {name: path if path.exists() else ROOT / path for name, path in paths.items()}
-        return {name: (str(path), identity([path])) for name, path in paths.items() if path.exists()}
+        return {
+            name: (str(path), identity([path])) for name, path in paths.items() if path.exists()
+        }
 
     return found

@@ -2,19 +2,25 @@
 
 import os
 import re
+import shutil
 
 import pytest
 from checkouts import ROOT, Checkout, rules_in
 
-from rebandit_papers.workflow.verify import OPTIONAL_FOLDERS
+LONG_RUNS = ("evaluation", "real_data", "search")
+FIG3 = {"generate_chou_data", "tune_chou_policies", "run_chou_policies", "plot_chou_figure"}
+# The rules of the default run that generate data or run a policy.
+SIMULATION = re.compile(
+    r"(generate|simulate|convert|join|tune|run|trace|replay|estimate|find|sweep|fit|time|compile)_"
+    r"|score_yahoo|pick_news"
+)
+NEW_POLICY = """
+from rebandit.policies.uniform import Uniform
 
-FIG3 = {
-    "generate_chou_data",
-    "tune_chou_policies",
-    "run_chou_policies",
-    "tabulate_chou_figure",
-    "plot_chou_figure",
-}
+
+class Novel(Uniform):
+    pass
+"""
 
 
 @pytest.fixture
@@ -22,56 +28,92 @@ def finished(smoke_run, tmp_path):
     return smoke_run.copy_to(tmp_path / "moved checkout")
 
 
-def edit(checkout, module):
-    with (checkout.path / "src" / module).open("a") as file:
-        file.write("\nEDITED = True\n")
+@pytest.fixture
+def clone(tmp_path):
+    """A fresh clone whose committed outputs happen to be its newest files."""
+    clone = Checkout.create(tmp_path / "clone", committed=True)
+    for path in clone.output("").rglob("*.*"):
+        path.touch()
+    return clone
 
 
-def test_a_fresh_clone_recomputes_every_committed_output(smoke_run):
-    written = set(re.findall(r"paper_outputs/([^\s,]+)", " ".join(outputs(smoke_run.first_run))))
-    committed = {
-        path.relative_to(ROOT / "paper_outputs").as_posix()
-        for path in (ROOT / "paper_outputs").rglob("*.*")
-        if path.parent.name not in OPTIONAL_FOLDERS
-    }
-    assert len(committed) > 15
-    assert committed - written == set()
+def edit(checkout, *patterns):
+    for pattern in patterns:
+        modules = list(checkout.path.glob(f"src/{pattern}"))
+        assert modules, pattern
+        for module in modules:
+            with module.open("a") as file:
+                file.write("\nEDITED = True\n")
 
 
-def test_the_default_run_leaves_out_the_search_and_the_study(smoke_run):
-    assert not rules_in(smoke_run.first_run) & {"screen_readings", "evaluate_study_logs"}
+def simulations(rules):
+    return set(filter(SIMULATION.match, rules))
 
 
 def outputs(printed):
-    return re.findall(r"^    output: (.*)", printed, re.MULTILINE)
+    return " ".join(re.findall(r"^    output: (.*)", printed, re.MULTILINE))
 
 
-def test_a_second_run_does_nothing_whatever_comments_and_docstrings_were_added(finished):
-    for module in [
-        *finished.path.glob("src/**/*.py"),
-        *finished.path.glob("workflow/scripts/*.py"),
-    ]:
-        module.write_text(f'# A comment.\n"""A docstring."""\n{module.read_text("utf-8")}', "utf-8")
-    assert "Nothing to be done" in finished.snakemake(cores=8)
+def committed(long):
+    paths = (path.relative_to(ROOT) for path in (ROOT / "paper_outputs").rglob("*.*"))
+    return {path.as_posix() for path in paths if (path.parent.name in LONG_RUNS) == long}
+
+
+def written(printed):
+    return set(re.findall(r"paper_outputs/[^\s,]+", outputs(printed)))
 
 
 @pytest.mark.slow
-def test_a_short_name_builds_only_its_figure_even_on_a_fresh_clone(tmp_path):
-    clone = Checkout.create(tmp_path / "clone", committed=True)
+def test_on_a_fresh_clone_the_default_run_is_both_papers_and_needs_no_download(clone):
+    printed = clone.snakemake("--dry-run")
+    assert written(printed) == committed(long=False)
+    assert "open_bandit" not in outputs(printed)
+
+
+@pytest.mark.slow
+def test_everything_makes_every_committed_output(clone):
+    assert written(clone.snakemake("everything", "-n")) == committed(False) | committed(True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("chou2014_fig3", "chou2014/fig3.pdf"),
+        ("nicol2014_fig2_as_chosen", "nicol2014/fig2_as_chosen.png"),
+        ("claims", "claims.md"),
+        ("real_data_labelled", "real_data/labelled.csv"),
+    ],
+)
+def test_on_a_fresh_clone_a_path_does_what_its_short_name_does(clone, name, path):
+    by_path = clone.planned(f"paper_outputs/{path}")
+    assert simulations(by_path)
+    assert by_path | {name} == clone.planned(name)
+
+
+@pytest.mark.slow
+def test_a_short_name_builds_only_its_figure(clone):
     printed = clone.snakemake("chou2014_fig3", "--dry-run")
     assert rules_in(printed) == FIG3 | {"chou2014_fig3"}
-    assert not re.search("/stated/|fig1|fig2|table3|as_stated", " ".join(outputs(printed)))
+    assert not re.search("/stated/|fig1|fig2|table3|as_stated", outputs(printed))
 
 
-def test_a_path_builds_only_its_figure(checkout):
-    assert checkout.planned("paper_outputs/chou2014/fig3.pdf") == FIG3
+def test_a_path_is_made_again_once_the_intermediates_are_deleted(finished):
+    shutil.rmtree(finished.path / "results")
+    assert finished.planned("paper_outputs/chou2014/fig3.pdf") == FIG3
+
+
+def test_a_second_run_does_nothing_whatever_comments_and_docstrings_were_added(finished):
+    for module in finished.path.glob("src/**/*.py"):
+        module.write_text(f'# A comment.\n"""A docstring."""\n{module.read_text("utf-8")}', "utf-8")
+    assert "Nothing to be done" in finished.snakemake(cores=8)
 
 
 def test_editing_a_policy_reruns_what_depends_on_it(finished):
     edit(finished, "rebandit/policies/ucb.py")
     planned = finished.planned()
-    assert {"replay_labelled", "replay_open_bandit", "plot_labelled"} <= planned
-    assert not planned & (FIG3 | {"retrieve_open_bandit"})
+    assert {"estimate_news_ctr", "score_yahoo_portions", "plot_news_figure"} <= planned
+    assert not planned & FIG3
 
 
 def test_editing_a_kernel_reruns_the_policies_but_not_the_data(finished):
@@ -82,34 +124,74 @@ def test_editing_a_kernel_reruns_the_policies_but_not_the_data(finished):
 def test_editing_a_config_value_reruns_what_depends_on_it(finished):
     planned = finished.planned(overlay={"chou2014": {"grid": {"eta": [0.8]}}})
     assert planned & FIG3 == FIG3 - {"generate_chou_data"}
-    assert "replay_labelled" not in planned
+    assert "estimate_news_ctr" not in planned
 
 
-def test_editing_a_plot_or_the_style_reruns_no_simulation(finished):
+def test_a_change_to_the_look_of_tables_reruns_no_simulation(finished):
+    edit(finished, "rebandit_papers/presentation/tables.py", "rebandit_papers/*/summaries.py")
+    planned = finished.planned("all", "real_data")
+    assert "tabulate_chou_table3" in planned
+    assert simulations(planned) == set()
+
+
+def test_a_change_to_the_look_of_figures_reruns_no_simulation(finished):
     edit(finished, "rebandit_papers/chou2014/figures.py")
     assert finished.planned("chou2014_fig3") == {"plot_chou_figure", "chou2014_fig3"}
-    edit(finished, "rebandit_papers/presentation/style.py")
-    printed = finished.snakemake("--dry-run")
-    assert "plot_news_figure" in rules_in(printed)
-    assert not re.search(r"results/(?!notebooks/)", " ".join(outputs(printed)))
+    edit(finished, "rebandit_papers/presentation/*.py", "rebandit_papers/*/*figure*s.py")
+    planned = finished.planned("all", "real_data")
+    assert "plot_news_figure" in planned
+    assert simulations(planned) == set()
 
 
-def test_a_converted_log_follows_the_version_of_the_parser_and_not_its_code(finished):
-    edit(finished, "rebandit/readers/yahoo/convert.py")
-    assert "convert_yahoo_day" not in finished.planned("chou2014_table1")
+def test_a_change_to_a_reader_or_to_the_report_reruns_nothing_of_the_papers(finished):
+    edit(finished, "rebandit/readers/**/[!_]*.py", "rebandit/reporting/*.py", "rebandit/cli/*.py")
+    assert "Nothing to be done" in finished.snakemake("--dry-run")
+
+
+def test_a_change_to_the_checks_of_a_log_reruns_only_what_calls_evaluate(finished):
+    edit(finished, "rebandit/diagnostics/*.py")
+    planned = finished.planned()
+    assert "evaluate_drift_logs" in planned
+    assert simulations(planned) == set()
+
+
+def test_a_new_built_in_policy_reruns_nothing(finished):
+    (finished.path / "src/rebandit/policies/novel.py").write_text(NEW_POLICY)
+    with (finished.path / "src/rebandit/__init__.pyi").open("a") as file:
+        file.write("from .policies.novel import Novel as Novel\n")
+    assert "Nothing to be done" in finished.snakemake("all", "real_data", "--dry-run")
+
+
+def test_a_converted_log_follows_the_version_of_the_parser(finished):
     with (finished.path / "src/rebandit/readers/yahoo/version.py").open("a") as file:
         file.write("PARSER_VERSION += 1")
     assert "convert_yahoo_day" in finished.planned("chou2014_table1")
 
 
 def test_a_raw_input_that_is_replaced_by_an_older_file_reruns_what_reads_it(finished):
-    data = finished.path / "resources/labelled"
-    (data / "letter.csv.gz").write_bytes((data / "satimage.csv.gz").read_bytes())
-    os.utime(data / "letter.csv.gz", (1e9, 1e9))
-    assert "replay_labelled" in finished.planned("real_data_labelled")
+    published = finished.path / "resources/published/chou2014_fig3.csv"
+    published.write_text(published.read_text().replace("0.1", "0.2"))
+    os.utime(published, (1e9, 1e9))
+    assert finished.planned("chou2014_fig3") == {"plot_chou_figure", "chou2014_fig3"}
 
 
-def test_a_mistyped_config_is_refused_before_any_job(checkout):
-    overlay = {"chou2014": {"extra_policies": {"mine": {"policy": "lintz"}}}}
-    assert "extra_policies.mine: policy 'lintz'" in checkout.snakemake(overlay=overlay, fails=True)
+def test_the_audit_waits_for_a_long_run_that_was_asked_for_with_it(finished):
+    overlay = {"real_data": {"tune_and_test": {"letter": {"runs": 3}}}}
+    printed = finished.snakemake("claims", "real_data", cores=8, overlay=overlay)
+    order = re.findall(r"(?m)^(?:local)?rule (\w+):", printed)
+    assert order.index("tabulate_tested_policies") < order.index("audit_claims")
+    assert "Nothing to be done" in finished.snakemake("claims", overlay=overlay)
+
+
+@pytest.mark.parametrize(
+    ("overlay", "message"),
+    [
+        ({"chou2014": {"extra_policies": {"mine": {"policy": "lintz"}}}}, "mine: policy 'lintz'"),
+        ({"chou2014": {"grid": {"alpah": [1]}}}, "chou2014.grid: Additional properties"),
+    ],
+)
+def test_a_mistyped_config_is_refused_briefly_before_any_job(checkout, overlay, message):
+    printed = checkout.snakemake(overlay=overlay, fails=True)
+    assert message in printed
+    assert len(printed.splitlines()) < 10
     assert not (checkout.path / "results").exists()

@@ -5,13 +5,13 @@ import sys
 import pytest
 import yaml
 from checkouts import ROOT
-from snakemake.utils import update_config
+from snakemake.utils import update_config, validate
+from snakemake_interface_common.exceptions import WorkflowError
 
 from rebandit.errors import InputError
 from rebandit_papers.chou2014.series import SERIES, series_policy
 from rebandit_papers.nicol2014.extras import extra_estimator
-from rebandit_papers.workflow.own_work import own_work_problems
-from rebandit_papers.workflow.settings import config_problems
+from rebandit_papers.workflow.user_entries import entry_problems
 
 OWN = """
 def two(policy, log): ...
@@ -30,7 +30,11 @@ def own_module(tmp_path, monkeypatch):
 def problems(overlay):
     config = yaml.safe_load((ROOT / "config/config.yaml").read_text("utf-8"))
     update_config(config, overlay)
-    return config_problems(config, ROOT / "workflow/schemas") or own_work_problems(config)
+    try:
+        validate(config, str(ROOT / "workflow/schemas/config.yaml"), set_default=False)
+    except WorkflowError as error:
+        return [f"{error.__context__.json_path}: {error.__context__.message}"]
+    return entry_problems(config)
 
 
 def extra(name="x", **entry):
@@ -44,24 +48,24 @@ def estimator(reference, name="x"):
 @pytest.mark.parametrize(
     ("overlay", "message"),
     [
-        ({"sed": 1}, "sed: unknown key; did you mean 'seed'?"),
-        ({"chou2014": {"grid": {"alpah": [1]}}}, "chou2014.grid.alpah: unknown key"),
+        ({"sed": 1}, "'sed' was unexpected"),
+        ({"chou2014": {"grid": {"alpah": [1]}}}, "'alpah' was unexpected"),
         ({"chou2014": {"runs": "ten"}}, "chou2014.runs: 'ten' is not of type 'integer'"),
         ({"real_data": {"policies": {"ucb": {"beta": 1}}}}, "ucb has no setting 'beta'"),
         ({"real_data": {"policies": {"ucb": {"alpha": -1}}}}, "policies.ucb: alpha must be"),
         ({"real_data": {"policies": {"ubc": {}}}}, "real_data.policies.ubc: policy must be"),
         ({"search": {"chou2014": {"space": {"law": ["cube"]}}}}, "'cube' is not one of"),
-        ({"chou2014": {"chosen": {"table": {"lwa": "ball"}}}}, "did you mean 'law'?"),
+        ({"chou2014": {"chosen": {"table": {"lwa": "ball"}}}}, "'lwa' was unexpected"),
         (extra(policy="lintz"), "there is no such policy"),
         (extra(policy="lints", grid={"beta": [1]}), "lints has no setting 'beta'"),
         (extra(policy="lints", grid={"alpha": 1}), "grid.alpha: 1 is not of type 'array'"),
         (extra(policy="mine:Absent"), "defines no Absent"),
         (extra("../up", policy="lints"), "does not match"),
-        *((extra(name, policy="lints"), "is taken") for name in [*SERIES, "oracle"]),
+        *((extra(name, policy="lints"), "should not be valid") for name in [*SERIES, "oracle"]),
         (estimator("estimate"), "write 'estimate' as mymodule:estimate"),
         (estimator("absent:estimate"), "no module absent"),
         (estimator("mine:two"), "must be a function (policy, log, seed)"),
-        (estimator("mine:nothing", "replay"), "the name 'replay' is taken"),
+        (estimator("mine:nothing", "replay"), "'replay' should not be valid"),
     ],
 )
 def test_a_mistake_is_named(overlay, message):
