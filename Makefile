@@ -54,8 +54,12 @@ verify: $(ENVIRONMENT)
 notebooks: $(ENVIRONMENT)
 	"$(PYTHON)" -m jupyterlab notebooks $(ARGS)
 
+# The second command removes the cells' timings and this machine's versions.
 store-notebooks: $(ENVIRONMENT)
-	"$(PYTHON)" -m rebandit_papers.presentation.notebook_pages notebooks/*.ipynb
+	"$(PYTHON)" -m jupyter execute --inplace notebooks/*.ipynb
+	"$(PYTHON)" -m nbconvert --inplace --ClearMetadataPreprocessor.enabled=True \
+		--ClearMetadataPreprocessor.preserve_nb_metadata_mask="{'kernelspec', ('language_info', 'name')}" \
+		--ClearMetadataPreprocessor.preserve_cell_metadata_mask="{'image/png', 'tags'}" notebooks/*.ipynb
 
 benchmark: $(ENVIRONMENT)
 	"$(PYTHON)" -m uv pip install --quiet --python "$(PYTHON)" -c requirements.lock -e ".[peers]"

@@ -29,10 +29,18 @@ The rebandit contributors
   files, and its findings are checked against them when it is typeset.
 ]
 
-{% if not default %}
+{% if notices or not default %}
 #block(stroke: accent, inset: 8pt, width: 100%)[
-  *This copy comes from another config than the text was written for.* A sentence that this run does not
-  bear out is struck through, and a number that it lacks is a question mark.
+  {% if not default %}*This copy comes from another config than the text was written for.*
+  {% else %}*Some tables of this copy come from another config than the text was written for.*
+  {% endif %}A sentence that the results do not bear out is struck through, and a number that they lack is a
+  question mark.
+
+  #set text(9pt)
+  #set par(justify: false)
+  {% for notice in notices %}
+  - {{ notice }}
+  {% endfor %}
 ]
 {% endif %}
 

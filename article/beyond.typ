@@ -6,27 +6,27 @@
 = Beyond the papers
 
 *An estimate with an interval, and nothing to tune.* Our library's `evaluate` replaces the jitter by a
-model. It fits a Bayesian model of the rewards, runs the learner in worlds drawn from the posterior, and
+model. It fits a Bayesian model of the rewards, runs the learner in environments drawn from the posterior, and
 corrects the result by the model's importance-weighted errors on the log, as a doubly robust estimate does.
-Its interval adds the doubt about what would be learnt to the log's sampling error. That rests on working
+Its interval adds the posterior uncertainty about what would be learnt to the log's sampling error. That rests on working
 assumptions, so we measure its coverage.
 {% if "evaluation/study.csv" in files %}
 {% set study = rows("evaluation/study") %}
 {% set held, others = study[study.held_out], rows("evaluation/study", held_out=false) %}
-The study in @study has {{ study|length }} settings of world, logger, learner and size, with
-{{ study.logs.min() }} simulated logs each. Of its {{ study.model.nunique() }} worlds,
-{{ held.model.nunique() }} were set aside before the method was developed. In those, the
-{{ config.study.level|number(".0%") }} interval holds the truth in {{ held.coverage.mean()|number(".0%") }} of
+The study in @study has {{ study|length }} settings of environment, logger, learner and size, with
+{{ study.logs.min() }} simulated logs each. Of its {{ study.model.nunique() }} environments,
+{{ held.model.nunique() }} were held out before the method was developed. In those, the
+{{ made_under("evaluation/study", "study.level")|number(".0%") }} interval holds the truth in {{ held.coverage.mean()|number(".0%") }} of
 logs, and in {{ held.coverage.min()|number(".0%") }} in the worst setting; in the others, in
 {{ others.coverage.mean()|number(".0%") }} and {{ others.coverage.min()|number(".0%") }}.
-Over the worlds set aside, its error is {{ gmean(held.evaluate_error / held.replay_error)|number(".2f") }} times
+Over the held-out environments, its error is {{ gmean(held.evaluate_error / held.replay_error)|number(".2f") }} times
 replay's and {{ gmean(held.evaluate_error / held.bred_best_error)|number(".2f") }} times that of BRED with each
 setting's best bandwidth in hindsight (geometric means).
 
 #output("evaluation/study", [The study of `evaluate`.], width: 86%) <study>
 {% endif %}
 
-*A changing world.* Nicol et al. motivate BRED by news that goes stale, and propose to run it in successive
+*A non-stationary environment.* Nicol et al. motivate BRED by news that goes stale, and propose to run it in successive
 windows, but show no such experiment. @drift is ours.
 {% call given(claim("In a changing world, replay errs more than BRED in windows") == reproduced, claim("In a changing world, BRED needs windows") == reproduced) %}
 It bears them out: BRED in windows errs less than replay, and plain BRED, which blurs the periods together,
@@ -36,7 +36,7 @@ With {{ fastest }} changes during a log, the errors are {{ drift("replay") }} fo
 plain BRED, {{ drift("bred_windowed") }} in windows, and {{ drift("evaluate") }} for `evaluate`, which finds the
 changes itself.
 
-#output("nicol2014/drift", [Each method's error as the world changes faster.], width: 84%) <drift>
+#output("nicol2014/drift", [Each method's error as the environment changes faster.], width: 84%) <drift>
 
 #place.flush()
 

@@ -1,9 +1,10 @@
-{%- set plans = config.real_data.tune_and_test -%}
+{%- set plans = "real_data.tune_and_test.web_visits_" -%}
+{%- set levels = [made_under("real_data/web_visits", "audit.rules.level"), made_under("real_data/labelled_policies", "audit.rules.level")] -%}
 {%- set policies = concat([rows("real_data/web_visits"), rows("real_data/labelled_policies")]) -%}
 {%- set r6a = rows("real_data/web_visits", dataset="web_visits_r6a").set_index("series") -%}
 {%- set r6b = rows("real_data/web_visits", dataset="web_visits_r6b").set_index("series") -%}
 {%- set narrow = rows("real_data/replay_and_bred", policy="linucb", bandwidth=10) -%}
-{%- set shortest = config.real_data.replay_and_bred.sizes|min -%}
+{%- set shortest = rows("real_data/replay_and_bred")["T"].min() -%}
 {%- macro error(dataset, series, bandwidth) -%}
 {{ value("real_data/replay_and_bred", dataset=dataset, policy="linucb", T=shortest, series=series, bandwidth=bandwidth)|number(".2f") }}
 {%- endmacro -%}
@@ -26,9 +27,11 @@ satimage @satimage, are classification data with an arm for each class.
 == Tuning and testing by replay
 
 As in Chou et al., each policy is tuned by replay of one log and tested by replay of another. We repeat
-the whole protocol on fresh logs, so that the intervals of @tested include the luck of the tuning. R6A's
-shape has the paper's grid and sizes. The others have coarser grids and shorter tests, of
-{{ plans.web_visits_r6b.testing_visits|number(",.0f") }} events for R6B's shape. Ties between arms are broken at random.
+the whole protocol on fresh logs, so that the intervals of @tested include the noise of the tuning.
+{% call given(made_under("real_data/web_visits", plans ~ "r6a.testing_visits") == 4000000, made_under("real_data/web_visits", plans ~ "r6a.tuning_visits") == 50000) %}
+R6A's shape has the paper's grid and sizes. The others have coarser grids and shorter tests.
+{% endcall %}
+A test in R6B's shape has {{ made_under("real_data/web_visits", plans ~ "r6b.testing_visits")|number(",.0f") }} events. Ties between arms are broken at random.
 
 {% call given(tested.lead_low.le(0).all()) %}
 On none of the four is LinPRUCB or LinPRGreedy significantly ahead of LinUCB.
@@ -36,7 +39,7 @@ On none of the four is LinPRUCB or LinPRGreedy significantly ahead of LinUCB.
 {% call given(claim(well_above, "on_other_data") == "unsettled") %}
 In R6A's shape LinPRUCB's lead lies between
 {{ (r6a.lead_low["linprucb"] / r6a.ctr_online["linucb"])|number("+.0%") }} and
-{{ (r6a.lead_high["linprucb"] / r6a.ctr_online["linucb"])|number("+.0%") }}, which leaves a small gain open.
+{{ (r6a.lead_high["linprucb"] / r6a.ctr_online["linucb"])|number("+.0%") }}, so a small gain is not ruled out.
 {% endcall %}
 {% call given(claim("LinGreedy has the best test CTR on R6B", "on_other_data") == "fails", policies[policies.series == "lingreedy"].lead_high.lt(0).all()) %}
 LinGreedy's surprising first place on R6B does not carry over: it is behind LinUCB on all four.
@@ -49,7 +52,7 @@ LinPRGreedy, which selects as cheaply, makes up most of that gap, so pseudo-rewa
 #sheet(
   [Chou et al.'s protocol on real data with simulated logging: mean CTR ± one standard error. The true CTR is
     that of an online run of as many steps as replay keeps. Intervals are paired, at
-    {{ config.audit.rules.level|number(".0%") }}.],
+    {{ levels|map("number", ".0%")|unique|join(" and ") }}.],
   6, (left, left, right, right, right, right),
   ([data], [policy], [tuning], [testing], [true], [true, less LinUCB's]),
   {% for dataset, own in policies.groupby("dataset", sort=false) %}

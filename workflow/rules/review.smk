@@ -1,37 +1,76 @@
-# The notebooks as HTML pages, and the front page of `snakemake --report`.
-
-from rebandit_papers.workflow.verify import OPTIONAL_FOLDERS
-
-NOTEBOOKS = {
-    "overview": "The verdict on every claim of both papers, and how much the readings matter.",
-    "chou2014": "Chou et al. 2014: each figure and table beside the published one.",
-    "nicol2014": "Nicol et al. 2014: each figure beside the published one, and a changing world.",
-    "real_data": "Both papers' protocols on real data other than Yahoo's.",
-    "theory": "The theorems of both papers, measured step by step.",
-}
+# What a reviewer reads: the provenance record, the article, the notebooks and Snakemake's report.
 
 
-def notebook_file(wildcards):
-    return os.path.relpath(ROOT / f"notebooks/{wildcards.notebook}.ipynb")
-
-
-def shown_outputs(wildcards):
-    """The files that a notebook displays, read off its calls."""
-    text = Path(notebook_file(wildcards)).read_text("utf-8")
-    calls = re.findall(r'show_(figure|table)\(\\"([\w/]+)', text)
-    names = [f"{stem}.{'png' if kind == 'figure' else 'md'}" for kind, stem in calls]
-    names += ["claims.csv", "claims.md", "provenance.json"]
-    # As inputs, these would pull their long targets into the default run.
-    names = [name for name in names if name.partition("/")[0] not in OPTIONAL_FOLDERS]
-    return [f"paper_outputs/{name}" for name in names]
+include: "../plans/review.smk"
 
 
 report: "../report/workflow.rst"
 
 
+# A rule of its own, so that a change of config does not read gigabytes of logs again.
+rule checksum_inputs:
+    input:
+        FIRST_RUN,
+        files=list(RAW_INPUTS.values()),
+    output:
+        "results/provenance/checksums.json",
+    log:
+        "results/logs/checksum_inputs/job.log",
+    benchmark:
+        "results/benchmarks/checksum_inputs/job.tsv"
+    params:
+        code=code_of("review/checksum_inputs"),
+        raw=content_of(*RAW_INPUTS.values()),
+        names=list(RAW_INPUTS),
+    script:
+        "../scripts/review/checksum_inputs.py"
+
+
+rule record_provenance:
+    input:
+        rules.checksum_inputs.output,
+    output:
+        final("provenance", "json"),
+    log:
+        "results/logs/record_provenance/job.log",
+    benchmark:
+        "results/benchmarks/record_provenance/job.tsv"
+    localrule: True
+    params:
+        code=code_of("review/record_provenance"),
+        # A user's own evaluations make nothing in paper_outputs/.
+        config=public_config({key: config[key] for key in config if key != "evaluations"}),
+        packages=versions(),
+        caption="The config, seeds, package versions and input checksums behind the outputs.",
+    script:
+        "../scripts/review/record_provenance.py"
+
+
+rule typeset_article:
+    input:
+        after_long_runs,
+        text=ARTICLE_TEXT,
+        outputs=[*article_outputs(), *rules.record_provenance.output],
+    output:
+        final("article", "pdf"),
+    log:
+        "results/logs/typeset_article/job.log",
+    benchmark:
+        "results/benchmarks/typeset_article/job.tsv"
+    localrule: True
+    params:
+        code=code_of("review/typeset_article"),
+        raw=content_of(ARTICLE_TEXT),
+        long_files=as_they_stand(*with_records(ARTICLE_LONG_FILES)),
+        caption="The replication report: what was reproduced, what was not, and why.",
+    script:
+        "../scripts/review/typeset_article.py"
+
+
 rule execute_notebook:
     input:
-        shown_outputs,
+        after_long_runs,
+        notebook_outputs,
         notebook=notebook_file,
     output:
         report(
@@ -40,18 +79,27 @@ rule execute_notebook:
             category="notebooks",
             labels={"notebook": "{notebook}"},
         ),
+    log:
+        "results/logs/execute_notebook/{notebook}.log",
+    benchmark:
+        "results/benchmarks/execute_notebook/{notebook}.tsv"
     localrule: True
     params:
-        display=lambda w: fingerprint(
-            ROOT / "src/rebandit_papers/presentation/review.py",
-            *ROOT.glob(f"src/rebandit_papers/{w.notebook}/try_out.py"),
-        ),
-        caption=lambda w: NOTEBOOKS[w.notebook],
-    run:
-        job(locals())
+        code=code_of("review/execute_notebook"),
+        raw=content_of(notebook_file),
+        imported=lambda w: notebook_inputs.code_fingerprint(notebook_file(w)),
+        long_files=notebook_long_files,
+        caption=lambda w: notebook_inputs.CAPTIONS[w.notebook],
+    script:
+        "../scripts/review/execute_notebook.py"
 
 
-rule notebooks:
-    input:
-        expand(rules.execute_notebook.output, notebook=NOTEBOOKS),
-        default_outputs(),
+TARGETS |= {"provenance": [*rules.record_provenance.output, *rules.checksum_inputs.output]}
+TARGETS |= {
+    "article": [*rules.typeset_article.output, *default_outputs()],
+    "notebooks": [
+        *expand(rules.execute_notebook.output, notebook=notebook_inputs.CAPTIONS),
+        *rules.typeset_article.output,
+        *default_outputs(),
+    ],
+}

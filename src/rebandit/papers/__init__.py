@@ -1,1 +1,1 @@
-"""Keeps `rebandit.papers.review` importable in a clone. It is not in the wheel."""
+"""The helpers of the notebooks, in a clone. They are not in the wheel."""

@@ -2,26 +2,61 @@
 
 import hashlib
 import json
+import math
 import re
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
+import numpy as np
 import pandas as pd
 import typst
-from scipy.stats import gmean
 
 from rebandit._utils.files import PathLike, atomic, write_text
 from rebandit.errors import InputError
-from rebandit_papers.article.results import Results
 from rebandit_papers.presentation.names import LABELS
+from rebandit_papers.presentation.notices import config_notices, missing_message, record_beside
 from rebandit_papers.provenance import read_provenance
 from rebandit_papers.real_data.datasets import DATASETS
-from rebandit_papers.real_data.protocol_tables import method_name
 from rebandit_papers.theory.fault_findings import PLAYERS
+from rebandit_papers.tidy import read_csvs
+
+
+class Results:
+    """`files` are the outputs by their path under paper_outputs/.
+
+    Another config may lack a row that the text asks for. That gives NaN, which bears nothing out.
+    """
+
+    def __init__(self, files: Mapping[str, Path]) -> None:
+        self._files = files
+        self._table = cache(lambda name: read_csvs([files[f"{name}.csv"]]))
+
+    def rows(self, table: str, **keys: Any) -> pd.DataFrame:
+        """The rows that have these values, or one of those in a list."""
+        if f"{table}.csv" not in self._files:
+            raise InputError(missing_message(f"{table}.csv"))
+        rows = self._table(table)
+        for column, value in keys.items():
+            rows = rows[rows[column].isin(value if isinstance(value, list) else [value])]
+        return rows
+
+    def value(self, table: str, column: str = "value", **keys: Any) -> Any:
+        found: Any = self.rows(table, **keys)[column] if f"{table}.csv" in self._files else ()
+        return found.item() if len(found) else math.nan
+
+    def claim(self, claim: str, column: str = "verdict") -> Any:
+        return self.value("claims", column, claim=claim)
+
+    def made_under(self, table: str, key: str) -> Any:
+        """The value that a key of the config had when a long run's table was made."""
+        record = record_beside(table, self._files[f"{table}.csv"])
+        recorded = json.loads(record.read_bytes())["config"] if record.is_file() else {}
+        return recorded.get(key, math.nan)
 
 
 def config_digest(provenance: Path) -> str:
@@ -43,10 +78,14 @@ def typeset(source: Path, files: Mapping[str, Path], pdf: PathLike) -> None:
 def filled_text(source: Path, files: Mapping[str, Path]) -> str:
     """Typst's input. A finding that the results do not bear out is refused or struck through.
 
-    It is refused under the config that the text was written for, which config.sha256 names.
+    It is refused if the run and the long runs' tables all have the config that the text was
+    written for, which config.sha256 names.
     """
     results, provenance, unfounded = Results(files), files["provenance.json"], []
     default = config_digest(provenance) == (source / "config.sha256").read_text("utf-8").strip()
+    config = read_provenance(provenance)["config"]
+    tables = {name: path for name, path in files.items() if name.endswith(".csv")}
+    notices = list(config_notices(tables, config).values())
 
     def given(*conditions: Any, caller: Callable[[], str]) -> str:
         sentence = caller().strip()
@@ -59,14 +98,14 @@ def filled_text(source: Path, files: Mapping[str, Path]) -> str:
     environment = jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined)
     environment.filters |= {"number": number, "text": text}
     environment.globals |= {
-        **{name: getattr(results, name) for name in ("rows", "value", "claim")},
+        **{name: getattr(results, name) for name in ("rows", "value", "claim", "made_under")},
         **{"given": given, "default": default, "files": files, "labels": LABELS},
-        **{"datasets": DATASETS, "method_name": method_name, "players": PLAYERS},
-        **{"concat": pd.concat, "gmean": gmean},
-        "config": read_provenance(provenance)["config"],
+        **{"datasets": DATASETS, "players": PLAYERS},
+        **{"concat": pd.concat, "gmean": lambda values: np.exp(np.log(values).mean())},
+        **{"config": config, "notices": notices},
     }
     filled = environment.get_template("article.typ").render()
-    if unfounded and default:
+    if unfounded and default and not notices:
         heading = "the results do not bear out these sentences of the article, in article/:"
         raise InputError("\n  ".join([heading, *unfounded]))
     return filled

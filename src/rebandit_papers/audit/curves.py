@@ -53,18 +53,3 @@ def controls(curves: Sequence[Curve]) -> pd.DataFrame:
     counts = ["pairs", "accepted", "distinct", "distinct_accepted"]
     table = pd.DataFrame(rows, columns=["source", "against", *counts])
     return table.groupby(["source", "against"], sort=False).sum().reset_index()
-
-
-def readable_controls(table: pd.DataFrame) -> pd.DataFrame:
-    """A row for each figure and reading, and a column for each kind of published curve."""
-
-    def counts(accepted: str, pairs: str) -> pd.Series:
-        return table[accepted].astype(str) + " of " + table[pairs].astype(str)
-
-    distinct = ("; clear errors: " + counts("distinct_accepted", "distinct")).where(
-        table["distinct"] > 0, ""
-    )
-    keys = ["paper", "source", "under"]
-    cells = table.assign(cell=counts("accepted", "pairs") + distinct)
-    wide = cells.pivot(index=keys, columns="against", values="cell")[table["against"].unique()]
-    return wide.reset_index().rename(columns={"under": "reading"})

@@ -9,9 +9,8 @@ import pandas as pd
 from rebandit_papers.audit import other_data
 from rebandit_papers.audit.chou_prose import unsearched_claims
 from rebandit_papers.audit.claims import DIFFERS, KEY, KINDS, Outputs, try_claims, verdict
-from rebandit_papers.audit.nicol_drift import drift_claims
 from rebandit_papers.audit.speed import speed_claims
-from rebandit_papers.audit.theory import bootstrap_claims, regret_claims
+from rebandit_papers.audit.theory import bootstrap_claims, drift_claims, regret_claims
 from rebandit_papers.audit.yahoo import portion_claims, table_claims
 
 COLUMNS = [

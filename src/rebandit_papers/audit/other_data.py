@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import pandas as pd
-
 from rebandit_papers.audit.claims import Outputs
-from rebandit_papers.audit.rules import Finding, Rules
+from rebandit_papers.audit.rules import Compared, Finding, Paired, Rules
 from rebandit_papers.audit.yahoo import PORTION_CLAIMS, TABLE_CLAIMS
 from rebandit_papers.presentation.names import LABELS
 from rebandit_papers.yahoo.plan import TABLES
@@ -20,13 +18,15 @@ Outcome = tuple[str, str]
 
 def on_other_data(outputs: Outputs) -> dict[str, Outcome]:
     """For each claim, the outcome on web visits of its data's shape, and all that was measured."""
+    if "differences" not in outputs.tables:
+        return {}
     return {
         claim: _beside_labelled(partial(test, outputs), f"web_visits_{shape}")
         for claim, shape, test in _tests()
     }
 
 
-def outcome(rules: Rules, rule: str, first: pd.Series, second: pd.Series) -> Outcome:
+def outcome(rules: Rules, rule: str, first: Compared, second: Compared) -> Outcome:
     """A claim fails only if the whole interval is against it, and not for want of runs."""
     found: Finding = getattr(rules, rule)(first, second)
     below, above = rules.much_higher(second, first).holds, rules.much_higher(first, second).holds
@@ -55,14 +55,17 @@ def _policies(
     first: str, rule: str, others: tuple[str, ...], outputs: Outputs, dataset: str
 ) -> Outcome:
     """On the true online reward: replay's test CTR estimates it, and is not paired as closely."""
-    online = outputs.rows("tested_runs", dataset=dataset).set_index(["series", "run"])["online"]
-    found = {name: outcome(outputs.rules, rule, online[first], online[name]) for name in others}
+    found = {name: _compare(outputs, dataset, rule, first, name) for name in others}
     word = min((word for word, _ in found.values()), key=[FAILS, UNSETTLED, HOLDS].index)
     return word, "; ".join(f"minus {LABELS[name]}: {text}" for name, (_, text) in found.items())
 
 
 def _estimates(columns: list[tuple[str, str]], outputs: Outputs, dataset: str) -> Outcome:
-    runs = outputs.rows("estimated_runs", dataset=dataset, policy="ucb")
-    small = runs[runs["T"] == runs["T"].min()].eval("mean_absolute_error = abs(estimate - truth)")
-    both = small.pivot(index="run", columns="series")[columns].dropna().astype(float)
-    return outcome(outputs.rules, "higher", both[columns[0]], both[columns[1]])
+    first, second = (f"{quantity} of {series}" for quantity, series in columns)
+    return _compare(outputs, dataset, "higher", first, second)
+
+
+def _compare(outputs: Outputs, dataset: str, rule: str, first: str, second: str) -> Outcome:
+    row = outputs.rows("differences", dataset=dataset, first=first, second=second).iloc[0]
+    sides = (Paired(row[f"{side}_mean"], row["se"], row["pairs"]) for side in ("first", "second"))
+    return outcome(outputs.rules, rule, *sides)

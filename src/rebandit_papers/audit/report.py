@@ -1,8 +1,8 @@
-"""The claims as a page: the counts and the main findings first, every row after."""
+"""The audit for readers: the claims as a page, and the controls as a table."""
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
@@ -26,7 +26,10 @@ _MEANINGS = {
 }
 
 
-def claims_page(claims: pd.DataFrame, rules: Rules, silent: Sequence[str]) -> str:
+def claims_page(
+    claims: pd.DataFrame, rules: Rules, silent: Sequence[str], notices: Mapping[str, str]
+) -> str:
+    """The counts and the main findings first, every row after."""
     parts = [
         "# Which claims hold",
         "The workflow computes every verdict from its own outputs, with a tolerance of "
@@ -37,6 +40,7 @@ def claims_page(claims: pd.DataFrame, rules: Rules, silent: Sequence[str]) -> st
         as_markdown(_counts(claims)),
         "\n".join(f"- **{verdict}**: {meaning}." for verdict, meaning in _MEANINGS.items()),
         "## Main findings",
+        *(f"> {notice}" for notice in notices.values()),
     ]
     for paper, rows in claims.groupby("paper", sort=False):
         parts += [f"### {PAPERS[paper]}", *_findings(rows)]
@@ -47,7 +51,9 @@ def claims_page(claims: pd.DataFrame, rules: Rules, silent: Sequence[str]) -> st
         "### The claims about Yahoo's logs, on other real data",
         "These are tried on [web visits of the same shapes](../docs/real-data.md), with simulated "
         "logging. That bears on no verdict.",
-        as_markdown(tried.set_axis(["claim", "on web visits", "measured"], axis=1)),
+        as_markdown(tried.set_axis(["claim", "on web visits", "measured"], axis=1))
+        if len(tried)
+        else "`real_data/differences` is missing; the target `real_data_differences` makes it.",
     ]
     if silent:
         heading = "### Checks that say nothing at the sizes run"
@@ -115,3 +121,18 @@ def _links(evidence: str) -> str:
         for path in evidence.split("; ")
     )
     return ", ".join(dict.fromkeys(shown))
+
+
+def readable_controls(table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each figure and reading, and a column for each kind of published curve."""
+
+    def counts(accepted: str, pairs: str) -> pd.Series:
+        return table[accepted].astype(str) + " of " + table[pairs].astype(str)
+
+    distinct = ("; clear errors: " + counts("distinct_accepted", "distinct")).where(
+        table["distinct"] > 0, ""
+    )
+    keys = ["paper", "source", "under"]
+    cells = table.assign(cell=counts("accepted", "pairs") + distinct)
+    wide = cells.pivot(index=keys, columns="against", values="cell")[table["against"].unique()]
+    return wide.reset_index().rename(columns={"under": "reading"})

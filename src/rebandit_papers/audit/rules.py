@@ -30,7 +30,15 @@ class Estimate(NamedTuple):
     se: float
 
 
-Compared = ArrayLike | Estimate
+class Paired(NamedTuple):
+    """One side of a paired test of which only a summary is kept. `se` is the difference's."""
+
+    value: float
+    se: float
+    pairs: int
+
+
+Compared = ArrayLike | Estimate | Paired
 
 
 def every(findings: Mapping[str, Finding], counted: str = "", share: float = 1.0) -> Finding:
@@ -138,6 +146,9 @@ class Rules:
         if isinstance(first, Estimate):
             mean, size, pairs = first.value - second.value, second.value, "unpaired"
             half = float(self.half_width(np.hypot(first.se, second.se)))
+        elif isinstance(first, Paired):
+            mean, size, pairs = first.value - second.value, second.value, f"n={first.pairs}"
+            half = special.stdtrit(first.pairs - 1, (1 + self.level) / 2) * first.se
         else:
             # Series are subtracted by their index, so a run that has no partner shows as NaN.
             gaps = np.asarray(first - second, dtype=float)

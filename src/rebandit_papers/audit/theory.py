@@ -1,4 +1,4 @@
-"""The papers' theorems and lemmas, judged on the rows of their `theory_checks` tables."""
+"""What the papers prove or argue but do not simulate, judged on simulations of our own."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -11,6 +11,7 @@ from rebandit_papers.audit.rules import Finding, Rules, every
 from rebandit_papers.theory.fault_findings import PLAYERS, SOUND
 
 _READING = "unstated: a simulated setting of our own"
+_DRIFT = "unstated: UCB on a changing news model of our own, over all the rates of change run"
 # For each claim: its kind, and a pattern for the checks that must all hold.
 _REGRET = {
     "SupLinPRUCB's regret stays within bound (9)": ("main", "bound9"),
@@ -60,6 +61,25 @@ def silent_checks(outputs: Outputs) -> list[str]:
 def bootstrap_claims(outputs: Outputs) -> Iterator[Claim]:
     for claim, (kind, pattern) in _BOOTSTRAP.items():
         yield _claim(outputs, "nicol_theory", kind, claim, pattern)
+
+
+def drift_claims(outputs: Outputs) -> Iterator[Claim]:
+    changing = outputs.tables["nicol_drift_runs"].query("changes > 0")
+    errors = changing.pivot_table("absolute_error", "run", "series")
+    evidence = ("nicol_drift", "nicol_drift_runs")
+    for claim, source, worse, name in (
+        (
+            "In a changing world, replay errs more than BRED in windows",
+            "Section 3",
+            "replay",
+            "replay's",
+        ),
+        ("In a changing world, BRED needs windows", "Section 6.2", "bred", "plain BRED's"),
+    ):
+        test = partial(outputs.rules.higher, errors[worse], errors["bred_windowed"])
+        yield Claim(
+            "prose", claim, source, f"{name} error - that in windows > 0", test, evidence, _DRIFT
+        )
 
 
 def _checks(outputs: Outputs, table: str, pattern: str) -> pd.DataFrame:

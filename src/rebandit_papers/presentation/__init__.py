@@ -1,1 +1,1 @@
-"""The style, names and tables of the outputs, and what the notebooks show."""
+"""The style, names and tables of the outputs, and the notebooks' pages."""

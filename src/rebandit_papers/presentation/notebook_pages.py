@@ -1,8 +1,7 @@
-"""Executing a notebook, to store its outputs or for an HTML page that needs no network."""
+"""Executing a notebook to an HTML page that needs no network."""
 
 import html
 import re
-import sys
 import tempfile
 from pathlib import Path
 
@@ -30,6 +29,7 @@ th, td {{ padding: 0.25rem 0.6rem; border-bottom: 1px solid #ddd; vertical-align
 th {{ text-align: left; }}
 .output_subarea, .input_area {{ overflow-x: auto; }}
 .input_area pre {{ margin: 0.8rem 0 0.2rem; color: #777; font-size: 12px; }}
+blockquote {{ margin: 0.8rem 0; padding: 0.1rem 0.8rem; border-left: 4px solid #e69f00; }}
 .anchor-link, .prompt {{ display: none; }}
 </style>
 </head>
@@ -40,33 +40,15 @@ th {{ text-align: left; }}
 """
 
 
-def executed(notebook: Path | str, folder: Path = Path()) -> nbformat.NotebookNode:
-    """The notebook with fresh outputs, from a kernel that starts in `folder`."""
+def execute_to_html(notebook: Path | str, page: Path | str) -> None:
+    """Run the notebook on the working folder's paper_outputs/, for a page two folders below."""
     document = nbformat.read(notebook, as_version=4)
     with tempfile.TemporaryDirectory() as sockets:
         # Private socket files in place of TCP ports, which kernels that start together race for.
         config = Config(KernelManager={"transport": "ipc", "ip": f"{sockets}/kernel"})
-        place = {"metadata": {"path": folder}}
-        NotebookClient(document, config=config, record_timing=False, resources=place).execute()
-    return document
-
-
-def store_outputs(notebook: Path) -> None:
-    document = executed(notebook, notebook.parent)
-    document.metadata.language_info = {"name": "python"}
-    write_text(nbformat.writes(document) + "\n", notebook)
-
-
-def execute_to_html(notebook: Path | str, page: Path | str) -> None:
-    """Run the notebook on the working folder's paper_outputs/, for a page two folders below."""
-    document = executed(notebook)
+        NotebookClient(document, config=config, record_timing=False).execute()
     body, _ = HTMLExporter(template_name="basic").from_notebook_node(document)
     body = body.replace('href="../', 'href="../../')
     body = re.sub(r'href="(\w+)\.ipynb', r'href="\1.html', body)
     title = document.cells[0].source.partition("\n")[0].lstrip("# ")
     write_text(_PAGE.format(title=html.escape(title), body=body), page)
-
-
-if __name__ == "__main__":
-    for name in sys.argv[1:]:
-        store_outputs(Path(name))

@@ -2,20 +2,23 @@
 
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import PIL.Image
 from IPython.display import Image
-from matplotlib.figure import Figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _WIDTH, _COLOURS = 910, 64
 
 
-def preview(source: Path | Figure, description: str) -> Image:
+def preview(source: "Path | Figure", description: str) -> Image:
     file: Path | BytesIO
-    if isinstance(source, Figure):
-        source.savefig(file := BytesIO(), dpi=200)
-    else:
+    if isinstance(source, Path):
         file = source
+    else:
+        source.savefig(file := BytesIO(), dpi=200)
     with PIL.Image.open(file) as whole:
         picture = whole.convert("RGB")
     picture.thumbnail((_WIDTH, picture.height))

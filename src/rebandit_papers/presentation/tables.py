@@ -1,7 +1,7 @@
 """Tables as Markdown and LaTeX, for readers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +33,11 @@ def write_readable(table: pd.DataFrame, paths: Sequence[PathLike], caption: str)
 
 def as_markdown(table: pd.DataFrame, caption: str = "") -> str:
     """A Markdown table in which every cell stays text."""
-    header, *rows = (
-        "| " + " | ".join(map(_markdown_text, row)) + " |" for row in _header_and_rows(table)
+    # Unaligned, so that one long cell does not change every line of a diff.
+    header, _, *rows = (
+        _cells(table, _markdown_text)
+        .to_markdown(index=False, tablefmt="github", stralign=None, disable_numparse=True)
+        .split("\n")
     )
     lines = [header, "|" + " --- |" * table.shape[1], *rows]
     return "\n".join([_markdown_text(caption), "", *lines] if caption else lines) + "\n"
@@ -42,27 +45,26 @@ def as_markdown(table: pd.DataFrame, caption: str = "") -> str:
 
 def as_latex(table: pd.DataFrame, caption: str) -> str:
     """A table environment that needs the packages booktabs and adjustbox."""
-    header, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in _header_and_rows(table))
+    tabular = _cells(table, _latex_text).to_latex(index=False, column_format="l" * table.shape[1])
     lines = [
         r"% Needs \usepackage{booktabs,adjustbox}",
         r"\begin{table}",
         r"\centering",
         rf"\caption{{{_latex_text(caption)}}}",
         r"\begin{adjustbox}{max width=\linewidth}",
-        rf"\begin{{tabular}}{{{'l' * table.shape[1]}}}",
-        *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-        r"\end{tabular}",
+        tabular.rstrip(),
         r"\end{adjustbox}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
 
 
-def _header_and_rows(table: pd.DataFrame) -> list[list[str]]:
+def _cells(table: pd.DataFrame, escape: Callable[[str], str]) -> pd.DataFrame:
     def cell(value: Any) -> str:
-        return "" if pd.isna(value) else printable(re.sub(r"[ \t\n]+", " ", str(value)).strip())
+        text = "" if pd.isna(value) else re.sub(r"[ \t\n]+", " ", str(value)).strip()
+        return escape(printable(text))
 
-    return [list(map(cell, row)) for row in [table.columns, *table.itertuples(index=False)]]
+    return table.astype(object).map(cell).rename(columns=cell)
 
 
 def _markdown_text(text: str) -> str:

@@ -13,10 +13,9 @@ import numpy as np
 import pandas as pd
 
 from rebandit.errors import InputError
+from rebandit_papers.presentation.notices import OPTIONAL_FOLDERS
 from rebandit_papers.provenance import changed_entries, read_provenance
 
-# The default run does not make these.
-OPTIONAL_FOLDERS = ("evaluation", "search")
 # Room for a last printed digit that another processor rounds the other way.
 RELATIVE_TOLERANCE = 1e-5
 _NUMBER = re.compile(r"([-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?)")
@@ -63,11 +62,12 @@ def verify(project: Path, arguments: Sequence[str]) -> int:
 
 
 def compare_outputs(committed: Path, fresh: Path, whole: bool = True) -> Comparison:
-    """Compare every CSV but the timed and the optional ones."""
+    """Compare every CSV but the timed ones. A long run's counts only if it was recomputed."""
     before, after = _tables(committed), _tables(fresh)
     moved = [f"{name}: recomputed, but not committed" for name in sorted(after - before)]
     if whole:
-        moved += [f"{name}: committed, but not recomputed" for name in sorted(before - after)]
+        missing = sorted(name for name in before - after if name.parts[0] not in OPTIONAL_FOLDERS)
+        moved += [f"{name}: committed, but not recomputed" for name in missing]
     for name in sorted(before & after):
         try:
             changes = list(_changes(_read(committed / name), _read(fresh / name)))
@@ -81,13 +81,7 @@ def compare_outputs(committed: Path, fresh: Path, whole: bool = True) -> Compari
 
 def _tables(folder: Path) -> set[Path]:
     names = (path.relative_to(folder) for path in folder.rglob("*.csv"))
-    return {
-        name
-        for name in names
-        if "times" not in name.stem
-        and name.parts[0] not in OPTIONAL_FOLDERS
-        and not name.name.startswith(".")
-    }
+    return {name for name in names if "times" not in name.stem and not name.name.startswith(".")}
 
 
 def _read(path: Path) -> pd.DataFrame:

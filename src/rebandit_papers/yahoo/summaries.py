@@ -14,18 +14,18 @@ _EXTENDED = ["linprucb", "linucb", "linprgreedy", "lingreedy"]
 _SERIES = {"table1": _FIRST, "table2": _FIRST, "table4": _EXTENDED, "table5": _EXTENDED}
 _LETTERS = {"alpha": "α", "beta": "β", "eta": "η"}
 _TASKS = {"selection": "selections_timed", "updating": "updates_timed"}
-_Z_95 = 1.959963984540054
 
 
-def wilson(clicks: Any, trials: Any) -> tuple[Any, Any]:
-    """The 95% score interval of a rate. SciPy has it too, but takes a second to import.
+def wilson(clicks: int, trials: int) -> tuple[float, float]:
+    """The 95% score interval of a rate.
 
     >>> np.round(wilson(10, 100), 4).tolist()
     [0.0552, 0.1744]
     """
-    centre = clicks + _Z_95**2 / 2
-    half = _Z_95 * np.sqrt(clicks * (trials - clicks) / trials + _Z_95**2 / 4)
-    return np.maximum(centre - half, 0) / (trials + _Z_95**2), (centre + half) / (trials + _Z_95**2)
+    # Imported here, as it takes a second that the tables of times need not spend.
+    from scipy.stats import binomtest
+
+    return binomtest(clicks, trials).proportion_ci(method="wilson") if trials else (np.nan, np.nan)
 
 
 def ctr_table(
@@ -38,7 +38,7 @@ def ctr_table(
     for stage in ("tuning", "testing"):
         clicks, accepted = runs[f"clicks_{stage}"], runs[f"accepted_{stage}"]
         table[f"ctr_{stage}"] = clicks / accepted
-        table[f"ctr_{stage}_low"], table[f"ctr_{stage}_high"] = wilson(clicks, accepted)
+        table[[f"ctr_{stage}_low", f"ctr_{stage}_high"]] = list(map(wilson, clicks, accepted))
         table[f"accepted_{stage}"] = accepted
     online = {"ctr_online": "mean", "ctr_online_se": "sem", "online_runs": "count"}
     for column, statistic in online.items():

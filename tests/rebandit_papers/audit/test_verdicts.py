@@ -14,12 +14,16 @@ from rebandit_papers.audit.chou_numbers import ChouCase, chou_curves
 from rebandit_papers.audit.chou_prose import chou_claims, unsearched_claims
 from rebandit_papers.audit.claims import Outputs, try_claims
 from rebandit_papers.audit.curves import controls
-from rebandit_papers.audit.nicol_drift import drift_claims
 from rebandit_papers.audit.nicol_numbers import NewsCase
 from rebandit_papers.audit.nicol_prose import news_claims
 from rebandit_papers.audit.rules import Rules
 from rebandit_papers.audit.speed import speed_claims
-from rebandit_papers.audit.theory import bootstrap_claims, regret_claims, silent_checks
+from rebandit_papers.audit.theory import (
+    bootstrap_claims,
+    drift_claims,
+    regret_claims,
+    silent_checks,
+)
 from rebandit_papers.audit.yahoo import portion_claims, table_claims
 from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.yahoo.plan import STAND_IN, TABLES

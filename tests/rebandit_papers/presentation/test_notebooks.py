@@ -12,9 +12,9 @@ from checkouts import ROOT
 from IPython.core.formatters import DisplayFormatter
 
 from rebandit.errors import InputError
+from rebandit.papers import review
 from rebandit_papers.chou2014.try_out import try_figure3
 from rebandit_papers.nicol2014.try_out import try_bred
-from rebandit_papers.presentation import review
 
 NAMES = ("overview", "chou2014", "nicol2014", "theory", "real_data")
 each_notebook = pytest.mark.parametrize("name", NAMES)

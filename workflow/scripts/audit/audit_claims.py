@@ -13,10 +13,10 @@ start_log(snakemake)
 params = snakemake.params
 files = {
     **dict(snakemake.input.items()),
-    **{Path(name).stem: [path] for name, (path, _) in params.search.items()},
+    **{Path(name).stem: [path] for name, (path, _) in params.long_tables.items()},
 }
 outputs = Outputs({name: read_csvs(paths) for name, paths in files.items()}, Rules(**params.rules))
 claims = judge(outputs, files)
 csv, page = snakemake.output
 write_csv(claims, csv)
-write_text(claims_page(claims, outputs.rules, silent_checks(outputs)), page)
+write_text(claims_page(claims, outputs.rules, silent_checks(outputs), params.notices), page)

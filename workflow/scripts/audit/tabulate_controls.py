@@ -1,4 +1,4 @@
-from rebandit_papers.audit.curves import readable_controls
+from rebandit_papers.audit.report import readable_controls
 from rebandit_papers.presentation.tables import write_readable
 from rebandit_papers.tidy import read_csvs, write_csv
 from rebandit_papers.workflow.job_log import start_log

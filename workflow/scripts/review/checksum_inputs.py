@@ -2,5 +2,5 @@ from rebandit_papers.provenance import write_checksums
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
-files = dict(zip(snakemake.params.names, snakemake.input, strict=True))
+files = dict(zip(snakemake.params.names, snakemake.input.files, strict=True))
 write_checksums(files, snakemake.output[0])
