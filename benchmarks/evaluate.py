@@ -10,8 +10,8 @@ import yaml
 
 import rebandit as rb
 from rebandit.evaluation.evaluate import Evaluator
+from rebandit_papers.study.environments import ENVIRONMENTS, make_instances
 from rebandit_papers.study.settings import POLICIES, cases
-from rebandit_papers.study.worlds import WORLDS, environments
 
 ROOT = Path(__file__).parents[1]
 SEEDS, LONG_LOG = 5, 3_000_000
@@ -20,10 +20,10 @@ SEEDS, LONG_LOG = 5, 3_000_000
 def widths():
     """One log from each of the study's worlds, with the loggers in turn."""
     config = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())["study"]["models"]
-    for place, (name, world) in enumerate(WORLDS.items()):
+    for place, (name, world) in enumerate(ENVIRONMENTS.items()):
         case = cases(name, config[name])[-1 - place % 3]
         data = [ROOT / "resources" / world.data] if world.data else []
-        log, _ = case.log(environments(name, 1, data, 0), 0, 0)
+        log, _ = case.log(make_instances(name, 1, data, 0), 0, 0)
         for seed in range(SEEDS):
             evaluator = Evaluator(log, seed=seed)
             for policy in case.learners:

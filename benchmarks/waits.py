@@ -19,8 +19,8 @@ from rebandit._utils import seeds
 from rebandit.logs.pools import pool_of
 from rebandit_papers.environments.behaviour import read_web_visits
 from rebandit_papers.environments.sample import uniform_log
+from rebandit_papers.study.environments import ENVIRONMENTS, make_instances
 from rebandit_papers.study.settings import POLICIES, Case, cases
-from rebandit_papers.study.worlds import WORLDS, environments
 
 ROOT = Path(__file__).parents[1]
 # It keeps to the first release's interface. It prints the time of compiling, and of evaluating.
@@ -70,8 +70,8 @@ def web_visits_job() -> tuple[tuple, list[str]]:
 
 
 def study_job(case: Case) -> tuple[tuple, list[str]]:
-    data = WORLDS[case.world].data
-    instances = environments(case.world, 1, [ROOT / "resources" / data] if data else [], 0)
+    data = ENVIRONMENTS[case.environment].data
+    instances = make_instances(case.environment, 1, [ROOT / "resources" / data] if data else [], 0)
     return job(case.log(instances, 0, 0)[0], case.learners)
 
 
@@ -87,7 +87,7 @@ def evaluating(checkout: Path, jobs: list[tuple], first: bool = False) -> float:
 def main(other: Path) -> None:
     config = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())["study"]["models"]
     msweb = [web_visits_job()]
-    study = [study_job(case) for name in WORLDS for case in cases(name, config[name])]
+    study = [study_job(case) for name in ENVIRONMENTS for case in cases(name, config[name])]
     for work, turns, measure in (
         ("the first demo", 3, demo),
         ("LinUCB on 20,000 events of msweb", 2, lambda checkout: evaluating(checkout, msweb)),

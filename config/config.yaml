@@ -269,9 +269,9 @@ study:
   # Shops of many items, whose features leave a share of their click rates `unexplained`.
   catalogue:
     { items: 300, size: 10000, unexplained: [0.1, 0.5], alpha: 0.5, instances: 10, logs_each: 5, runs: 20 }
-  # Each world of rebandit_papers/study/worlds.py gets logs of `size` events from a uniform, a skewed
-  # and an adaptive logger; `sizes` replace the first by one for each. The `logs` of a case take the
-  # world's random `instances` in turn. An instance's truth is the mean of `runs`.
+  # Each environment of rebandit_papers/study/environments.py gets logs of `size` events from a uniform,
+  # a skewed and an adaptive logger; `sizes` replace the first by one for each. The `logs` of a case take
+  # the environment's random `instances` in turn. An instance's truth is the mean of `runs`.
   models:
     news: { sizes: [1000, 5000, 20000], size: 3000, logs: 100, instances: 100, runs: 30 }
     letter: { sizes: [1000, 5000, 20000], size: 3000, logs: 100, instances: 1, runs: 200 }

@@ -1,60 +1,54 @@
-# `rebandit evaluate` and `rebandit train` for each entry of the config's `evaluations`.
-
-from rebandit_papers.workflow.raw_inputs import files_of_entry, specs_of_entry
-
-OWN_LOGS = config["evaluations"]
-# Not paper_outputs/, which is committed: these logs may be private.
-OWN_RESULTS = "results/evaluations/{evaluation}/"
+# `rebandit evaluate` and `rebandit train` for each entry of the config's `evaluations`. The outputs
+# stay out of paper_outputs/, which is committed, since these logs may be private.
 
 
-def own_log_files(wildcards):
-    return files_of_entry(OWN_LOGS[wildcards.evaluation])
-
-
-def own_sources(wildcards):
-    specs = specs_of_entry(OWN_LOGS[wildcards.evaluation])
-    return own_code(*specs), identity(own_log_files(wildcards))
-
-
-def own_entry(wildcards, *left_out):
-    entry = {"seed": 0, **OWN_LOGS[wildcards.evaluation]}
-    return {key: value for key, value in entry.items() if key not in ("depends_on", *left_out)}
+include: "../plans/own_logs.smk"
 
 
 rule evaluate_own_log:
     input:
+        FIRST_RUN,
         log=own_log_files,
     output:
-        report=OWN_RESULTS + "report.json",
-        curves=OWN_RESULTS + "curves.json",
+        report="results/evaluations/{evaluation}/report.json",
+        curves="results/evaluations/{evaluation}/curves.json",
+    log:
+        "results/logs/evaluate_own_log/{evaluation}.log",
+    benchmark:
+        "results/benchmarks/evaluate_own_log/{evaluation}.tsv"
     threads: 8
     resources:
-        mem_mb=lambda wildcards, input: 1000 + int(3 * input.size_mb),
+        mem_mb=own_log_memory,
         runtime=60,
     params:
-        entry=lambda wildcards: own_entry(wildcards, "train"),
-        sources=own_sources,
-    run:
-        job(locals())
+        code=code_of("own_logs/evaluate_own_log"),
+        user_code=own_log_code,
+        raw=content_of(own_log_files),
+        entry=lambda w: own_entry(w, "train"),
+    script:
+        "../scripts/own_logs/evaluate_own_log.py"
 
 
 rule train_own_agent:
     input:
+        FIRST_RUN,
         log=own_log_files,
     output:
-        agent=OWN_RESULTS + "agent.npz",
+        agent="results/evaluations/{evaluation}/agent.npz",
+    log:
+        "results/logs/train_own_agent/{evaluation}.log",
+    benchmark:
+        "results/benchmarks/train_own_agent/{evaluation}.tsv"
     resources:
-        mem_mb=lambda wildcards, input: 1000 + int(3 * input.size_mb),
+        mem_mb=own_log_memory,
         runtime=60,
     params:
-        entry=lambda wildcards: own_entry(
-            wildcards,
-            *("policies", "method", "level", "horizon", "replicates", "jitter", "window"),
-            "propensity_floor",
-        ),
-        sources=own_sources,
-    run:
-        job(locals())
+        code=code_of("own_logs/train_own_agent"),
+        user_code=own_log_code,
+        raw=content_of(own_log_files),
+        entry=lambda w: own_entry(w, *EVALUATION_OPTIONS),
+    script:
+        "../scripts/own_logs/train_own_agent.py"
 
 
 rule present_own_log:
@@ -62,20 +56,30 @@ rule present_own_log:
         report=rules.evaluate_own_log.output.report,
         curves=rules.evaluate_own_log.output.curves,
     output:
-        text=OWN_RESULTS + "report.txt",
-        page=OWN_RESULTS + "report.html",
-        csv=OWN_RESULTS + "table.csv",
-        readable=multiext(OWN_RESULTS + "table", ".md", ".tex"),
-        plots=multiext(OWN_RESULTS + "plot", ".pdf", ".png"),
-    run:
-        job(locals())
+        text="results/evaluations/{evaluation}/report.txt",
+        page="results/evaluations/{evaluation}/report.html",
+        csv="results/evaluations/{evaluation}/table.csv",
+        readable=multiext("results/evaluations/{evaluation}/table", ".md", ".tex"),
+        plots=multiext("results/evaluations/{evaluation}/plot", ".pdf", ".png"),
+    log:
+        "results/logs/present_own_log/{evaluation}.log",
+    benchmark:
+        "results/benchmarks/present_own_log/{evaluation}.tsv"
+    localrule: True
+    params:
+        code=code_of("own_logs/present_own_log"),
+        template=content_of(str(ROOT / "src/rebandit/reporting/page.html")),
+    script:
+        "../scripts/own_logs/present_own_log.py"
 
 
-rule evaluations:
-    input:
-        expand(rules.evaluate_own_log.output, evaluation=OWN_LOGS),
-        expand(rules.present_own_log.output, evaluation=OWN_LOGS),
-        expand(
+TARGETS |= {
+    "evaluations": [
+        *expand(rules.evaluate_own_log.output, evaluation=OWN_LOGS),
+        *expand(rules.present_own_log.output, evaluation=OWN_LOGS),
+        *expand(
             rules.train_own_agent.output,
             evaluation=[name for name, entry in OWN_LOGS.items() if "train" in entry],
         ),
+    ]
+}

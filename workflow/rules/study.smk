@@ -1,60 +1,30 @@
 # The study of `evaluate`, against replay, BRED and the online truth. Not in the default run.
 
-from rebandit_papers.study.settings import cases as study_cases
-from rebandit_papers.study.worlds import WORLDS as STUDY_WORLDS
 
-OPTIONAL_TARGETS |= {"evaluation_study", "evaluation_catalogue"}
-
-STUDY = config["study"]
-CATALOGUE = STUDY["catalogue"]
-STUDY_CASES = [
-    case for world, model in STUDY["models"].items() for case in study_cases(world, model)
-]
-STUDY_CASE = "results/study/{study_model}/{study_case}/"
-STUDY_CAPTION = (
-    f"Simulated logs, at least {min(model['logs'] for model in STUDY['models'].values())} for each "
-    "setting. The contexts and choices of these worlds are real data: "
-    f"{', '.join(name for name, world in STUDY_WORLDS.items() if world.data).replace('_', ' ')}. "
-    "The truth is a mean of online runs of T steps. BRED jitters the constant too, with the "
-    "paper's bandwidth of 50/√T or with the setting's best in hindsight. The news model's details "
-    "are an unstated reading. Held-out worlds played no part in developing evaluate."
-)
-STUDY_TABLES = {
-    "study": (
-        "Mean absolute errors, and the bias and coverage of evaluate with its "
-        f"{STUDY['level']:.0%} interval."
-    ),
-    "targets": "The targets set for evaluate. Error is the mean absolute error.",
-}
+include: "../plans/study.smk"
 
 
 wildcard_constraints:
-    study_table="|".join(STUDY_TABLES),
-    study_model="|".join(STUDY["models"]),
-
-
-def study_data(wildcards):
-    data = STUDY_WORLDS[wildcards.study_model].data
-    return [resource(data)] if data else []
-
-
-def study_files(name):
-    return [
-        STUDY_CASE.format(study_model=case.world, study_case=case.name) + name
-        for case in STUDY_CASES
-    ]
+    environment="|".join(STUDY["models"]),
 
 
 rule simulate_study_truths:
     input:
+        FIRST_RUN,
         data=study_data,
     output:
-        STUDY_CASE + "truths.csv",
+        "results/study/{environment}/{study_case}/truths.csv",
+    log:
+        "results/logs/simulate_study_truths/{environment}-{study_case}.log",
+    benchmark:
+        "results/benchmarks/simulate_study_truths/{environment}-{study_case}.tsv"
     params:
-        model=lambda w: STUDY["models"][w.study_model],
+        code=code_of("study/simulate_study_truths"),
+        raw=content_of(study_data),
+        model=study_model,
         seed=SEED,
-    run:
-        job(locals())
+    script:
+        "../scripts/study/simulate_study_truths.py"
 
 
 rule replay_study_logs:
@@ -62,28 +32,41 @@ rule replay_study_logs:
         data=study_data,
         truths=rules.simulate_study_truths.output[0],
     output:
-        STUDY_CASE + "rivals.csv",
+        "results/study/{environment}/{study_case}/rivals.csv",
+    log:
+        "results/logs/replay_study_logs/{environment}-{study_case}.log",
+    benchmark:
+        "results/benchmarks/replay_study_logs/{environment}-{study_case}.tsv"
     params:
-        model=lambda w: STUDY["models"][w.study_model],
+        code=code_of("study/replay_study_logs"),
+        raw=content_of(study_data),
+        model=study_model,
         bred_replicates=STUDY["bred_replicates"],
         seed=SEED,
-    run:
-        job(locals())
+    script:
+        "../scripts/study/replay_study_logs.py"
 
 
 rule evaluate_study_logs:
     input:
+        FIRST_RUN,
         data=study_data,
     output:
-        STUDY_CASE + "estimates.csv",
+        "results/study/{environment}/{study_case}/estimates.csv",
+    log:
+        "results/logs/evaluate_study_logs/{environment}-{study_case}.log",
+    benchmark:
+        "results/benchmarks/evaluate_study_logs/{environment}-{study_case}.tsv"
     resources:
         runtime=60,
     params:
-        model=lambda w: STUDY["models"][w.study_model],
+        code=code_of("study/evaluate_study_logs"),
+        raw=content_of(study_data),
+        model=study_model,
         level=STUDY["level"],
         seed=SEED,
-    run:
-        job(locals())
+    script:
+        "../scripts/study/evaluate_study_logs.py"
 
 
 rule join_study_logs:
@@ -93,84 +76,111 @@ rule join_study_logs:
         estimates=study_files("estimates.csv"),
     output:
         final("evaluation/logs", "csv"),
+    log:
+        "results/logs/join_study_logs/job.log",
+    benchmark:
+        "results/benchmarks/join_study_logs/job.tsv"
     localrule: True
     params:
+        code=code_of("study/join_study_logs"),
         cases=[
-            {"model": case.world, "logger": case.logger, "pools": case.pools, "T": case.size}
+            {"model": case.environment, "logger": case.logger, "pools": case.pools, "T": case.size}
             for case in STUDY_CASES
         ],
-        caption=f"Each log's estimates and truth. {STUDY_CAPTION}",
-    run:
-        job(locals())
+        caption=STUDY_CAPTIONS["logs"],
+    script:
+        "../scripts/study/join_study_logs.py"
 
 
 rule tabulate_study:
     input:
-        logs=rules.join_study_logs.output[0],
-        released=resource("first_release_errors.csv"),
+        rules.join_study_logs.output[0],
     output:
-        final("evaluation/{study_table}", "csv", "md", "tex"),
+        table=table_files("evaluation/study"),
+        pictures=final("evaluation/study", "pdf", "png"),
+        record=final("evaluation/study", "config.json"),
+    log:
+        "results/logs/tabulate_study/job.log",
+    benchmark:
+        "results/benchmarks/tabulate_study/job.tsv"
+    localrule: True
     params:
+        code=code_of("study/tabulate_study"),
         level=STUDY["level"],
-        caption=lambda w: f"{STUDY_TABLES[w.study_table]} {STUDY_CAPTION}",
-    run:
-        job(locals())
+        record=config_behind("evaluation/study", config),
+        caption=STUDY_CAPTIONS["settings"],
+        figure_caption=STUDY_CAPTIONS["figure"],
+    script:
+        "../scripts/study/tabulate_study.py"
 
 
-rule plot_study:
+rule tabulate_study_measures:
     input:
-        "paper_outputs/evaluation/study.csv",
+        rules.join_study_logs.output[0],
     output:
-        final("evaluation/study", "pdf", "png"),
+        table_files("evaluation/targets"),
+    log:
+        "results/logs/tabulate_study_measures/job.log",
+    benchmark:
+        "results/benchmarks/tabulate_study_measures/job.tsv"
+    localrule: True
     params:
+        code=code_of("study/tabulate_study_measures"),
         level=STUDY["level"],
-        caption=f"A point is a setting. The worlds under the black line were held out. {STUDY_CAPTION}",
-    run:
-        job(locals())
+        caption=STUDY_CAPTIONS["measures"],
+    script:
+        "../scripts/study/tabulate_study_measures.py"
 
 
 rule evaluate_catalogue_logs:
+    input:
+        FIRST_RUN,
     output:
         "results/catalogue/{unexplained}/{instance}.csv",
+    log:
+        "results/logs/evaluate_catalogue_logs/{unexplained}-{instance}.log",
+    benchmark:
+        "results/benchmarks/evaluate_catalogue_logs/{unexplained}-{instance}.tsv"
     params:
-        settings=CATALOGUE,
+        code=code_of("study/evaluate_catalogue_logs"),
+        settings=STUDY["catalogue"],
         level=STUDY["level"],
         seed=SEED,
-    run:
-        job(locals())
+    script:
+        "../scripts/study/evaluate_catalogue_logs.py"
 
 
 rule tabulate_catalogue:
     input:
         expand(
             rules.evaluate_catalogue_logs.output,
-            unexplained=CATALOGUE["unexplained"],
-            instance=range(CATALOGUE["instances"]),
+            unexplained=STUDY["catalogue"]["unexplained"],
+            instance=range(STUDY["catalogue"]["instances"]),
         ),
     output:
-        final("evaluation/catalogue", "csv", "md", "tex"),
+        table=table_files("evaluation/catalogue"),
+        record=final("evaluation/catalogue", "config.json"),
+    log:
+        "results/logs/tabulate_catalogue/job.log",
+    benchmark:
+        "results/benchmarks/tabulate_catalogue/job.tsv"
+    localrule: True
     params:
-        caption=(
-            f"Simulated shops of {CATALOGUE['items']} items, and uniform logs of "
-            f"{CATALOGUE['size']:,} events. Six features of an item explain its click rates, but "
-            "for the unexplained share of their variance in log-odds. The truth is a mean of "
-            f"online runs, and error is the mean absolute error. Intervals are at {STUDY['level']:.0%}; "
-            "the lift is shown where its interval lies above 0."
-        ),
-    run:
-        job(locals())
+        code=code_of("study/tabulate_catalogue"),
+        record=config_behind("evaluation/catalogue", config),
+        caption=STUDY_CAPTIONS["catalogue"],
+    script:
+        "../scripts/study/tabulate_catalogue.py"
 
 
-rule evaluation_catalogue:
-    input:
-        rules.tabulate_catalogue.output,
-        rules.tabulate_catalogue.input,
-
-
-rule evaluation_study:
-    input:
-        rules.evaluation_catalogue.input,
-        rules.plot_study.output,
-        expand(rules.tabulate_study.output, study_table=STUDY_TABLES),
-        rules.join_study_logs.output,
-        rules.join_study_logs.input,
+CATALOGUE_FILES = [*rules.tabulate_catalogue.output, *rules.tabulate_catalogue.input]
+LONG_TARGETS |= {
+    "evaluation_catalogue": CATALOGUE_FILES,
+    "evaluation_study": [
+        *CATALOGUE_FILES,
+        *rules.tabulate_study.output,
+        *rules.tabulate_study_measures.output,
+        *rules.join_study_logs.output,
+        *rules.join_study_logs.input,
+    ],
+}

@@ -13,7 +13,7 @@ _STARS, _TASTES = 5, 3
 
 @dataclass(frozen=True, eq=False)
 class Revenue:
-    """A logistic chance of a purchase, and a log-normal amount around the arm's mean price."""
+    """A logistic probability of a purchase, and a log-normal amount around the arm's mean price."""
 
     weights: Floats
     prices: Floats
@@ -21,9 +21,9 @@ class Revenue:
     def sample(self, n_events: int, rng: np.random.Generator) -> Sample:
         users = np.ones((n_events, len(self.weights)))
         users[:, 1:] = rng.standard_normal(users[:, 1:].shape)
-        chances = expit(users @ self.weights)
+        rates = expit(users @ self.weights)
         amounts = self.prices * rng.lognormal(-0.32, 0.8, (n_events, 1))
-        return Sample(users, (rng.random((n_events, 1)) < chances) * amounts, chances * self.prices)
+        return Sample(users, (rng.random((n_events, 1)) < rates) * amounts, rates * self.prices)
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,12 +42,12 @@ def with_memberships(model: TableModel, n_clusters: int = 5) -> TableModel:
     fitting, kept = np.array_split(rng.permutation(len(model.features)), 2)
     known = model.features[fitting]
     gram = known.T @ known + np.eye(known.shape[1])
-    tastes = model.features @ np.linalg.solve(gram, known.T @ model.chances[fitting])
+    tastes = model.features @ np.linalg.solve(gram, known.T @ model.means[fitting])
     tastes /= np.linalg.norm(tastes, axis=1, keepdims=True)
     centres, _ = kmeans(tastes[fitting], n_clusters, seed=rng)
     distances = cdist(tastes, centres, "sqeuclidean")
     memberships = softmax(-distances[kept] / distances[fitting].min(axis=1).mean(), axis=1)
-    return TableModel(np.column_stack([memberships, np.ones(len(kept))]), model.chances[kept])
+    return TableModel(np.column_stack([memberships, np.ones(len(kept))]), model.means[kept])
 
 
 def read_insurance(path: PathLike) -> TableModel:

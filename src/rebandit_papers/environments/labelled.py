@@ -14,32 +14,32 @@ from rebandit_papers.environments.sample import Sample
 class TableModel:
     """Steps are rows drawn with replacement, so the order of the file does not matter.
 
-    `chances` holds each row's chance of a reward from each arm.
+    `means` holds each row's probability of a reward from each arm.
     """
 
     features: Floats
-    chances: Floats
+    means: Floats
 
     @property
     def n_arms(self) -> int:
-        return self.chances.shape[1]
+        return self.means.shape[1]
 
     def sample(self, n_events: int, rng: np.random.Generator) -> Sample:
-        rows = rng.integers(len(self.chances), size=n_events)
-        rewards = means = self.chances[rows]
+        rows = rng.integers(len(self.means), size=n_events)
+        rewards = means = self.means[rows]
         if ((means > 0) & (means < 1)).any():
             rewards = (rng.random(means.shape) < means).astype(np.float64)
         return Sample(self.features[rows], rewards, means)
 
 
 def read_labelled(path: PathLike, right: float = 1.0, wrong: float = 0.0) -> TableModel:
-    """A CSV whose one text column is the label, and the chances that right and wrong arms pay."""
+    """A CSV whose one text column is the label, and the mean rewards of right and wrong arms."""
     table = pd.read_csv(path)
     numeric = table.select_dtypes("number")
     (label,) = table.columns.difference(numeric.columns)
     labels, classes = pd.factorize(table[label], sort=True)
-    chances = np.where(labels[:, None] == np.arange(len(classes)), right, wrong)
-    return TableModel(standard_features(numeric), chances)
+    means = np.where(labels[:, None] == np.arange(len(classes)), right, wrong)
+    return TableModel(standard_features(numeric), means)
 
 
 def standard_features(table: pd.DataFrame) -> Floats:

@@ -16,3 +16,8 @@ DATASETS = {
     "letter": Dataset("letter", "labelled/letter.csv.gz"),
     "satimage": Dataset("satimage", "labelled/satimage.csv.gz"),
 }
+# The tables of Chou et al.'s protocol, and the data sets in each.
+TESTED_TABLES = {
+    "web_visits": ["web_visits_r6a", "web_visits_r6b"],
+    "labelled_policies": ["letter", "satimage"],
+}

@@ -27,11 +27,3 @@ def uniform_ctr(random: Log, bts: Log, level: float, floor: float) -> pd.DataFra
         rows.append((logger, estimator, *counts, found.value, *found.interval))
     counted = ["events", "clicks", "effective_size"]
     return pd.DataFrame(rows, columns=["log", "estimator", *counted, "value", "low", "high"])
-
-
-def readable_ctr(table: pd.DataFrame, level: float) -> pd.DataFrame:
-    cells = {name: table[name].map("{:,.0f}".format) for name in ("events", "clicks")}
-    cells["effective size"] = table["effective_size"].map("{:,.0f}".format)
-    cells["uniform CTR"] = table["value"].map("{:.2%}".format)
-    cells[f"{level:.0%} interval"] = table["low"].combine(table["high"], "{:.2%} to {:.2%}".format)
-    return table[["campaign", "log", "estimator"]].assign(**cells)

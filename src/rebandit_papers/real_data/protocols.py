@@ -89,7 +89,7 @@ def _truths(model: TableModel, policy: Policy, sizes: list[int], runs: int, seed
 
 def _log(model: TableModel, n_events: int, rng: np.random.Generator) -> Log:
     """Only the shown arm's reward is drawn: all arms' would take gigabytes at the paper's size."""
-    rows = rng.integers(len(model.chances), size=n_events)
+    rows = rng.integers(len(model.means), size=n_events)
     actions = rng.integers(model.n_arms, size=n_events)
     shown = rng.permutation(model.n_arms)[actions]
-    return Log(model.features[rows], actions, model.chances[rows, shown], model.n_arms)
+    return Log(model.features[rows], actions, model.means[rows, shown], model.n_arms)

@@ -1,7 +1,6 @@
 """Every policy replayed on a real click log, and on logs made from labelled data."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import pandas as pd
 
@@ -9,24 +8,22 @@ from rebandit._utils import seeds
 from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.evaluation.simulate import simulate
 from rebandit.logs.log import Log
-from rebandit.specs.registry import make_policy
+from rebandit.policies.base import Policy
 from rebandit_papers.environments.labelled import TableModel
 from rebandit_papers.environments.sample import uniform_log
 
-Settings = Mapping[str, Mapping[str, Any]]
 
-
-def replay_clicks(log: Log, policies: Settings, seed: int) -> pd.DataFrame:
+def replay_clicks(log: Log, policies: Mapping[str, Policy], seed: int) -> pd.DataFrame:
     """Accepted events and clicks of each policy, after those of the whole log."""
     rows = [{"series": "log", "accepted": len(log), "clicks": int(log.rewards.sum())}]
-    for name, settings in policies.items():
-        tally = tally_replay(make_policy(name, settings), log, seeds.derive(seed, "clicks", name))
+    for name, policy in policies.items():
+        tally = tally_replay(policy, log, seeds.derive(seed, "clicks", name))
         rows.append({"series": name, "accepted": tally.accepted, "clicks": tally.rewarded})
     return pd.DataFrame(rows).assign(arms=log.n_arms)
 
 
 def replay_against_truth(
-    model: TableModel, policies: Settings, sizes: Sequence[int], runs: int, seed: int
+    model: TableModel, policies: Mapping[str, Policy], sizes: Sequence[int], runs: int, seed: int
 ) -> pd.DataFrame:
     """For each run and size T: replay's estimate, and the online reward over T/K and T steps."""
     rows = []
@@ -34,8 +31,8 @@ def replay_against_truth(
         rng = seeds.generator(seed, "labelled", run)
         log = uniform_log(model.sample(max(sizes), rng), rng)
         online = model.sample(max(sizes), rng)
-        for name, settings in policies.items():
-            policy, own_seed = make_policy(name, settings), seeds.derive(seed, name, run)
+        for name, policy in policies.items():
+            own_seed = seeds.derive(seed, name, run)
             earned = simulate(policy, online.contexts, online.rewards, seed=own_seed).rewards
             kept = tally_replay(policy, log, own_seed, keep_events=True).events
             assert kept is not None

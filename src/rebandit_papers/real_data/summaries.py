@@ -1,4 +1,4 @@
-"""The replays on real data as tidy and readable tables."""
+"""Replay and IPS on real data as tidy and readable tables."""
 
 import pandas as pd
 from scipy.special import betaincinv
@@ -45,6 +45,14 @@ def readable_clicks(table: pd.DataFrame) -> pd.DataFrame:
             ],
         }
     )
+
+
+def readable_ctr(table: pd.DataFrame, level: float) -> pd.DataFrame:
+    cells = {name: table[name].map("{:,.0f}".format) for name in ("events", "clicks")}
+    cells["effective size"] = table["effective_size"].map("{:,.0f}".format)
+    cells["uniform CTR"] = table["value"].map("{:.2%}".format)
+    cells[f"{level:.0%} interval"] = table["low"].combine(table["high"], "{:.2%} to {:.2%}".format)
+    return table[["campaign", "log", "estimator"]].assign(**cells)
 
 
 def summarise_labelled(runs: pd.DataFrame) -> pd.DataFrame:

@@ -18,8 +18,6 @@ from rebandit.policies.linear import LinUCB
 from rebandit_papers.environments.catalogue import Shop, draw_shop
 from rebandit_papers.environments.sample import uniform_log
 
-_KEYS = ["unexplained", "policy", "arm_features"]
-
 
 def catalogue_trials(
     settings: Mapping[str, Any], unexplained: float, instance: int, level: float, seed: int
@@ -41,9 +39,9 @@ def catalogue_trials(
             for policy in policies:
                 result, replay = evaluator(policy), tally_replay(policy, log, number)
                 lift = gap_between(result, evaluator.baselines()[0], level, len(log))
-                keys = (unexplained, type(policy).__name__, features is not None)
                 rows.append(
-                    dict(zip(_KEYS, keys, strict=True))
+                    {"unexplained": unexplained, "policy": type(policy).__name__}
+                    | {"arm_features": features is not None}
                     | {"instance": instance, "log": number, "logged": log.rewards.mean()}
                     | {"truth": truths[policy], "evaluate": result[0].value}
                     | dict(zip(("low", "high"), result[0].interval, strict=True))
@@ -51,30 +49,6 @@ def catalogue_trials(
                     | {"replay": replay.reward_sum / max(replay.accepted, 1)}
                 )
     return pd.DataFrame(rows)
-
-
-def summarise_catalogue(logs: pd.DataFrame) -> pd.DataFrame:
-    miss = logs["evaluate"] - logs["truth"]
-    measures = {
-        "true_lift": logs["truth"] - logs["logged"],
-        "bias": miss,
-        "error": miss.abs(),
-        "replay_error": (logs["replay"] - logs["truth"]).abs(),
-        "half_width": (logs["high"] - logs["low"]) / 2,
-        "coverage": logs["truth"].between(logs["low"], logs["high"]),
-        "lift_shown": logs["lift_low"] > 0,
-    }
-    groups = logs[_KEYS].assign(**measures).groupby(_KEYS)
-    return groups.mean().assign(logs=groups.size()).reset_index()
-
-
-def readable_catalogue(table: pd.DataFrame) -> pd.DataFrame:
-    forms = dict.fromkeys(("unexplained", "coverage", "lift_shown"), "{:.0%}")
-    forms |= dict.fromkeys(("error", "replay_error", "half_width"), "{:.3f}")
-    forms |= dict.fromkeys(("true_lift", "bias"), "{:+.3f}")
-    cells = {name: table[name].map(form.format) for name, form in forms.items()}
-    cells["arm_features"] = table["arm_features"].map({True: "given", False: "withheld"})
-    return table.assign(**cells).rename(columns=lambda name: name.replace("_", " "))
 
 
 def _truth(policy: Policy, shop: Shop, settings: Mapping[str, Any], seed: int) -> float:

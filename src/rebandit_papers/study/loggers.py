@@ -30,9 +30,9 @@ def make_log(logger: str, sample: Sample, pools: Mask | None, rng: np.random.Gen
     if logger == "uniform" and pools is None:
         return uniform_log(sample, rng)
     offered = np.ones(sample.means.shape, dtype=bool) if pools is None else pools
-    actions, chances = LOGGERS[logger](sample, offered, rng)
+    actions, probabilities = LOGGERS[logger](sample, offered, rng)
     shown = np.arange(len(actions)), actions
-    propensities = None if logger == "uniform" else chances[shown]
+    propensities = None if logger == "uniform" else probabilities[shown]
     rewards = sample.rewards[shown]
     return Log(sample.contexts, actions, rewards, offered.shape[1], pools, propensities)
 
@@ -51,25 +51,27 @@ def _adaptive(sample: Sample, offered: Mask, rng: np.random.Generator) -> tuple[
     """The best arm by a ridge regression of its own log so far, refitted now and then."""
     n_arms, size = offered.shape[1], sample.contexts.shape[1]
     grams, moments = np.tile(np.eye(size), (n_arms, 1, 1)), np.zeros((n_arms, size, 1))
-    actions, chances = np.empty(len(offered), dtype=np.int64), np.empty(offered.shape)
+    actions, probabilities = np.empty(len(offered), dtype=np.int64), np.empty(offered.shape)
     for steps in np.array_split(np.arange(len(offered)), _REFITS):
         rows = sample.contexts[steps]
         scores = np.where(offered[steps], rows @ np.linalg.solve(grams, moments)[..., 0].T, -np.inf)
         greedy = np.where(scores == scores.max(axis=1, keepdims=True), 0.0, -np.inf)
-        actions[steps], chances[steps] = _explore(greedy, offered[steps], rng)
+        actions[steps], probabilities[steps] = _explore(greedy, offered[steps], rng)
         for arm in np.unique(actions[steps]):
             own = actions[steps] == arm
             grams[arm] += rows[own].T @ rows[own]
             moments[arm, :, 0] += sample.rewards[steps[own], arm] @ rows[own]
-    return actions, chances
+    return actions, probabilities
 
 
 def _explore(scores: Floats, offered: Mask, rng: np.random.Generator) -> tuple[Offsets, Floats]:
-    """Arms drawn from a mixture of a softmax and a uniform choice, and every arm's chance."""
-    chances = (1 - _EXPLORATION) * softmax(np.where(offered, scores, -np.inf), axis=1)
-    chances += _EXPLORATION * offered / offered.sum(axis=1, keepdims=True)
-    totals = chances.cumsum(axis=1)
-    return (rng.random((len(chances), 1)) * totals[:, -1:] >= totals).sum(axis=1), chances
+    """Arms drawn from a mixture of a softmax and a uniform choice, and every arm's probability."""
+    probabilities = (1 - _EXPLORATION) * softmax(np.where(offered, scores, -np.inf), axis=1)
+    probabilities += _EXPLORATION * offered / offered.sum(axis=1, keepdims=True)
+    totals = probabilities.cumsum(axis=1)
+    return (rng.random((len(probabilities), 1)) * totals[:, -1:] >= totals).sum(
+        axis=1
+    ), probabilities
 
 
 LOGGERS: dict[str, Callable[..., tuple[Offsets, Floats]]] = {

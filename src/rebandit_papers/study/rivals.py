@@ -12,12 +12,12 @@ from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
 from rebandit_papers.environments.sample import Environment
+from rebandit_papers.study.environments import ENVIRONMENTS
 from rebandit_papers.study.settings import POLICIES, Case
-from rebandit_papers.study.worlds import WORLDS
 
 # Bandwidths, as multiples of 1/√T.
 _PAPER, _TRIED = 50, (0, 8, 16, 32, 64, 128)
-_WINDOWS = (1, 4, 16)  # tried where the world changes
+_WINDOWS = (1, 4, 16)  # tried where the environment changes
 _SEARCHED_LOGS = 20
 _SEARCH_REPLICATES, _FEWEST_REPLICATES, _FULLY_REPLICATED = 1, 3, 1000
 
@@ -59,7 +59,7 @@ def _best_in_hindsight(
     """The bandwidth, between those tried, and the number of windows with the least mean error."""
     tried = _TRIED if policy.uses_context else _TRIED[:1]
     between, found = np.arange(tried[-1] + 1), []
-    for windows in _WINDOWS if WORLDS[case.world].drifts else _WINDOWS[:1]:
+    for windows in _WINDOWS if ENVIRONMENTS[case.environment].drifts else _WINDOWS[:1]:
         values = [
             [_bred(policy, log, own, _SEARCH_REPLICATES, width, windows) for width in tried]
             for log, own in logs

@@ -10,8 +10,8 @@ from rebandit.policies.pseudo_reward import LinPRUCB
 from rebandit.policies.ucb import UCB
 from rebandit.policies.uniform import Uniform
 from rebandit_papers.environments.sample import Environment, Sample
+from rebandit_papers.study.environments import ENVIRONMENTS
 from rebandit_papers.study.loggers import LOGGERS, Mask, changing_pools, make_log
-from rebandit_papers.study.worlds import WORLDS
 
 POLICIES = {
     "linucb": LinUCB(alpha=1),
@@ -20,7 +20,7 @@ POLICIES = {
     "linprucb": LinPRUCB(),
     "uniform": Uniform(),
 }
-# Over a world's three loggers, each row gives every learner a turn.
+# Over an environment's three loggers, each row gives every learner a turn.
 _PAIRS = (
     (("linucb", "ucb"), ("linucb", "linprucb"), ("epsilongreedy", "ucb")),
     (("linucb", "ucb"), ("epsilongreedy", "ucb"), ("linucb", "linprucb")),
@@ -29,9 +29,9 @@ _PAIRS = (
 
 
 class Case(NamedTuple):
-    """Logs of `size` events. It is `basic` if it is one of a world's `sizes` in the config."""
+    """Logs of `size` events. It is `basic` if that is among the config's `sizes`."""
 
-    world: str
+    environment: str
     logger: str
     pools: str
     size: int
@@ -51,30 +51,30 @@ class Case(NamedTuple):
         """The pools, which an instance's logs and online runs share."""
         if self.pools == "fixed":
             return None
-        rng = seeds.generator(seed, "study pools", self.world, instance)
+        rng = seeds.generator(seed, "study pools", self.environment, instance)
         return changing_pools(len(sample.means), sample.means.shape[1], rng)
 
     def log(self, instances: list[Environment], number: int, seed: int) -> tuple[Log, int]:
         """The numbered log, from the instances in turn, and a seed for its estimates."""
-        key = (self.world, number, self.size, *([] if self.basic else [self.name]))
+        key = (self.environment, number, self.size, *([] if self.basic else [self.name]))
         own, instance = seeds.derive(seed, "study log", *key), number % len(instances)
         rng = seeds.generator(own, "events")
         sample = instances[instance].sample(self.size, rng)
         return make_log(self.logger, sample, self.offered(sample, instance, seed), rng), own
 
 
-def cases(world: str, config: Mapping[str, Any]) -> list[Case]:
+def cases(environment: str, config: Mapping[str, Any]) -> list[Case]:
     """A case for each logger, one of them with changing pools, so that factors meet in pairs."""
-    place, sizes = list(WORLDS).index(world), config.get("sizes", [])
-    found = [Case(world, "uniform", "fixed", size, ("linucb", "ucb"), True) for size in sizes]
+    place, sizes = list(ENVIRONMENTS).index(environment), config.get("sizes", [])
+    found = [Case(environment, "uniform", "fixed", size, ("linucb", "ucb"), True) for size in sizes]
     changing = 1 + place // 2 % 2 if sizes else place // 3 % 3
     for turn, logger in enumerate(LOGGERS):
         if not (sizes and logger == "uniform"):
             pools = "changing" if turn == changing else "fixed"
             learners = _PAIRS[place % (2 if sizes else 3)][turn]
-            found.append(Case(world, logger, pools, config["size"], learners))
+            found.append(Case(environment, logger, pools, config["size"], learners))
     return found
 
 
-def find_case(world: str, config: Mapping[str, Any], name: str) -> Case:
-    return next(case for case in cases(world, config) if case.name == name)
+def find_case(environment: str, config: Mapping[str, Any], name: str) -> Case:
+    return next(case for case in cases(environment, config) if case.name == name)

@@ -7,7 +7,7 @@ from scipy import stats
 
 from rebandit.evaluation.compare import WORSE
 from rebandit_papers.presentation.names import LABELS
-from rebandit_papers.study.worlds import WORLDS
+from rebandit_papers.study.environments import ENVIRONMENTS
 
 METHODS = ("replay", "bred_jitter", "bred_best", "evaluate")
 CASE = ["model", "logger", "pools", "T"]
@@ -32,7 +32,7 @@ def summarise(logs: pd.DataFrame, level: float) -> pd.DataFrame:
         for values, own in logs[logs["policy"] != "uniform"].groupby(keys, sort=False)
     ]
     table = pd.DataFrame(rows)
-    table.insert(1, "held_out", [WORLDS[name].held_out for name in table["model"]])
+    table.insert(1, "held_out", [ENVIRONMENTS[name].held_out for name in table["model"]])
     return table.assign(data="simulated")
 
 
@@ -60,7 +60,7 @@ def _setting(logs: pd.DataFrame, level: float) -> dict[str, Any]:
     }
 
 
-def world_name(model: str) -> str:
+def environment_name(model: str) -> str:
     return model.replace("_", " ")
 
 
@@ -75,7 +75,7 @@ def readable_settings(settings: pd.DataFrame) -> pd.DataFrame:
     held_out = settings["held_out"].map({True: " (held out)", False: ""})
     return pd.DataFrame(
         {
-            "world": settings["model"].map(world_name) + held_out,
+            "environment": settings["model"].map(environment_name) + held_out,
             "logger": logging_names(settings),
             "policy": settings["policy"].map(LABELS),
             "T": digits("T", "{:,}"),

@@ -13,7 +13,7 @@ def online_truths(case: Case, instances: list[Environment], runs: int, seed: int
     """For each instance and policy, the mean over runs of the reward that its choices expect."""
     rows = []
     for instance, run in np.ndindex(len(instances), runs):
-        own = seeds.derive(seed, "study truth", case.world, case.name, instance, run)
+        own = seeds.derive(seed, "study truth", case.environment, case.name, instance, run)
         sample = instances[instance].sample(case.size, seeds.generator(own, "events"))
         pools = case.offered(sample, instance, seed)
         for name in case.policies:

@@ -25,24 +25,24 @@ def visits():
 
 def test_the_web_visits_have_yahoos_shapes(visits):
     assert visits.features.shape == (32_710, 136)
-    assert visits.chances.mean() == pytest.approx(0.032, abs=0.0005)
+    assert visits.means.mean() == pytest.approx(0.032, abs=0.0005)
     small = with_memberships(visits)
     assert (small.features.shape, small.n_arms) == ((16_355, 6), 30)
     assert (small.features >= 0).all()
     assert small.features[:, :5].sum(axis=1) == pytest.approx(small.features[:, 5])
-    best_for_cluster = pd.DataFrame(small.chances).groupby(small.features[:, :5].argmax(1)).mean()
+    best_for_cluster = pd.DataFrame(small.means).groupby(small.features[:, :5].argmax(1)).mean()
     assert best_for_cluster.idxmax(axis=1).nunique() >= 3
 
 
 def test_memberships_know_nothing_of_their_own_users_rewards(visits):
-    visits = TableModel(visits.features[:2000], visits.chances[:2000])
-    numbered = np.column_stack([visits.chances, 1e-300 * np.arange(2000)])
-    kept = (with_memberships(replace(visits, chances=numbered)).chances[:, -1] * 1e300).round()
+    visits = TableModel(visits.features[:2000], visits.means[:2000])
+    numbered = np.column_stack([visits.means, 1e-300 * np.arange(2000)])
+    kept = (with_memberships(replace(visits, means=numbered)).means[:, -1] * 1e300).round()
     before = with_memberships(visits).features
     for users, moves in ((kept, False), (np.setdiff1d(np.arange(2000), kept), True)):
-        chances = visits.chances.copy()
-        chances[users.astype(int), 0] = 1
-        after = with_memberships(replace(visits, chances=chances)).features
+        means = visits.means.copy()
+        means[users.astype(int), 0] = 1
+        after = with_memberships(replace(visits, means=means)).features
         assert (not np.array_equal(before, after)) == moves
 
 

@@ -13,15 +13,15 @@ from rebandit_papers.study.catalogue import (
     readable_catalogue,
     summarise_catalogue,
 )
+from rebandit_papers.study.environments import ENVIRONMENTS, make_instances
 from rebandit_papers.study.figure import draw_study
 from rebandit_papers.study.loggers import LOGGERS, changing_pools
+from rebandit_papers.study.measures import targets
 from rebandit_papers.study.rivals import rival_estimates
 from rebandit_papers.study.settings import POLICIES, Case, cases
 from rebandit_papers.study.summary import summarise
-from rebandit_papers.study.targets import targets
 from rebandit_papers.study.trials import estimates
 from rebandit_papers.study.truths import online_truths
-from rebandit_papers.study.worlds import WORLDS, environments
 
 ROOT = Path(__file__).parents[3]
 RELEASED = pd.DataFrame({"model": ["news"], "policy": "linucb", "T": 1000, "released_error": 0.01})
@@ -56,7 +56,7 @@ def test_every_target_can_be_met_and_missed():
     found = targets(summarise(invented_logs(), 0.9), RELEASED)
     every = set(found["target"])
     widths = {target for target in every if "half-width" in target}
-    assert set(found["worlds"]) == {"development", "held out"}
+    assert set(found["environments"]) == {"development", "held out"}
     assert missed(invented_logs()) == set()
     assert missed(invented_logs(half_width=0.04)) == widths
     assert missed(invented_logs(error=0.1, verdict="worse")) == every - widths
@@ -69,43 +69,49 @@ def test_a_refusal_counts_as_a_miss():
     assert (news["refused"], news["coverage"]) == (5, 0.75)
 
 
-def test_the_factors_meet_in_pairs_and_a_third_of_the_worlds_are_held_out():
+def test_the_factors_meet_in_pairs_and_a_third_of_the_environments_are_held_out():
     config = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())["study"]["models"]
-    every = [case for world in WORLDS for case in cases(world, config[world])]
+    every = [
+        case for environment in ENVIRONMENTS for case in cases(environment, config[environment])
+    ]
     table = pd.DataFrame(every).explode("learners")
-    for pair in product(["world", "logger", "pools"], ["logger", "pools", "learners"]):
+    for pair in product(["environment", "logger", "pools"], ["logger", "pools", "learners"]):
         assert pair[0] == pair[1] or pd.crosstab(*(table[each].to_numpy() for each in pair)).all(
             axis=None
         ), pair
     assert table["learners"].nunique() == len(POLICIES) - 1
-    assert 3 * sum(world.held_out for world in WORLDS.values()) == len(WORLDS)
-    assert 2 * sum(world.data is not None for world in WORLDS.values()) >= len(WORLDS)
+    assert 3 * sum(environment.held_out for environment in ENVIRONMENTS.values()) == len(
+        ENVIRONMENTS
+    )
+    assert 2 * sum(environment.data is not None for environment in ENVIRONMENTS.values()) >= len(
+        ENVIRONMENTS
+    )
 
 
-@pytest.mark.parametrize("name", WORLDS)
-def test_a_world_s_rewards_have_the_means_that_it_states(name):
-    data = [ROOT / "resources" / WORLDS[name].data] if WORLDS[name].data else []
-    sample = environments(name, 1, data, seed=5)[0].sample(20_000, np.random.default_rng(0))
+@pytest.mark.parametrize("name", ENVIRONMENTS)
+def test_an_environment_s_rewards_have_the_means_that_it_states(name):
+    data = [ROOT / "resources" / ENVIRONMENTS[name].data] if ENVIRONMENTS[name].data else []
+    sample = make_instances(name, 1, data, seed=5)[0].sample(20_000, np.random.default_rng(0))
     misses = sample.rewards - sample.means
     assert (np.abs(misses.mean(axis=0)) <= 4 * misses.std(axis=0) / np.sqrt(20_000)).all()
     assert name != "rare_clicks" or sample.means.mean() == pytest.approx(0.04, 0.02)
 
 
 @pytest.mark.parametrize("logger", LOGGERS)
-def test_a_logger_draws_arms_on_offer_with_the_chances_that_it_states(logger):
+def test_a_logger_draws_arms_on_offer_with_the_probabilities_that_it_states(logger):
     rng = np.random.default_rng(0)
-    sample = environments("products", 1, [], seed=5)[0].sample(20_000, rng)
+    sample = make_instances("products", 1, [], seed=5)[0].sample(20_000, rng)
     offered = changing_pools(20_000, 6, rng)
-    actions, chances = LOGGERS[logger](sample, offered, rng)
-    assert ((chances > 0) == offered).all()
-    weights = 1 / chances[np.arange(20_000), actions]
+    actions, probabilities = LOGGERS[logger](sample, offered, rng)
+    assert ((probabilities > 0) == offered).all()
+    weights = 1 / probabilities[np.arange(20_000), actions]
     np.testing.assert_allclose(np.bincount(actions, weights), offered.sum(axis=0), rtol=0.08)
 
 
 @pytest.mark.usefixtures("few_runs")
 def test_a_small_study_runs_from_logs_to_figure():
     case = Case("news", "skewed", "changing", 1000, ("linucb", "ucb"))
-    instances = environments("news", 1, [], seed=5)
+    instances = make_instances("news", 1, [], seed=5)
     truths = online_truths(case, instances, 10, 5)
     logs = estimates(case, instances, 4, 0.9, 5).merge(truths)
     logs = logs.merge(rival_estimates(case, instances, truths, 4, 2, 5), how="left")

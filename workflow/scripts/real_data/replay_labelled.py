@@ -4,6 +4,6 @@ from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
-params, model = snakemake.params, read_labelled(snakemake.input[0])
+params, model = snakemake.params, read_labelled(snakemake.input.data)
 runs = replay_against_truth(model, params.policies, params.sizes, params.runs, params.seed)
 write_csv(runs.assign(dataset=snakemake.wildcards.labelled), snakemake.output[0])

@@ -4,6 +4,6 @@ from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
-log = read_open_bandit(snakemake.input[0])
+log = read_open_bandit(snakemake.input.random)
 counts = replay_clicks(log, snakemake.params.policies, snakemake.params.seed)
 write_csv(counts.assign(campaign=snakemake.wildcards.campaign), snakemake.output[0])

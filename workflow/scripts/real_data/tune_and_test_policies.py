@@ -7,5 +7,5 @@ from rebandit_papers.workflow.job_log import start_log
 start_log(snakemake)
 name, plan = snakemake.wildcards.real_set, snakemake.params.plan
 runs = range(plan["runs"])[share(snakemake.wildcards.part)]
-model, seed = read_dataset(name, snakemake.input[0]), seeds.derive(snakemake.params.seed, name)
+model, seed = read_dataset(name, snakemake.input.data), seeds.derive(snakemake.params.seed, name)
 write_csv(tune_and_test(model, plan, runs, seed).assign(dataset=name), snakemake.output[0])

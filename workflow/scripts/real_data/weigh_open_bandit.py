@@ -4,7 +4,7 @@ from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
-random, bts = read_open_bandit(snakemake.input.random), read_open_bandit(snakemake.input.bts)
+random, bts = map(read_open_bandit, snakemake.input.logs)
 table = uniform_ctr(random, bts, snakemake.params.level, snakemake.params.floor)
 table.insert(0, "campaign", snakemake.wildcards.campaign)
 write_csv(table, snakemake.output[0])

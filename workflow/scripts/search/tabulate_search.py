@@ -1,8 +1,10 @@
 import pandas as pd
 
+from rebandit_papers.long_runs import write_record
+from rebandit_papers.presentation.style import save_figure
 from rebandit_papers.presentation.tables import write_readable
 from rebandit_papers.search.choice import shares
-from rebandit_papers.search.report import readable_readings, readings_table
+from rebandit_papers.search.report import draw_readings, readable_readings, readings_table
 from rebandit_papers.tidy import read_csvs, write_csv
 from rebandit_papers.workflow.job_log import start_log
 
@@ -13,6 +15,8 @@ table = readings_table(trials, params.points, params.search)
 csv, *readable = output.readings
 write_csv(table, csv)
 write_readable(readable_readings(table), readable, params.caption)
+save_figure(draw_readings(read_csvs([csv])), output.pictures, params.figure_caption)
 counts = [shares(rows).assign(paper=paper) for paper, rows in trials["screen"].groupby("paper")]
 write_csv(pd.concat(counts).assign(data="simulated"), output.shares[0])
 write_csv(trials["confirm"].drop(columns="evidence").assign(data="simulated"), output.confirmed[0])
+write_record(params.record, output.record[0])

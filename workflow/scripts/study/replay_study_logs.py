@@ -1,15 +1,15 @@
 import pandas as pd
 
+from rebandit_papers.study.environments import make_instances
 from rebandit_papers.study.rivals import rival_estimates
 from rebandit_papers.study.settings import find_case
-from rebandit_papers.study.worlds import environments
 from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
-world, params = snakemake.wildcards.study_model, snakemake.params
-case = find_case(world, params.model, snakemake.wildcards.study_case)
-instances = environments(world, params.model["instances"], snakemake.input.data, params.seed)
+name, params = snakemake.wildcards.environment, snakemake.params
+case = find_case(name, params.model, snakemake.wildcards.study_case)
+instances = make_instances(name, params.model["instances"], snakemake.input.data, params.seed)
 truths, logs = pd.read_csv(snakemake.input.truths), params.model["logs"]
 table = rival_estimates(case, instances, truths, logs, params.bred_replicates, params.seed)
 write_csv(table, snakemake.output[0])
