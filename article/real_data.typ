@@ -28,7 +28,7 @@ satimage @satimage, are classification data with an arm for each class.
 
 As in Chou et al., each policy is tuned by replay of one log and tested by replay of another. We repeat
 the whole protocol on fresh logs, so that the intervals of @tested include the noise of the tuning.
-{% call given(made_under("real_data/web_visits", plans ~ "r6a.testing_visits") == 4000000, made_under("real_data/web_visits", plans ~ "r6a.tuning_visits") == 50000) %}
+{% call given(made_under("real_data/web_visits", plans ~ "r6a.testing_visits") == 4000000, made_under("real_data/web_visits", plans ~ "r6a.tuning_visits") == 50000, made_under("real_data/web_visits", plans ~ "r6a.grid.alpha") == config.yahoo.full.grid.alpha) %}
 R6A's shape has the paper's grid and sizes. The others have coarser grids and shorter tests.
 {% endcall %}
 A test in R6B's shape has {{ made_under("real_data/web_visits", plans ~ "r6b.testing_visits")|number(",.0f") }} events. Ties between arms are broken at random.

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from rebandit.policies.base import Policy
-from rebandit_papers.audit.chou_numbers import term_curve
 from rebandit_papers.audit.claims import Claim, try_claims
+from rebandit_papers.audit.curves import term_curve
 from rebandit_papers.audit.rules import Rules
 from rebandit_papers.chou2014.data import Panel
 from rebandit_papers.chou2014.mechanisms import uncertainty_terms
@@ -22,7 +22,7 @@ _SYMBOLS = {"alpha": "α", "beta": "β", "eta": "η"}
 
 
 def fitted_claims(
-    settings: Mapping[str, Any], published: pd.DataFrame, seed: int
+    settings: Mapping[str, Any], published: pd.DataFrame, labels: Mapping[str, str], seed: int
 ) -> Iterator[Claim]:
     """Each curve on the stated data, at its nearest grid point, judged on fresh seeds."""
     stated = Reading(**settings["stated"])
@@ -34,7 +34,8 @@ def fitted_claims(
 
     def claim(series: str, policy: Policy, samples: Sequence[Sample]) -> Claim:
         terms = partial(uncertainty_terms, policy, samples, panel.steps)
-        return term_curve(rules, series, terms, published[published["series"] == series]).claim()
+        rows = published[published["series"] == series]
+        return term_curve(rules, labels[series], terms, rows).claim()
 
     for series in published["series"].unique():
         tried = candidates(series, settings["grid"], stated)

@@ -1,6 +1,6 @@
 """Chou et al.'s published curves and cells on artificial data."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,13 +9,12 @@ import numpy as np
 import pandas as pd
 
 from rebandit.checks import Floats
-from rebandit_papers.audit.curves import Curve
+from rebandit_papers.audit.curves import Curve, term_curve
 from rebandit_papers.audit.rules import Finding, Rules
 from rebandit_papers.chou2014.results import Results
 from rebandit_papers.presentation.names import LABELS
 
 _PUBLISHED_RUNS = 10
-_WINDOWS = 4
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def chou_curves(case: ChouCase) -> Iterator[Curve]:
             "Figure 1", "", series, f"Reward of {LABELS[series]}", rows, match, ("chou_fig1",)
         )
     for series, rows in case.published["fig2"].groupby("series", sort=False):
-        yield term_curve(case.rules, series, partial(case.results.terms, series), rows)
+        yield term_curve(case.rules, LABELS[series], partial(case.results.terms, series), rows)
     for output, source, compare in (("fig3", "Figure 3", _rewards), ("table3", "Table 3", _cell)):
         for (*panel, series), rows in case.published[output].groupby(
             ["d", "K", "series"], sort=False
@@ -52,14 +51,6 @@ def chou_curves(case: ChouCase) -> Iterator[Curve]:
                 where, match = panel_name(panel), partial(compare, case, panel, series)
                 name = f"{LABELS[series]} at {where}"
                 yield Curve(source, where, series, name, rows, match, (f"chou_{output}",))
-
-
-def term_curve(
-    rules: Rules, series: str, terms: Callable[[], Floats], published: pd.DataFrame
-) -> Curve:
-    """A curve of Figure 2. `terms` gives our runs, when they are asked for."""
-    name, match = f"Uncertainty term of {LABELS[series]}", partial(_terms, rules, terms)
-    return Curve("Figure 2", "", series, name, published, match, ("chou_fig2",))
 
 
 def _rewards(case: ChouCase, panel: Sequence[int], series: str, published: pd.DataFrame) -> Finding:
@@ -74,12 +65,3 @@ def _cell(case: ChouCase, panel: Sequence[int], series: str, published: pd.DataF
     runs, cell = case.at(panel, series), published.iloc[0]
     se = runs.std(ddof=1) / np.sqrt(len(runs))
     return case.rules.number(runs.mean(), se, cell["value"], cell["plus_minus"])
-
-
-def _terms(rules: Rules, terms: Callable[[], Floats], published: pd.DataFrame) -> Finding:
-    """We lack the contexts of the paper's one run, so quartiles in each quarter are compared."""
-    ours = terms()[:, : len(published)]
-    both = np.vstack([published["value"].to_numpy()[: ours.shape[1]], ours])
-    windows = np.array_split(both, min(_WINDOWS, both.shape[1]), axis=1)
-    quartiles = np.hstack([np.quantile(each, [0.25, 0.5, 0.75], axis=1).T for each in windows])
-    return rules.among(quartiles[1:], quartiles[0])

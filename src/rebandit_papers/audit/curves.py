@@ -5,13 +5,16 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from rebandit.checks import Floats
 from rebandit_papers.audit.claims import Claim
-from rebandit_papers.audit.rules import Finding, relative_gap
+from rebandit_papers.audit.rules import Finding, Rules, relative_gap
 
 # Published curves that lie closer than this are too alike to be wrong answers for each other.
 DISTINCT = 0.2
+_WINDOWS = 4
 
 
 class Curve(NamedTuple):
@@ -32,6 +35,23 @@ class Curve(NamedTuple):
             return Claim("cell", self.name, self.source, says, test, self.evidence)
         says = f"ends at {last['value']:.3f}"
         return Claim("curve", self.name, self.source, says, test, self.evidence)
+
+
+def term_curve(
+    rules: Rules, label: str, terms: Callable[[], Floats], published: pd.DataFrame
+) -> Curve:
+    """A curve of Figure 2. `terms` gives our runs, when they are asked for."""
+    name, match = f"Uncertainty term of {label}", partial(_terms, rules, terms)
+    return Curve("Figure 2", "", label, name, published, match, ("chou_fig2",))
+
+
+def _terms(rules: Rules, terms: Callable[[], Floats], published: pd.DataFrame) -> Finding:
+    """We lack the contexts of the paper's one run, so quartiles in each quarter are compared."""
+    ours = terms()[:, : len(published)]
+    both = np.vstack([published["value"].to_numpy()[: ours.shape[1]], ours])
+    windows = np.array_split(both, min(_WINDOWS, both.shape[1]), axis=1)
+    quartiles = np.hstack([np.quantile(each, [0.25, 0.5, 0.75], axis=1).T for each in windows])
+    return rules.among(quartiles[1:], quartiles[0])
 
 
 def controls(curves: Sequence[Curve]) -> pd.DataFrame:

@@ -20,7 +20,7 @@ def paired_differences(tested: pd.DataFrame, estimated: pd.DataFrame) -> pd.Data
     short = ucb[ucb["T"] == ucb["T"].min()].eval("mean_absolute_error = abs(estimate - truth)")
     estimates = short.pivot(index=["dataset", "run"], columns="series")
     estimates.columns = [f"{quantity} of {series}" for quantity, series in estimates.columns]
-    policies = permutations(online.columns.drop("random"), 2)
+    policies = permutations(online.columns.difference(["random"]), 2)
     rows = []
     for runs, pairs in ((online, policies), (estimates, _ESTIMATES)):
         for first, second in pairs:

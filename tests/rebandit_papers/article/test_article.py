@@ -75,7 +75,7 @@ def test_a_number_follows_its_file(tmp_path):
 
 def test_under_another_config_it_says_so_and_strikes_out_what_fails(smoke_run):
     filled = filled_text(SOURCE, outputs(smoke_run.output("")))
-    assert "another config" in filled
+    assert "This copy comes from another config" in filled
     assert "#strike[" in filled
     assert "another config" not in filled_text(SOURCE, outputs())
 

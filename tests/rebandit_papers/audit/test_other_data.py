@@ -5,8 +5,9 @@ from checkouts import ROOT
 
 from rebandit_papers.audit.claims import Outputs
 from rebandit_papers.audit.other_data import on_other_data, outcome
-from rebandit_papers.audit.rules import Rules
+from rebandit_papers.audit.rules import Paired, Rules
 from rebandit_papers.real_data.datasets import DATASETS
+from rebandit_papers.real_data.differences import paired_differences
 
 RULES = Rules(tolerance=0.05, level=0.95, time_ratio=2)
 WOBBLE = pd.Series([1.0, -1.0] * 5)
@@ -30,6 +31,13 @@ def test_a_claim_fails_only_if_the_runs_speak_against_it(rule, holding, failing)
     assert word(holding, 0.5) == word(failing, 0.5) == "unsettled"
 
 
+def test_a_summary_of_paired_runs_is_judged_as_the_runs_are():
+    first, second = 1.1 + 0.2 * WOBBLE, WOBBLE**2
+    sides = [Paired(side.mean(), (first - second).sem(), len(side)) for side in (first, second)]
+    for rule in ("higher", "much_higher", "no_lower", "similar"):
+        assert outcome(RULES, rule, *sides) == outcome(RULES, rule, first, second)
+
+
 def test_each_claim_is_tried_on_the_shape_of_its_own_data():
     rng, series = np.random.default_rng(0), ["linprucb", "linprgreedy", "linucb", "lingreedy"]
 
@@ -42,11 +50,8 @@ def test_each_claim_is_tried_on_the_shape_of_its_own_data():
     tested["online"] = noise + tested.eval("dataset == 'web_visits_r6a' and series == 'linprucb'")
     estimated, noise = runs(series=["replay", "bred"], policy=["ucb"], T=[100, 1000])
     low = estimated.eval("series == 'replay'") * np.where(estimated["T"] == 100, 0.5, -0.5)
-    tables = {
-        "tested_runs": tested,
-        "estimated_runs": estimated.assign(truth=1, estimate=noise - low),
-    }
-    found = on_other_data(Outputs(tables, RULES))
+    table = paired_differences(tested, estimated.assign(truth=1, estimate=noise - low))
+    found = on_other_data(Outputs({"differences": table}, RULES))
     words = [word for word, _ in found.values()]
     assert words == ["holds", "holds", "unsettled", "fails", "holds", "holds", "holds"]
     assert next(iter(found.values()))[1].endswith("on letter: fails; on satimage: fails")

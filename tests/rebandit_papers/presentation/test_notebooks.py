@@ -1,6 +1,7 @@
 """The notebooks, their HTML pages and Snakemake's report."""
 
 import base64
+import contextlib
 import re
 from io import BytesIO
 
@@ -15,6 +16,7 @@ from rebandit.errors import InputError
 from rebandit.papers import review
 from rebandit_papers.chou2014.try_out import try_figure3
 from rebandit_papers.nicol2014.try_out import try_bred
+from rebandit_papers.presentation.notebook_inputs import code_fingerprint, shown_files
 
 NAMES = ("overview", "chou2014", "nicol2014", "theory", "real_data")
 each_notebook = pytest.mark.parametrize("name", NAMES)
@@ -73,6 +75,8 @@ def test_a_notebook_is_stored_as_run_and_is_small(path):
     outputs = [output for cell in cells for output in cell.outputs]
     assert any("image/png" in output.get("data", {}) for output in outputs)
     assert not any(output.get("name") == "stderr" or "ename" in output for output in outputs)
+    assert not any(cell.metadata for cell in cells)
+    assert nbformat.read(path, as_version=4).metadata.language_info == {"name": "python"}
     assert path.stat().st_size < 600_000
 
 
@@ -114,6 +118,18 @@ def test_claims_are_picked_by_evidence_and_shown_as_text(tmp_path, shown, monkey
     assert "reproduced" not in shown[0].data
 
 
+def test_a_notebooks_inputs_are_read_off_its_code_cells(tmp_path):
+    code = "%time x = 1\nimport helper\nshow_figure('a/b')\nshow_table(\n    \"c\"\n)"
+    cells = [nbformat.v4.new_code_cell(code), nbformat.v4.new_markdown_cell('show_table("d")')]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path := tmp_path / "mine.ipynb")
+    assert shown_files(path)[:3] == ["a/b.png", "c.md", "claims.csv"]
+    with contextlib.chdir(tmp_path):
+        (tmp_path / "helper.py").write_text("A = 1")
+        before = code_fingerprint(path)
+        (tmp_path / "helper.py").write_text("A = 2")
+        assert code_fingerprint(path) != before
+
+
 @each_notebook
 def test_the_workflow_makes_a_page_that_needs_no_network(smoke_run, name):
     folder = smoke_run.path / "results/notebooks"
@@ -127,7 +143,7 @@ def test_the_workflow_makes_a_page_that_needs_no_network(smoke_run, name):
 
 def test_the_report_holds_every_output(smoke_run, tmp_path):
     copy = smoke_run.copy_to(tmp_path / "copy")
-    copy.snakemake("--report", "report.html")
+    copy.snakemake("all", "real_data", "--report", "report.html")
     report = (copy.path / "report.html").read_text("utf-8")
     for folder in ("chou2014", "nicol2014", "real_data"):
         for path in copy.output(folder).iterdir():

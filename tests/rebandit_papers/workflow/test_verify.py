@@ -61,7 +61,7 @@ def test_what_moved_is_named(tmp_path, old, new, message):
 
 
 def test_rounding_timings_and_optional_outputs_are_let_be(tmp_path):
-    optional = {"evaluation/study.csv": TABLE}
+    optional = dict.fromkeys(["evaluation/study.csv", "real_data/x.csv", "search/x.csv"], TABLE)
     before = {"x.csv": TABLE, "x_times.csv": "s\n1\n", "claims.csv": CLAIMS, **optional}
     after = {
         "x.csv": TABLE.replace("0.123456", "0.123457"),
@@ -71,6 +71,11 @@ def test_rounding_timings_and_optional_outputs_are_let_be(tmp_path):
     assert moved(tmp_path, before, after) == []
     after["claims.csv"] = CLAIMS.replace("1,differs", "1,reproduced")
     assert len(moved(tmp_path, before, after)) == 1
+
+
+def test_a_long_run_is_compared_when_it_was_asked_for(tmp_path):
+    before, after = {"real_data/x.csv": TABLE}, {"real_data/x.csv": TABLE.replace("none", "some")}
+    assert len(moved(tmp_path, before, after, whole=False)) == 1
 
 
 def test_missing_and_new_tables_count_as_moved(tmp_path):
@@ -107,16 +112,12 @@ def test_verify_recomputes_elsewhere(tmp_path, monkeypatch, capsys, arguments, s
 
 
 def test_provenance_has_the_users_checksums_and_no_local_path(checkout, tmp_path):
-    logs = [
-        f"{by}/{name}/{name}.csv" for by in ("random", "bts") for name in ("all", "men", "women")
-    ]
-    clicks = write(tmp_path / "clicks", dict.fromkeys(logs, "impressions"))
     visit = "1241160900 109513 0 |user 1:1.0 2:0.1 3:0.1 4:0.1 5:0.1 6:0.6 |109513 1:1.0\n"
     yahoo = write(tmp_path / "r6a", {"ydata-fp-td-clicks-v1_0.20090501": visit})
     overlay = {
         "seed": 3,
         "yahoo": {"r6a": str(yahoo)},
-        "real_data": {"open_bandit": {"folder": str(clicks)}},
+        "real_data": {"open_bandit": {"folder": str(tmp_path / "clicks")}},
     }
     checkout.snakemake("provenance", overlay=overlay)
     path = checkout.output("provenance.json")
@@ -126,9 +127,9 @@ def test_provenance_has_the_users_checksums_and_no_local_path(checkout, tmp_path
     assert record["config"]["yahoo"]["r6b"] is None
     assert record["seeds"] == {"seed": 3}
     assert record["packages"]["numpy"] == np.__version__
+    assert not any("open_bandit" in name for name in record["input_sha256"])
     for name, content in {
         "yahoo/r6a/ydata-fp-td-clicks-v1_0.20090501": visit.encode(),
-        "open_bandit/random/men/men.csv": b"impressions",
         "resources/labelled/letter.csv.gz": (
             checkout.path / "resources/labelled/letter.csv.gz"
         ).read_bytes(),
