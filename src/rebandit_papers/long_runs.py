@@ -39,6 +39,12 @@ RESTS_ON: dict[str, tuple[str, ...]] = {
         "real_data.replay_and_bred",
         "yahoo.fig3.ucb",
     ),
+    "real_data/differences": (
+        "seed",
+        "real_data.tune_and_test",
+        *_under("real_data.replay_and_bred", "sizes truth_runs ucb"),
+        "yahoo.fig3.ucb",
+    ),
     "real_data/labelled": ("seed", "real_data.policies", "real_data.labelled"),
     "real_data/open_bandit": ("seed", "real_data.policies", "real_data.open_bandit"),
     "real_data/open_bandit_ips": ("propensities", "real_data.open_bandit"),

@@ -244,6 +244,26 @@ rule tabulate_replay_and_bred:
         "../scripts/real_data/tabulate_replay_and_bred.py"
 
 
+rule tabulate_differences:
+    input:
+        tested=tested_runs(REAL_SETS),
+        estimated=expand(rules.compare_replay_and_bred.output, real_set=REAL_SETS, learner="ucb"),
+    output:
+        table=final("real_data/differences", "csv"),
+        record=final("real_data/differences", "config.json"),
+    log:
+        "results/logs/tabulate_differences/job.log",
+    benchmark:
+        "results/benchmarks/tabulate_differences/job.tsv"
+    localrule: True
+    params:
+        code=code_of("real_data/tabulate_differences"),
+        record=config_behind("real_data/differences", config),
+        caption=real_captions.DIFFERENCES,
+    script:
+        "../scripts/real_data/tabulate_differences.py"
+
+
 REAL_TARGETS = {
     **{
         f"real_data_{name}": [*maker.output, *maker.input]
@@ -251,6 +271,7 @@ REAL_TARGETS = {
             ("open_bandit", rules.tabulate_open_bandit),
             ("open_bandit_ips", rules.tabulate_open_bandit_ips),
             ("labelled", rules.plot_labelled),
+            ("differences", rules.tabulate_differences),
             ("replay_and_bred", rules.tabulate_replay_and_bred),
         )
     },

@@ -5,6 +5,11 @@ from typing import Any
 
 from rebandit_papers.real_data.datasets import DATASETS, TESTED_TABLES
 
+DIFFERENCES = (
+    "The paired differences by which the audit tries the claims about Yahoo's logs on other real "
+    "data (UCI) with simulated uniform logging: both means, and their difference's standard error."
+)
+
 
 def open_bandit_name(config: Mapping[str, Any]) -> str:
     return "Open Bandit " + (

@@ -4,6 +4,8 @@ from itertools import permutations
 
 import pandas as pd
 
+from rebandit_papers.real_data.datasets import DATA
+
 _ESTIMATES = [
     ("truth of replay", "estimate of replay"),
     ("mean_absolute_error of replay", "mean_absolute_error of bred"),
@@ -28,4 +30,5 @@ def paired_differences(tested: pd.DataFrame, estimated: pd.DataFrame) -> pd.Data
                 se = (both[first] - both[second]).sem()
                 rows.append((dataset, first, second, *both.mean(), se, len(both)))
     columns = ["dataset", "first", "second", "first_mean", "second_mean", "se", "pairs"]
-    return pd.DataFrame(rows, columns=columns).sort_values("dataset", kind="stable")
+    table = pd.DataFrame(rows, columns=columns).assign(data=DATA)
+    return table.sort_values("dataset", kind="stable")
