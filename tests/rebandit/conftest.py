@@ -23,11 +23,11 @@ class Model:
         """Uniform logging, or one that favours an arm which depends on the context."""
         rng = np.random.default_rng(seed)
         contexts, _, rewards = self.draw(size, rng)
-        chances = np.ones_like(rewards)
-        chances[np.arange(size), (contexts[:, 1] > 0).astype(int)] += 5 * skewed
-        chances /= chances.sum(axis=1, keepdims=True)
-        shown = np.arange(size), (rng.random((size, 1)) > chances.cumsum(axis=1)).sum(axis=1)
-        propensities = chances[shown] if skewed else None
+        probabilities = np.ones_like(rewards)
+        probabilities[np.arange(size), (contexts[:, 1] > 0).astype(int)] += 5 * skewed
+        probabilities /= probabilities.sum(axis=1, keepdims=True)
+        shown = np.arange(size), (rng.random((size, 1)) > probabilities.cumsum(axis=1)).sum(axis=1)
+        propensities = probabilities[shown] if skewed else None
         return rb.Log(contexts, shown[1], rewards[shown], rewards.shape[1], None, propensities)
 
     def truth(self, policy, horizon, runs=100, pools=None):

@@ -56,5 +56,5 @@ def _visits(rng: np.random.Generator, n_visits: int) -> tuple[Floats, Floats]:
     """Each visitor's features, and whether they would click on each article."""
     phone = rng.random(n_visits) < 0.6
     contexts = np.column_stack([np.ones(n_visits), rng.random(n_visits).round(2), ~phone, phone])
-    chances = 1 / (1 + np.exp(-contexts @ _APPEAL.T))
-    return contexts, (rng.random(chances.shape) < chances).astype(float)
+    probabilities = 1 / (1 + np.exp(-contexts @ _APPEAL.T))
+    return contexts, (rng.random(probabilities.shape) < probabilities).astype(float)

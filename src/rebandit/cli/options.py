@@ -24,7 +24,7 @@ _COLUMNS = {
     "reward": "Its reward. [found as: reward, click]",
     "cost": "A column to negate, in place of the reward.",
     "count": "The number of events that a row stands for.",
-    "propensity": "The chance that it was shown. [found as: propensity, pscore, propensity_score]",
+    "propensity": "The probability of that arm. [found as: propensity, pscore, propensity_score]",
     "time": "When it happened. [found as: timestamp, time, date]",
     "pool": "The arms on offer, as a|b|c. [found as: pool, candidates]",
     "cluster": "Whose event it is, such as a user: intervals allow for their repeated events.",

@@ -34,30 +34,30 @@ def drift_warning(size: float, followed: bool) -> list[str]:
     message = (
         f"The arms' rewards drift along the log{extent}. The estimate follows them through time, "
         "and is for the log's own period: a later one may go differently. If the change is fast, "
-        "the interval may miss."
+        "the interval may miss the true value."
     )
     return [message] * (size > 0 or followed)
 
 
 def _size(arms: list[tuple[Floats, Floats, Indices | None]], periods: int) -> float:
-    statistic = freedom = information = 0.0
-    for own, rewards, clusters in arms:
+    statistic = dof = information = 0.0
+    for weights, rewards, clusters in arms:
         rewarded = np.count_nonzero(rewards > rewards.min())
-        effective = rewarded * effective_size(own) / len(own)
+        effective = rewarded * effective_size(weights) / len(weights)
         if periods > _PERIODS[0] and effective < _FEWEST_REWARDS * periods:
             continue
-        misses = own * (rewards - np.average(rewards, weights=own))
-        variance = np.square(misses).sum() / np.square(own).sum()
-        parts = np.array_split(np.arange(len(own)), periods)
+        residuals = weights * (rewards - np.average(rewards, weights=weights))
+        variance = np.square(residuals).sum() / np.square(weights).sum()
+        parts = np.array_split(np.arange(len(weights)), periods)
         if clusters is not None:
-            # A user's events, one after another, would pass for a change in the world.
-            together = sum(np.square(cluster_sums(misses[p], clusters[p])).sum() for p in parts)
-            variance = max(variance, together / np.square(own).sum())
+            # A user's events, one after another, would pass for drift.
+            robust = sum(np.square(cluster_sums(residuals[p], clusters[p])).sum() for p in parts)
+            variance = max(variance, robust / np.square(weights).sum())
         for period in parts:
-            noise = variance * np.square(own[period]).sum()
-            statistic += misses[period].sum() ** 2 / noise
-            information += own[period].sum() ** 2 / noise
-        freedom += periods - 1
-    if not freedom or chdtrc(freedom, statistic) > _SIGNIFICANCE:
+            noise = variance * np.square(weights[period]).sum()
+            statistic += residuals[period].sum() ** 2 / noise
+            information += weights[period].sum() ** 2 / noise
+        dof += periods - 1
+    if not dof or chdtrc(dof, statistic) > _SIGNIFICANCE:
         return 0.0
-    return float(np.sqrt((statistic - freedom) / information))
+    return float(np.sqrt((statistic - dof) / information))

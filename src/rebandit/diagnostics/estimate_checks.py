@@ -1,7 +1,7 @@
 """Reasons to distrust an offline estimate, each as a sentence that gives the remedy."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -49,7 +49,8 @@ def floor_warnings(log: Log, floor: float, accepted: float) -> list[str]:
     if below:
         return [
             f"{below:,} of {len(log):,} events have a propensity under the floor of {floor:g} and "
-            "count for less than they should, which biases the estimate."
+            "count for less than they should, which biases the estimate. To avoid that, lower or "
+            "leave out propensity_floor (--propensity-floor)."
         ]
     # Uniform logging would have a floor of one over the largest pool.
     if floor * np.diff(log.pools.offsets).max() >= _WASTEFUL_SHARE:
@@ -57,8 +58,8 @@ def floor_warnings(log: Log, floor: float, accepted: float) -> list[str]:
     suggestion = float(np.quantile(log.propensities, 0.01))
     return [
         f"The least propensity is {floor:g}, so rejection sampling kept only {accepted:,.0f} of "
-        f"{len(log):,} events. A propensity_floor such as {suggestion:.2g}, the first percentile, "
-        "keeps more at the price of some bias."
+        f"{len(log):,} events. A propensity_floor (--propensity-floor) such as {suggestion:.2g}, "
+        "the first percentile, keeps more at the price of some bias."
     ]
 
 
@@ -84,6 +85,15 @@ def weight_warnings(log: Log, weights: Floats, floor: float | None) -> list[str]
             f"The estimate rests on an effective sample of {size:,.0f} events, {rewarded:,.0f} of "
             "them with a reward: too few to rank policies. Use a longer log."
         )
+    return found
+
+
+def merged(named: Sequence[tuple[str, Sequence[str]]]) -> list[str]:
+    """Each warning once, after the names of the policies that it concerns unless that is all."""
+    found = []
+    for message in dict.fromkeys(each for _, messages in named for each in messages):
+        names = [name for name, messages in named if message in messages]
+        found.append(message if len(names) == len(named) else f"{', '.join(names)}: {message}")
     return found
 
 

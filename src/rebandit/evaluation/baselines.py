@@ -8,8 +8,8 @@ from scipy import sparse
 from rebandit._utils import seeds
 from rebandit.checks import Floats
 from rebandit.evaluation.estimate import Curve, Estimate, Result, interval, sampling_errors
-from rebandit.evaluation.ips import weigh
-from rebandit.evaluation.selection_bias import less_luck
+from rebandit.evaluation.ips import ips_result
+from rebandit.evaluation.selection_bias import subtract_selection_bias
 from rebandit.evaluation.target_probabilities import target_probabilities
 from rebandit.evaluation.weights import inverse_propensities, pool_sizes
 from rebandit.logs.log import Log, offered_arms
@@ -37,25 +37,27 @@ def best_single_arm(
     """The arm that looks best, as `chosen`, at the value that such a pick has on unseen events."""
     rng, weights = seeds.generator(seed, "best arm"), inverse_propensities(log, propensity_floor)
     sums = _group_sums(log, weights / weights.max(), rng)
-    spread = float(log.rewards.var())
-    ranking = _shrunk_means(sums.sum(axis=0), spread)
+    variance = float(log.rewards.var())
+    ranking = _shrunk_means(sums.sum(axis=0), variance)
     best = int(np.where(log._arm_counts > 0, ranking, -np.inf).argmax())
     policy = Always(log.arm_names[best])
-    chances = target_probabilities(policy, log, seed, None)
-    estimate, errors = weigh(policy, log, chances, True, level, horizon, propensity_floor)
+    probabilities = target_probabilities(policy, log, seed, None)
+    estimate, errors = ips_result(
+        policy, log, probabilities, True, level, horizon, propensity_floor
+    )
     # Each shuffle of the groups holds every one of them out once.
     earned = total = 0.0
     shuffles = int(np.clip(_MOST_VALUES / sums.size, 1, _SPLITS * _HELD_OUT / _GROUPS))
     for _ in range(shuffles):
         held = sums[rng.permutation(_GROUPS)].reshape(-1, _HELD_OUT, *sums.shape[1:]).sum(axis=1)
         for own in held:
-            arm = _shrunk_means(held.sum(axis=0) - own, spread).argmax()
+            arm = _shrunk_means(held.sum(axis=0) - own, variance).argmax()
             earned, total = earned + own[0, arm], total + own[1, arm]
     # Among rare arms the picks may have no events held out. Average ones make up the number.
     least = _LEAST_SCORED * shuffles * sums[:, 1, best].sum() / estimate.effective_size
     earned += max(least - total, 0) * np.average(log.rewards, weights=weights)
-    luck = estimate.value - earned / max(total, least)
-    estimate, errors = less_luck(estimate, errors, float(luck), log)
+    bias = estimate.value - earned / max(total, least)
+    estimate, errors = subtract_selection_bias(estimate, errors, float(bias), log)
     return replace(estimate, chosen=policy), errors
 
 
@@ -76,15 +78,15 @@ def _group_sums(log: Log, weights: Floats, rng: np.random.Generator) -> Floats:
     return sums
 
 
-def _shrunk_means(sums: Floats, spread: float) -> Floats:
-    """Each arm's mean, drawn to the common one as far as it is noisy, lest a rare arm win."""
+def _shrunk_means(sums: Floats, variance: float) -> Floats:
+    """Each arm's mean, shrunk to the common one (empirical Bayes), so that no rare arm wins."""
     earned, total, squares = sums
     seen = (total > 1e-9 * total.max()) & (squares > 0)
-    if not (spread and seen.any()):
+    if not (variance and seen.any()):
         return 1.0 * seen
     means, noise = earned[seen] / total[seen], squares[seen] / total[seen] ** 2
     centre = np.average(means, weights=1 / noise)
-    between = np.average((means - centre) ** 2 / spread - noise, weights=1 / noise)
+    between = np.average((means - centre) ** 2 / variance - noise, weights=1 / noise)
     between = max(between, 0.1 * noise.min())
     found = np.full(len(total), -np.inf)
     found[seen] = centre + (means - centre) * between / (between + noise)

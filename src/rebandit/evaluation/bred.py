@@ -12,11 +12,7 @@ from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import diagnose
 from rebandit.errors import InputError
 from rebandit.evaluation.bred_loop import expanded_starts, tally_bred
-from rebandit.evaluation.events import (
-    as_events,
-    in_time_order,
-    in_windows,
-)
+from rebandit.evaluation.events import as_events, in_time_order, in_windows
 from rebandit.evaluation.target_probabilities import for_replay
 from rebandit.logs.log import Log, as_log
 from rebandit.policies.base import Policy
@@ -80,7 +76,7 @@ def bred(
         Jitter the constant features too, as the paper's Algorithm 1 does. Its bandwidth, 50/√T on
         the news model, is meant for this.
     window : int, optional
-        For a world that changes (the paper's Section 6.2): take successive windows of this many
+        For rewards that drift (the paper's Section 6.2): take successive windows of this many
         events in order of time, and resample within each. Long ones blur the change; short ones
         add noise.
     seed : int
@@ -153,6 +149,7 @@ def _short_portions(log: Log) -> list[str]:
     if len(lengths) == 1 or share < 0.1:
         return []
     return [
-        f"{share:.0%} of the events lie in windows or portions of constant pool with fewer than "
-        f"{_FEW_EVENTS_PER_ARM} events an arm, too short for resampling. Use replay."
+        f"{share:.0%} of the events lie in windows, or stretches with one pool, of fewer than "
+        f"{_FEW_EVENTS_PER_ARM} events an arm, too short for resampling. Use replay "
+        "(--method replay)."
     ]

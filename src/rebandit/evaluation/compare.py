@@ -52,14 +52,7 @@ class Comparison(tuple[Row, ...]):
     @property
     def warnings(self) -> tuple[str, ...]:
         """Each warning once, with the names of the policies it concerns unless that is all."""
-        names: dict[str, list[str]] = {}
-        for row in self:
-            for message in row.estimate.warnings:
-                names.setdefault(message, []).append(row.name)
-        return tuple(
-            message if len(found) == len(self) else f"{', '.join(found)}: {message}"
-            for message, found in names.items()
-        )
+        return tuple(estimate_checks.merged([(row.name, row.estimate.warnings) for row in self]))
 
     def to_frame(self, baselines: bool = False) -> Any:
         """A DataFrame with a row for each policy, and then for each baseline if asked."""
@@ -92,7 +85,7 @@ class Comparison(tuple[Row, ...]):
             lift = span(row.lift_interval if row.name != LOGGED else None, "+")
             gap = span(None if row is self[0] else row.difference_interval, "+")
             own = f"{row.estimate.value:.{digits}f}", span(row.estimate.interval)
-            needed = f" (about {row.events_needed:,} events would)" if row.events_needed else ""
+            needed = f" (needs about {row.events_needed:,} events)" if row.events_needed else ""
             lines.append((printable(name), *own, lift, gap, row.verdict + needed))
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

@@ -22,15 +22,15 @@ class Gap(NamedTuple):
 def gap_between(one: Result, other: Result, level: float, n_events: int) -> Gap:
     """One less the other. A log of `events_needed` shows a true gap of this size 4 times in 5."""
     value, paired = one[0].value - other[0].value, one[1] - other[1]
-    reach = paired.quantile(level) * paired.deviation
-    if max(abs(value), reach, *paired.bounds) <= _ROUNDING * abs(other[0].value):
+    half_width = paired.quantile(level) * paired.total_sd
+    if max(abs(value), half_width, *paired.bounds) <= _ROUNDING * abs(other[0].value):
         return Gap(0.0, (0.0, 0.0), None)
-    below, above = (reach + each for each in paired.bounds)
-    # What a doubtful log leaves open does not shrink with its length.
-    clear = abs(value) - paired.bounds[value < 0]
+    below, above = (half_width + each for each in paired.bounds)
+    # Partial-identification bounds do not shrink with the length of the log.
+    identified = abs(value) - paired.bounds[value < 0]
     needed = None
-    if value - below <= 0 <= value + above and clear > _ROUNDING * reach:
-        growth = ((ndtri((1 + level) / 2) + ndtri(_POWER)) * paired.deviation / clear) ** 2
+    if value - below <= 0 <= value + above and identified > _ROUNDING * half_width:
+        growth = ((ndtri((1 + level) / 2) + ndtri(_POWER)) * paired.total_sd / identified) ** 2
         needed = int(float(f"{n_events * max(growth, 1.5):.2g}"))
     return Gap(value, (value - below, value + above), needed)
 
@@ -51,7 +51,7 @@ class Decision(NamedTuple):
 def decide(candidates: dict[str, Result], logged: Result, n_events: int) -> Decision:
     """The highest estimate among those that surely beat the log, or else the highest of all.
 
-    Each candidate has a chance to be lucky, so the lifts' intervals hold for all at once.
+    Any candidate may look better by chance, so the lifts' intervals hold for all at once.
     """
     level = 1 - (1 - logged[0].level) / len(candidates)
     lifts = {name: gap_between(own, logged, level, n_events) for name, own in candidates.items()}

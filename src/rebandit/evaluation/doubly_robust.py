@@ -15,7 +15,7 @@ from rebandit.evaluation.estimate import (
     interval,
     sampling_errors,
 )
-from rebandit.evaluation.ips import refuse_learner, weigh
+from rebandit.evaluation.ips import ips_result, refuse_learner
 from rebandit.evaluation.target_probabilities import action_probabilities
 from rebandit.evaluation.weights import inverse_propensities
 from rebandit.logs.log import Log, as_log
@@ -77,12 +77,12 @@ def doubly_robust(
     with one_blas_thread():
         model = CrossFit(log, reward_model, seed)
     settings = (level, len(log), seed, propensity_floor, "doubly robust" if progress else None)
-    (estimate, _), _ = corrected_and_weighed(policy, log, model, *settings)
+    (estimate, _), _ = doubly_robust_and_snips(policy, log, model, *settings)
     estimate_checks.warn(estimate.warnings)
     return estimate
 
 
-def corrected_and_weighed(
+def doubly_robust_and_snips(
     policy: Policy,
     log: Log,
     model: CrossFit,
@@ -94,23 +94,24 @@ def corrected_and_weighed(
 ) -> tuple[Result, Result]:
     """The doubly robust result and that of self-normalised IPS, from one pass over the log."""
     shown, expected, predicted = np.empty((3, len(log)))
-    for events, chances in action_probabilities(policy, log, seed, label):
-        rewards = model.predict(events, chances > 0)
-        logged = np.arange(len(chances)), log.actions[events]
-        shown[events], predicted[events] = chances[logged], rewards[logged]
-        expected[events] = np.einsum("ij,ij->i", chances, rewards)
-    plain, plain_errors = weigh(policy, log, shown, True, level, horizon, propensity_floor)
+    for events, probabilities in action_probabilities(policy, log, seed, label):
+        rewards = model.predict(events, probabilities > 0)
+        logged = np.arange(len(probabilities)), log.actions[events]
+        shown[events], predicted[events] = probabilities[logged], rewards[logged]
+        expected[events] = np.einsum("ij,ij->i", probabilities, rewards)
+    snips, snips_errors = ips_result(policy, log, shown, True, level, horizon, propensity_floor)
     weights = shown * inverse_propensities(log, propensity_floor)
     terms = expected + weights * (log.rewards - predicted)
     value = float(terms.mean())
-    errors = replace(sampling_errors((terms - value) / len(log), log), unseen=plain_errors.unseen)
-    low, high = interval(value, errors, plain.effective_size, level, log)
-    if any(plain_errors.bounds):
-        # No model can tell what a doubtful log leaves open.
-        beyond = max(low - plain.interval[0], 0.0), max(plain.interval[1] - high, 0.0)
-        low, high, errors = low - beyond[0], high + beyond[1], replace(errors, bounds=beyond)
-    curve = Curve(plain.curve.steps, np.full(2, value))
+    errors = sampling_errors((terms - value) / len(log), log)
+    errors = replace(errors, extra_variance=snips_errors.extra_variance)
+    low, high = interval(value, errors, snips.effective_size, level, log)
+    if any(snips_errors.bounds):
+        # No model can narrow the partial-identification bounds.
+        bounds = max(low - snips.interval[0], 0.0), max(snips.interval[1] - high, 0.0)
+        low, high, errors = low - bounds[0], high + bounds[1], replace(errors, bounds=bounds)
+    curve = Curve(snips.curve.steps, np.full(2, value))
     estimate = replace(
-        plain, value=value, interval=(low, high), method="doubly_robust", curve=curve
+        snips, value=value, interval=(low, high), method="doubly_robust", curve=curve
     )
-    return (estimate, errors), (plain, plain_errors)
+    return (estimate, errors), (snips, snips_errors)

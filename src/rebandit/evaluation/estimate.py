@@ -27,91 +27,93 @@ class Curve(NamedTuple):
 class Errors:
     """An estimate's sources of error, in a form that two estimates from one log can subtract.
 
-    `shares` holds each event's or cluster's share of the sampling error, which has `freedom`
-    degrees. A learner adds its runs' `gains` from fitting their own world, a row for each world,
-    and the signed `misfit` of the worlds to the log. `unseen` is a variance that too few events
-    leave hidden, which cancels as far as the seen one does. What a doubtful log has `bounds`,
-    below and above the interval, never cancels, nor does the `luck` taken from a winner.
+    `influence` holds each event's or cluster's influence value, and `dof` is the degrees of
+    freedom. A learner adds the `gains` that its runs make by fitting their own posterior draw, a
+    row for each draw, and the signed `model_bias`. `extra_variance` is what too few events hide,
+    and cancels as far as the sampling variance does. The partial-identification `bounds`, as
+    distances below and above the interval, never cancel, nor does a winner's `selection_bias`.
     """
 
-    shares: Floats
-    freedom: float = np.inf
+    influence: Floats
+    dof: float = np.inf
     gains: Floats | None = None
-    misfit: float = 0.0
-    unseen: float = 0.0
+    model_bias: float = 0.0
+    extra_variance: float = 0.0
     bounds: tuple[float, float] = (0.0, 0.0)
     is_gap: bool = False
-    luck: float = 0.0
+    selection_bias: float = 0.0
 
     def __sub__(self, other: "Errors") -> "Errors":
         gains = other.gains if self.gains is None else self.gains
         if self.gains is not None and other.gains is not None:
-            worlds = min(len(self.gains), len(other.gains))
-            gains = self.gains[:worlds] - other.gains[:worlds]
-        shares, apart = self.shares - other.shares, np.square([self.shares, other.shares]).sum()
+            draws = min(len(self.gains), len(other.gains))
+            gains = self.gains[:draws] - other.gains[:draws]
+        influence = self.influence - other.influence
+        unpaired = np.square([self.influence, other.influence]).sum()
+        remaining = np.square(influence).sum() / unpaired if unpaired else 1
         return Errors(
-            shares,
-            self.freedom,
+            influence,
+            self.dof,
             gains,
-            self.misfit - other.misfit,
-            (self.unseen + other.unseen) * (np.square(shares).sum() / apart if apart else 1),
+            self.model_bias - other.model_bias,
+            (self.extra_variance + other.extra_variance) * remaining,
             (self.bounds[0] + other.bounds[1], self.bounds[1] + other.bounds[0]),
             is_gap=True,
-            luck=float(np.hypot(self.luck, other.luck)),
+            selection_bias=float(np.hypot(self.selection_bias, other.selection_bias)),
         )
 
     @property
-    def sampling(self) -> float:
+    def sampling_sd(self) -> float:
         """The standard deviation of the error in what the policy's choices earn."""
-        return float(np.sqrt(np.square(self.shares).sum() + self.unseen))
+        return float(np.sqrt(np.square(self.influence).sum() + self.extra_variance))
 
     @property
-    def doubt(self) -> tuple[float, float]:
-        """The standard deviation of the gains between worlds, and its standard error.
+    def posterior_sd(self) -> tuple[float, float]:
+        """The standard deviation of the gains between posterior draws, and its standard error.
 
-        What two runs in one world have in common is the world's doing, and not luck.
+        What two runs in one draw have in common is due to the draw, not to Monte Carlo noise.
         """
         if self.gains is None or not np.ptp(self.gains, axis=0).all():
             return 0.0, 0.0
         unit = np.abs(self.gains).max()
-        (one, common), (_, other) = np.cov(self.gains.T / unit)
-        noise = np.sqrt((one * other + common**2) / (len(self.gains) - 1))
-        # A posterior mean under a flat prior, since few worlds cannot show that there is none.
-        spreads = np.linspace(0, np.sqrt(max(common, 0) + 5 * noise), _GRID)
-        chances = softmax(-0.5 * ((spreads**2 - common) / noise) ** 2)
-        mean = chances @ spreads
-        return float(unit * mean), float(unit * chances @ ((spreads - mean) * spreads**2) / noise)
+        (one, covariance), (_, other) = np.cov(self.gains.T / unit)
+        noise = np.sqrt((one * other + covariance**2) / (len(self.gains) - 1))
+        # A posterior mean under a flat prior, since few draws cannot show that there is none.
+        sds = np.linspace(0, np.sqrt(max(covariance, 0) + 5 * noise), _GRID)
+        posterior = softmax(-0.5 * ((sds**2 - covariance) / noise) ** 2)
+        mean = posterior @ sds
+        return float(unit * mean), float(unit * posterior @ ((sds - mean) * sds**2) / noise)
 
     @property
-    def deviation(self) -> float:
+    def total_sd(self) -> float:
         """The standard deviation of the error."""
-        # A world that favours a learner's choices also speeds its learning, so these two may add
+        # A draw that favours a learner's choices also speeds its learning, so these two may add
         # up. In a gap they are as likely to cancel.
-        both = (np.hypot if self.is_gap else np.add)(self.sampling, self.doubt[0])
-        variance = both**2 + self.misfit**2 + self.luck**2
+        both = (np.hypot if self.is_gap else np.add)(self.sampling_sd, self.posterior_sd[0])
+        variance = both**2 + self.model_bias**2 + self.selection_bias**2
         if self.gains is not None:
             means = self.gains.mean(axis=1)
-            # The log cannot vouch for the mean gain: the real one may be from none to twice it.
+            # The log cannot confirm the mean gain: the real one may be from none to twice it.
             variance += means.mean() ** 2 / 3 + means.var(ddof=1) / len(means)
         return float(np.sqrt(variance))
 
     def quantile(self, level: float) -> float:
-        """How many deviations an interval reaches to either side."""
-        return float(stdtrit(self.freedom, (1 + level) / 2))
+        """How many standard deviations an interval reaches to either side."""
+        return float(stdtrit(self.dof, (1 + level) / 2))
 
 
-def sampling_errors(shares: Floats, log: Log) -> Errors:
-    """From each event's share. The errors of a cluster's events may go together in any way."""
+def sampling_errors(influence: Floats, log: Log) -> Errors:
+    """From each event's influence value; cluster-robust if the log has clusters."""
     if log.clusters is None:
-        return Errors(shares)
+        return Errors(influence)
     sizes = np.bincount(log.clusters)
     count = effective_size(sizes)
     if count < 2:
         raise InputError(
-            "nearly all of the log's events are in one cluster, so it cannot tell how clusters "
-            "vary. Name a column with many values as the cluster, such as the user."
+            "nearly all of the log's events are in one cluster, so it cannot show how clusters "
+            "vary. Give a column with many values, such as the user, as the cluster (--cluster)."
         )
-    return Errors(np.bincount(log.clusters, shares) * np.sqrt(count / (count - 1)), count - 1)
+    return Errors(np.bincount(log.clusters, influence) * np.sqrt(count / (count - 1)), count - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,14 +159,17 @@ def interval(
     value: float, errors: Errors, size: float, level: float, log: Log
 ) -> tuple[float, float]:
     """Wilson's interval for clicks, where a low estimate has a low spread; else a normal one."""
-    z, deviation = errors.quantile(level), errors.deviation
+    z, sd = errors.quantile(level), errors.total_sd
     if not 0 <= value <= 1 or not ((log.rewards == 0) | (log.rewards == 1)).all():
-        low, high = value - z * deviation, value + z * deviation
+        low, high = value - z * sd, value + z * sd
         least, most = float(log.rewards.min()), float(log.rewards.max())
         # Plain IPS can leave the range of the rewards.
         return (max(low, least), min(high, most)) if least <= value <= most else (low, high)
-    trials = value * (1 - value) / deviation**2 if 0 < value < 1 and deviation > 0 else size
-    pull = z**2 / trials
-    centre = (value + pull / 2) / (1 + pull)
-    reach = float(np.sqrt(pull * value * (1 - value) + pull**2 / 4)) / (1 + pull)
-    return min(max(centre - reach, 0.0), value), max(min(centre + reach, 1.0), value)
+    # SciPy's Wilson interval needs whole counts and a normal quantile, and these are neither.
+    trials = value * (1 - value) / sd**2 if 0 < value < 1 and sd > 0 else size
+    shrinkage = z**2 / trials
+    centre = (value + shrinkage / 2) / (1 + shrinkage)
+    half_width = float(np.sqrt(shrinkage * value * (1 - value) + shrinkage**2 / 4)) / (
+        1 + shrinkage
+    )
+    return min(max(centre - half_width, 0.0), value), max(min(centre + half_width, 1.0), value)

@@ -16,7 +16,7 @@ from rebandit.evaluation.estimate import (
     interval,
     sampling_errors,
 )
-from rebandit.evaluation.partial_identification import widened
+from rebandit.evaluation.partial_identification import with_bounds
 from rebandit.evaluation.target_probabilities import target_probabilities
 from rebandit.evaluation.weights import inverse_propensities, refuse_unmatched
 from rebandit.logs.log import Log, as_log
@@ -72,8 +72,10 @@ def ips(
     """
     policy, log, level = as_policy(policy), as_log(log), checked_level(level)
     refuse_learner("ips", policy)
-    chances = target_probabilities(policy, log, seed, "IPS" if progress else None)
-    estimate, _ = weigh(policy, log, chances, bool(normalised), level, len(log), propensity_floor)
+    probabilities = target_probabilities(policy, log, seed, "IPS" if progress else None)
+    estimate, _ = ips_result(
+        policy, log, probabilities, bool(normalised), level, len(log), propensity_floor
+    )
     estimate_checks.warn(estimate.warnings)
     return estimate
 
@@ -81,31 +83,30 @@ def ips(
 def refuse_learner(estimator: str, policy: Policy) -> None:
     if policy.learns:
         raise InputError(
-            f"{estimator} is for policies that do not learn, and {policy!r} does: use evaluate"
+            f"{estimator} is only for policies that do not learn, and {policy!r} learns: "
+            "use evaluate (--method auto)"
         )
 
 
-def weigh(
+def ips_result(
     policy: Policy,
     log: Log,
-    chances: Floats,
+    probabilities: Floats,
     normalised: bool,
     level: float,
     horizon: int,
     propensity_floor: float | None,
 ) -> Result:
-    """`ips` from the policy's `chances` of the logged arms, with the errors that gaps need."""
-    weights = inverse_propensities(log, propensity_floor) * chances
+    """`ips` and its errors, from the policy's `probabilities` of the logged arms."""
+    weights = inverse_propensities(log, propensity_floor) * probabilities
     refuse_unmatched(log, weights)
     size, total = estimate_checks.effective_size(weights), weights.sum() if normalised else len(log)
     value = float((weights * log.rewards).sum() / total)
-    shares = (
-        weights * (log.rewards - value) if normalised else weights * log.rewards - value
-    ) / total
+    terms = weights * (log.rewards - value) if normalised else weights * log.rewards - value
     # A few heavy events that happen to have equal rewards would pass for certainty, so one more
     # is imagined, as far from the mean as a reward can be.
-    unseen = float(np.abs(log.rewards - value).max() / (size + 1)) ** 2
-    errors = replace(sampling_errors(shares, log), unseen=unseen)
+    extra = float(np.abs(log.rewards - value).max() / (size + 1)) ** 2
+    errors = replace(sampling_errors(terms / total, log), extra_variance=extra)
     estimate = Estimate(
         value=value,
         interval=interval(value, errors, size, level, log),
@@ -121,4 +122,4 @@ def weigh(
         curve=Curve(np.array([1, horizon]), np.full(2, value)),
     )
     support = float(weights.mean())
-    return widened(estimate, errors, log, diagnose(log), weights, support, policy.uses_context)
+    return with_bounds(estimate, errors, log, diagnose(log), weights, support, policy.uses_context)

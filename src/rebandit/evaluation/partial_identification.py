@@ -1,4 +1,4 @@
-"""Widening an estimate's interval to all the values that a doubtful log leaves open."""
+"""Widening an interval to the partial-identification bounds of a log that fails its checks."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from rebandit.logs.log import Log
 _LEAST_SUPPORT, _NOTABLE_SUPPORT, _SIGMAS = 0.75, 0.95, 4
 
 
-def widened(
+def with_bounds(
     estimate: Estimate,
     errors: Errors,
     log: Log,
@@ -30,31 +30,30 @@ def widened(
     low, high = estimate.interval
     warnings = [*found.warnings, *estimate.warnings]
     if found.ratios is not None:
-        mended = weights / found.ratios[log.actions].clip(1e-9)
-        support *= mended.sum() / weights.sum()
-        value = np.average(log.rewards, weights=mended)
-        noise = np.sqrt(np.square(mended * (log.rewards - value)).sum()) / mended.sum()
+        reweighted = weights / found.ratios[log.actions].clip(1e-9)
+        support *= reweighted.sum() / weights.sum()
+        value = np.average(log.rewards, weights=reweighted)
+        noise = np.sqrt(np.square(reweighted * (log.rewards - value)).sum()) / reweighted.sum()
         shift = value - np.average(log.rewards, weights=weights)
         if estimate.method == "ips":
             shift = value - estimate.value
         low, high = min(low, low + shift - noise), max(high, high + shift + noise)
-    doubtful = found.positivity_violated or found.ratios is not None or log.propensities is not None
+    violated = found.positivity_violated
+    may_lack_support = violated or found.ratios is not None or log.propensities is not None
     noise = support * np.sqrt(max(1 / estimate.effective_size - 1 / len(log), 0))
-    sure = support < _NOTABLE_SUPPORT and (
-        found.positivity_violated or 1 - support > _SIGMAS * noise
-    )
-    unseen = 1 - support if doubtful and (sure or support < _LEAST_SUPPORT) else 0.0
+    sure = support < _NOTABLE_SUPPORT and (violated or 1 - support > _SIGMAS * noise)
+    unsupported = 1 - support if may_lack_support and (sure or support < _LEAST_SUPPORT) else 0.0
     if found.unidentified or (found.leakage and contextual):
-        unseen = 1.0
-    elif unseen or support < _LEAST_SUPPORT:
-        effect = "allows for any reward there" if unseen else "may miss"
+        unsupported = 1.0
+    elif unsupported or support < _LEAST_SUPPORT:
+        effect = "allows for any reward there" if unsupported else "may miss the true value"
         warnings.append(
-            f"The log vouches for only {support:.0%} of the policy's choices: it seldom or never "
-            f"shows the rest, and the interval {effect}. Log with more exploration."
+            f"The log covers only {support:.0%} of the policy's choices and seldom or never shows "
+            f"the rest, so the interval {effect}. Log with more exploration."
         )
     least, most = min(log.rewards.min(), estimate.value), max(log.rewards.max(), estimate.value)
-    low = min(estimate.interval[0], max(least, low - unseen * (low - least)))
-    high = max(estimate.interval[1], min(most, high + unseen * (most - high)))
-    beyond = (float(estimate.interval[0] - low), float(high - estimate.interval[1]))
+    low = min(estimate.interval[0], max(least, low - unsupported * (low - least)))
+    high = max(estimate.interval[1], min(most, high + unsupported * (most - high)))
+    bounds = (float(estimate.interval[0] - low), float(high - estimate.interval[1]))
     wider = replace(estimate, interval=(float(low), float(high)), warnings=tuple(warnings))
-    return wider, replace(errors, bounds=beyond)
+    return wider, replace(errors, bounds=bounds)

@@ -82,14 +82,14 @@ def replay(
     policy, log = as_policy(policy), as_log(log)
     floor = as_events(log, propensity_floor).floor
     tally = tally_replay(*for_replay(policy, log), seed, propensity_floor, keep_events, progress)
-    thinning = estimate_checks.floor_warnings(log, floor, tally.accepted)
+    about_floor = estimate_checks.floor_warnings(log, floor, tally.accepted)
     if tally.accepted == 0:
         cause = f"replay accepted none of the log's {len(log):,} events, so there is no estimate."
-        raise InputError(" ".join([cause, *(thinning or ["Use a longer log."])]))
+        raise InputError(" ".join([cause, *(about_floor or ["Use a longer log."])]))
     warnings = (
         *diagnose(log).warnings,
         *estimate_checks.policy_warnings(policy, log),
-        *thinning,
+        *about_floor,
         *estimate_checks.sample_size_warnings(tally.accepted, tally.rewarded),
     )
     estimate_checks.warn(warnings)

@@ -17,16 +17,17 @@ def pool_sizes(log: Log) -> Floats:
 
 
 def inverse_propensities(log: Log, propensity_floor: float | None) -> Floats:
-    """One over the chance that the logging policy had of showing each event's arm."""
+    """One over the probability with which the logging policy showed each event's arm."""
     floor = as_events(log, propensity_floor).floor
     if floor < _LEAST_PROPENSITY:
         raise InputError(
-            f"the least propensity is {floor:g}, and one under {_LEAST_PROPENSITY:g} cannot be "
-            "weighed. Mend it, or give a propensity_floor."
+            f"the least propensity is {floor:g}, and one under {_LEAST_PROPENSITY:g} makes the "
+            "weights overflow. Correct it, or give a propensity_floor (--propensity-floor)."
         )
     if 0 < max(log.rewards.max(), -log.rewards.min()) < 1 / LARGEST_VALUE:
         raise InputError(
-            f"every reward is smaller than {1 / LARGEST_VALUE:g}. Rescale the rewards."
+            f"every reward is smaller than {1 / LARGEST_VALUE:g}, too small to compute an interval "
+            "with. Rescale the rewards."
         )
     return pool_sizes(log) if log.propensities is None else 1 / log.propensities.clip(floor)
 

@@ -23,7 +23,7 @@ def title(row: Entry) -> str:
 
 
 def verdict(row: Entry) -> str:
-    needed = row["events_needed"] and f" (about {row['events_needed']:,} events would)"
+    needed = row["events_needed"] and f" (needs about {row['events_needed']:,} events)"
     return (row["verdict"] or "") + (needed or "")
 
 
@@ -42,7 +42,7 @@ def advice(report: Entry) -> tuple[str, list[str]]:
     decision = report["decision"]
     if decision is None:
         return "This method cannot say what to deploy.", [
-            f"The method {report['method']} gives no intervals. The default one, auto, does."
+            f"The method {report['method']} gives no intervals. For a decision, use --method auto."
         ]
     row = next(each for each in rows(report) if each["policy"] == decision["policy"])
     name, digits = row["chosen"] or row["policy"], digits_of(report)
@@ -62,14 +62,16 @@ def advice(report: Entry) -> tuple[str, list[str]]:
     if decision["action"] != "deploy":
         return "The log cannot tell what to deploy.", [
             f"The most promising is {name}. It {earns}",
-            *["Among several tries, that may be luck."] * (row["lift_interval"][0] > 0),
+            *["With several policies tried, that may be chance."] * (row["lift_interval"][0] > 0),
             _what_would_settle(report, decision["events_needed"]),
         ]
     sentences = [f"It {earns}"]
     if row.get("baseline"):
-        sentences.insert(0, "That shows everyone the same arm.")
+        sentences.insert(0, "That policy shows everyone the same arm.")
     if row["chosen"] or row.get("baseline"):
-        sentences.append("These figures allow for its having been picked by the same log.")
+        sentences.append(
+            "The same log chose it, so these figures are corrected for selection bias."
+        )
     if decision["rivals"]:
         sentences.append(
             f"The log cannot tell it from {' or '.join(decision['rivals'])}, so cost or simplicity "
@@ -83,6 +85,6 @@ def _what_would_settle(report: Entry, needed: int | None) -> str:
         remedy = ": see the warnings." if report["warnings"] else "."
         return f"A longer log of the same kind is not expected to settle it{remedy}"
     return (
-        f"If that lift is real, about {needed:,} events would settle it, four times in five. "
+        f"If that lift is real, a log of about {needed:,} events has an 80% chance of showing it. "
         f"This log has {report['events']:,}."
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 from rebandit._utils.files import PathLike
 from rebandit._utils.user_code import user_code_errors
+from rebandit.diagnostics.estimate_checks import merged
 from rebandit.errors import InputError, LogWarning
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
@@ -56,7 +57,7 @@ def assess(
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
     ranking = sorted(found, key=lambda spec: -found[spec]["value"])
-    cautions = _merged({spec: found[spec]["warnings"] for spec in named})
+    cautions = merged([(spec, found[spec]["warnings"]) for spec in named])
     if decision and decision["policy"] not in named:
         own = (f"{decision['policy']}: {each}" for each in baselines[-1]["warnings"])
         cautions += [each for each in own if not any(each.endswith(said) for said in cautions)]
@@ -105,21 +106,13 @@ def read_assuming(
 def _method_settings(owner: str, method: str, **settings: Any) -> dict[str, Any]:
     given = {name: value for name, value in settings.items() if value is not None}
     if given and method != owner:
-        raise InputError(f"{next(iter(given))} belongs to the method {owner}, not to {method}")
+        raise InputError(
+            f"{next(iter(given))} belongs to the method {owner}, not to {method}. Leave it out, or "
+            f"give --method {owner}."
+        )
     return given
 
 
 def _entry(found: dict[str, Any]) -> dict[str, Any]:
     """Every method gives the same fields, with null for what it cannot know."""
     return {name: found.get(name) for name in FIELDS}
-
-
-def _merged(warnings_of: dict[str, Sequence[str]]) -> list[str]:
-    """Each warning once, after the policies that it concerns unless that is all of them."""
-    merged = []
-    for message in dict.fromkeys(each for messages in warnings_of.values() for each in messages):
-        specs = [spec for spec, messages in warnings_of.items() if message in messages]
-        merged.append(
-            message if len(specs) == len(warnings_of) else f"{', '.join(specs)}: {message}"
-        )
-    return merged

@@ -14,7 +14,7 @@ _BLOCK_EVENTS = 2**20
 
 
 def describe(log: Log) -> dict[str, Any]:
-    """The log's size, its reader's notes, a row for each arm, and the reasons for doubt."""
+    """The log's size, its reader's notes, a row for each arm, and the warnings."""
     lengths, sizes = np.diff(log.pools.starts), np.diff(log.pools.offsets)
     sums = np.zeros(log.n_arms)
     for start in range(0, len(log), _BLOCK_EVENTS):
@@ -23,12 +23,11 @@ def describe(log: Log) -> dict[str, Any]:
     floor = None if log.propensities is None else float(log.propensities.min())
     kept = float((lengths / sizes).sum()) if floor is None else floor * len(log)
     cautions = [*diagnose(log).warnings, *estimate_checks.floor_warnings(log, floor or 1.0, kept)]
-    if estimate_checks.sample_size_warnings(
-        round(kept), rewarded := round(kept * np.mean(log.rewards != 0))
-    ):
+    rewarded = round(kept * np.mean(log.rewards != 0))
+    if estimate_checks.sample_size_warnings(round(kept), rewarded):
         cautions.append(
             f"Replay would accept about {kept:,.0f} events, {rewarded:,} of them with a reward: "
-            "too few to rank policies."
+            "too few to rank policies. Use a longer log."
         )
     return {
         "version": FORMAT_VERSION,

@@ -135,7 +135,7 @@ def _run_one(method: str, policy: Policy, log: Log, settings: dict[str, Any]) ->
     if method == "bred" and contextual and not settings.get("jitter"):
         cautions.append(
             "Without jitter, BRED lets a contextual learner overfit the log, and overestimates it. "
-            "Give a jitter, or use the method auto."
+            "Give --jitter, or use --method auto."
         )
     return {
         "method": method,

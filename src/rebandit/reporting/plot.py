@@ -53,9 +53,9 @@ def save_plot(report: dict[str, Any], path: Path) -> None:
     form, image = path.suffix[1:].lower(), io.BytesIO()
     names = [Path(report["log"]).name, *(row["chosen"] or title(row) for row in rows(report))]
     families, missing = _fonts_for(map(printable, names))
-    # A sign that no font has would be a box like every other. An SVG's viewer may have more fonts.
-    spelt = {ord(sign): ascii(sign)[1:-1] for sign in missing if form != "svg"}
-    labels = [_shortened(printable(name).translate(spelt)) for name in names]
+    # A character that no font has would be a box like any other. An SVG's viewer may have it.
+    escapes = {ord(each): ascii(each)[1:-1] for each in missing if form != "svg"}
+    labels = [_shortened(printable(name).translate(escapes)) for name in names]
     own = {"font.family": families, "svg.fonttype": "none" if missing else "path"}
     with style.context([*_STYLE, own]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -84,8 +84,8 @@ def _draw(report: dict[str, Any], log: str, labels: list[str]) -> Figure:
         _draw_curves(panels[0], report)
         panels[0].set_title("Learning curves, marked as on the right")
     _draw_estimates(panels[-1], report, labels)
-    doubt = " (read the warnings before you rely on this)" * bool(report["warnings"])
-    figure.suptitle(f"{log}: {report['events']:,} events, {report['arms']:,} arms{doubt}")
+    caveat = " (read the warnings before you rely on this)" * bool(report["warnings"])
+    figure.suptitle(f"{log}: {report['events']:,} events, {report['arms']:,} arms{caveat}")
     return figure
 
 
@@ -136,23 +136,23 @@ def _shortened(text: str) -> str:
 
 
 def _fonts_for(texts: Iterable[str]) -> tuple[list[str], set[str]]:
-    """Families of installed fonts that together hold the texts' signs, and the signs they lack."""
-    families, signs = [_FONT], set("".join(texts)) - {"\n"}
-    missing = signs - _held(font_manager.findfont(_FONT), signs)
+    """Families of installed fonts that cover the texts' characters, and those that none covers."""
+    families, characters = [_FONT], set("".join(texts)) - {"\n"}
+    missing = characters - _covered(font_manager.findfont(_FONT), characters)
     for path in sorted(font_manager.findSystemFonts(), key=_plainest_first) if missing else ():
         with suppress(OSError, RuntimeError):  # a damaged font, or one that cannot be scaled
-            if held := _held(path, missing):
+            if covered := _covered(path, missing):
                 font_manager.fontManager.addfont(path)
                 families.append(FT2Font(path).family_name)
-                missing -= held
+                missing -= covered
         if not missing:
             break
     return families, missing
 
 
-def _held(path: str, signs: set[str]) -> set[str]:
+def _covered(path: str, characters: set[str]) -> set[str]:
     font = FT2Font(path)
-    return {sign for sign in signs if font.get_char_index(ord(sign))}
+    return {each for each in characters if font.get_char_index(ord(each))}
 
 
 def _plainest_first(path: str) -> tuple[bool, bool, str]:

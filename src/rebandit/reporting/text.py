@@ -17,7 +17,7 @@ _MEANING = {
     "auto": "Each value is the mean reward of a fresh policy over {horizon:,} steps.",
     "replay": "Each value is the mean reward over the accepted events only, so a learner has had "
     "that many steps to learn, not the log's length. No interval is given, because the usual one "
-    "covers too seldom: --method auto has one.",
+    "misses too often: --method auto has one.",
     "bred": "Each value is the mean of BRED's replicates, of about {horizon:,} steps each. No "
     "interval is given, because their spread leaves out the log's own error: "
     "--method auto has one.",
@@ -59,9 +59,12 @@ def ranking(report: dict[str, Any]) -> tuple[list[tuple[str, list[str]]], str]:
         gaps = ["", *_cells(shown[1:], "difference_interval", digits, "+")]
         columns.append(("effective", _cells(shown, "effective_size", 0, ",")))
         columns += [("gap to the first", gaps), ("verdict", list(map(verdict, shown)))]
-        meaning += f" The gap is a paired {interval}; where it holds 0, the log cannot tell."
+        meaning += f" The gap is a paired {interval}; where it includes 0, either may be better."
     for row in filter(lambda row: row["chosen"], shown):
-        meaning += f" Of {row['policy']}, the best is {row['chosen']}; its luck is taken out."
+        meaning += (
+            f" Of {row['policy']}, the best is {row['chosen']}. The same log chose it, so its "
+            "value is corrected for selection bias."
+        )
     return columns, meaning
 
 
@@ -91,7 +94,8 @@ def training(summary: dict[str, Any]) -> str:
         f"Its rows have these columns: {', '.join(summary['columns'][:_MOST_ARMS]) or 'none'}.",
         f"Each arm on offer keeps a probability of at least {summary['floor']:g}."
         if summary["floor"]
-        else "Without --floor, the agent's own log may not tell what other policies would earn.",
+        else "The agent may never show some arms, and its log then cannot evaluate other policies. "
+        "To prevent that, give --floor, such as --floor 0.01.",
     ]
     return _sections(_heading(summary), _wrapped(facts), _warnings(summary))
 

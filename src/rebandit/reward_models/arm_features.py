@@ -1,4 +1,4 @@
-"""A hierarchy in which like arms share strength: an arm's weights centre on W·(1, its features)."""
+"""A hierarchy in which similar arms share strength: weights centre on W·(1, arm features)."""
 
 import numpy as np
 from scipy.linalg import cho_factor, solve_triangular
@@ -11,8 +11,8 @@ _ROUNDS = 6
 _WEAK_SCALE = 0.1  # of one imagined weight, so that no group's variance collapses to 0
 
 
-def arm_traits(arm_features: Floats, n_features: int) -> Floats:
-    """A constant, and the arms' features on a common scale: their main components if too many."""
+def arm_design(arm_features: Floats, n_features: int) -> Floats:
+    """A constant, and the arms' standardised features: their principal components if too many."""
     varying = arm_features[
         :, np.ptp(arm_features, axis=0) > 1e-12 * np.abs(arm_features).max(axis=0)
     ]
@@ -26,36 +26,36 @@ def arm_traits(arm_features: Floats, n_features: int) -> Floats:
     return np.column_stack([np.ones(len(rows)), rows])
 
 
-class LikeArms(Hierarchy):
+class ArmFeatureHierarchy(Hierarchy):
     """`shared` has a row for each arm. The log decides the scale of each kind of weight in W.
 
-    The kinds are the context's slopes, the traits' effects, and the products of the two.
+    The kinds are the context's slopes, the arm features' effects, and the products of the two.
     """
 
-    def __init__(self, traits: Floats, precisions: Floats, shifts: Floats, shared: Floats) -> None:
-        self._traits = traits
+    def __init__(self, design: Floats, precisions: Floats, shifts: Floats, shared: Floats) -> None:
+        self._design = design
         super().__init__(precisions, shifts, np.broadcast_to(shared, shifts.shape))
-        # What the arms share is far from certain here, so it counts towards each one's doubt.
-        own = self._passed.mT @ np.einsum("am,imk->aik", traits, self._root, optimize=True)
+        # What the arms share is far from certain here, so it adds to each one's posterior variance.
+        own = self._passed.mT @ np.einsum("am,imk->aik", design, self._root, optimize=True)
         self.covariances = self.covariances + own @ own.mT
 
-    def _pull(self, precisions: Floats, shared: Floats) -> Floats:
+    def _shift_of(self, precisions: Floats, shared: Floats) -> Floats:
         return np.einsum("aij,aj->ai", precisions, shared)
 
-    def _followed(self, rng: np.random.Generator) -> Floats:
+    def _shared_noise(self, rng: np.random.Generator) -> Floats:
         noise = self._root @ rng.standard_normal(self._root.shape[-1])
-        return np.einsum("ai,aij->aj", self._traits @ noise.T, self._passed)
+        return np.einsum("ai,aij->aj", self._design @ noise.T, self._passed)
 
     def _fit_shared(self, precisions: Floats, shifts: Floats) -> Floats:
         """Generalised least squares, with the scales that maximise the evidence (MacKay 1992)."""
-        traits, (n_arms, size) = self._traits, shifts.shape
+        design, (n_arms, size) = self._design, shifts.shape
         self._passed = np.eye(size) - precisions @ self.covariances
-        squares = (traits[:, :, None] * traits[:, None]).reshape(n_arms, -1)
+        squares = (design[:, :, None] * design[:, None]).reshape(n_arms, -1)
         products = (self._passed @ precisions).reshape(n_arms, -1).T @ squares
-        shape = (size, traits.shape[1])
+        shape = (size, design.shape[1])
         blocks = products.reshape(size, size, *shape[1:] * 2).swapaxes(1, 2)
         precision = blocks.reshape(np.prod(shape), -1)
-        shift = (np.einsum("aij,aj->ia", self._passed, shifts) @ traits).ravel()
+        shift = (np.einsum("aij,aj->ia", self._passed, shifts) @ design).ravel()
         kinds = (2 * (np.arange(size) > 0)[:, None] + (np.arange(shape[1]) > 0)).ravel()
         counts = np.bincount(kinds, minlength=4).clip(1)
         variances = 0.3 / counts
@@ -68,4 +68,4 @@ class LikeArms(Hierarchy):
             fitted = np.bincount(kinds, weights**2, 4) + _WEAK_SCALE**2 / counts
             variances = fitted / (np.bincount(kinds, informed, 4).clip(0) + 1)
         self._root = root.reshape(*shape, -1)
-        return traits @ weights.reshape(shape).T
+        return design @ weights.reshape(shape).T

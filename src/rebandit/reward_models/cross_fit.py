@@ -32,7 +32,9 @@ class CrossFit:
 
     def __init__(self, log: Log, regressor: Any, seed: int) -> None:
         if regressor is not None and not all(hasattr(regressor, n) for n in ("fit", "predict")):
-            raise InputError(f"reward_model must have fit and predict, and {regressor!r} has not")
+            raise InputError(
+                f"reward_model needs the methods fit and predict, unlike {regressor!r}"
+            )
         rng, self._log = seeds.generator(seed, "reward folds"), log
         units = np.arange(len(log)) if log.clusters is None else log.clusters
         self.folds = (rng.permutation(int(units.max()) + 1) % FOLDS).astype(np.int8)[units]
@@ -42,7 +44,7 @@ class CrossFit:
             most = min(_MOST_EVENTS, _MOST_VALUES // max(log.n_features, 1))
             if regressor is None and len(others) > most:
                 others = np.sort(rng.choice(others, most, replace=False))
-            self._predictors.append(_fit(log[others], regressor) if len(others) else _level(0.0))
+            self._predictors.append(_fit(log[others], regressor) if len(others) else _constant(0.0))
 
     def predict(self, events: slice, wanted: Mask) -> Floats:
         found, contexts = np.zeros(wanted.shape), self._log.contexts[events]
@@ -55,7 +57,7 @@ class CrossFit:
 def _fit(log: Log, regressor: Any) -> Predictor:
     low, high = log.rewards.min(), log.rewards.max()
     if low == high or len(log) < _FEWEST_EVENTS:
-        return _level(float(log.rewards.mean()))
+        return _constant(float(log.rewards.mean()))
     if regressor is not None:
         return (_by_arm if log.arm_features is None else _joint)(log, regressor)
     two_valued = ((log.rewards == low) | (log.rewards == high)).all()
@@ -70,7 +72,7 @@ def _fit(log: Log, regressor: Any) -> Predictor:
     return predict
 
 
-def _level(reward: float) -> Predictor:
+def _constant(reward: float) -> Predictor:
     return lambda contexts, wanted: np.where(wanted, reward, 0.0)
 
 
@@ -84,7 +86,7 @@ def _by_arm(log: Log, regressor: Any) -> Predictor:
             models.append(partial(_same_for_all, rewards.mean()))
         else:
             models.append(_fitted(regressor, np.asarray(log.contexts[own]), rewards))
-    return _asking(lambda arm, rows: models[arm](rows))
+    return _arm_by_arm(lambda arm, rows: models[arm](rows))
 
 
 def _same_for_all(mean: float, rows: Floats) -> float:
@@ -93,16 +95,18 @@ def _same_for_all(mean: float, rows: Floats) -> float:
 
 def _joint(log: Log, regressor: Any) -> Predictor:
     """One copy for all arms, which sees the context and then the arm's features."""
-    traits: Any = log.arm_features
-    model = _fitted(regressor, np.hstack([log.contexts, traits[log.actions]]), log.rewards)
-    return _asking(lambda arm, rows: model(np.hstack([rows, np.tile(traits[arm], (len(rows), 1))])))
+    arm_features: Any = log.arm_features
+    model = _fitted(regressor, np.hstack([log.contexts, arm_features[log.actions]]), log.rewards)
+    return _arm_by_arm(
+        lambda arm, rows: model(np.hstack([rows, np.tile(arm_features[arm], (len(rows), 1))]))
+    )
 
 
-def _asking(ask: Callable[[int, Floats], Any]) -> Predictor:
+def _arm_by_arm(predict_arm: Callable[[int, Floats], Any]) -> Predictor:
     def predict(contexts: Contexts, wanted: Mask) -> Floats:
         found, rows = np.zeros(wanted.shape), np.asarray(contexts)
         for arm in np.flatnonzero(wanted.any(axis=0)):
-            found[wanted[:, arm], arm] = ask(int(arm), rows[wanted[:, arm]])
+            found[wanted[:, arm], arm] = predict_arm(int(arm), rows[wanted[:, arm]])
         return found
 
     return predict

@@ -10,20 +10,20 @@ _MOST_FEATURES = 160
 _MOST_MODEL_VALUES = 2**23  # arms × features²
 _SAMPLE_EVENTS, _SAMPLE_VALUES = 2**15, 2**22
 _CACHED_VALUES = 2**24
-# An outlier would otherwise get a reward that no event vouches for.
+# An outlier would otherwise get a reward that no event supports.
 _MOST_DEVIATIONS = 6.0
-_BUMPS = 40
-_TENT_HEIGHT = 2.0  # as for an indicator
+_BASIS_FUNCTIONS = 40
+_HAT_HEIGHT = 2.0  # as for an indicator
 
 
 class Features:
-    """`features[events]` is a dense block. Too many columns give way to their main components.
+    """`features[events]` is a dense block. Too many columns give way to their principal components.
 
-    `sampled` are evenly spaced events, few enough for their rows to be held at once. `picked`
-    counts the features that were picked by the rewards which they are to predict.
+    `sampled` are evenly spaced events, few enough for their rows to be held at once. `n_selected`
+    counts the features that were selected by the rewards which they are to predict.
     """
 
-    picked = 0
+    n_selected = 0
 
     def __init__(self, log: Log, contextual: bool) -> None:
         self._contexts = log.contexts
@@ -48,7 +48,7 @@ class Features:
         return self._rows(events) if self._cache is None else self._cache.take(events, axis=0)
 
     def of(self, contexts: Contexts) -> Floats:
-        """The straight features of any contexts, such as those of other events than the log's."""
+        """The linear features of any contexts, such as those of other events than the log's."""
         block = np.ones((len(contexts), self.size))
         rows = self._standardised(np.asarray(contexts)[:, self._columns])
         block[:, 1:] = rows if self._components is None else rows @ self._components
@@ -67,51 +67,47 @@ class Features:
         return ((rows - self._centres) / self._scales).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
 
 
-class CurvedFeatures(Features):
-    """`straight` features, and what they lack of Gaussian bumps around some logged contexts."""
+class RadialBasisFeatures(Features):
+    """`linear` features, and radial basis functions around some logged contexts."""
 
-    def __init__(self, straight: Features, rng: np.random.Generator) -> None:
-        self._straight, self._contexts, self.sampled = (
-            straight,
-            straight._contexts,
-            straight.sampled,
-        )
-        rows = straight[self.sampled[:: -(-len(self.sampled) // 4096)]]
-        self._landmarks = rows[rng.choice(len(rows), min(_BUMPS, len(rows)), replace=False)]
+    def __init__(self, linear: Features, rng: np.random.Generator) -> None:
+        self._linear, self._contexts, self.sampled = linear, linear._contexts, linear.sampled
+        rows = linear[self.sampled[:: -(-len(self.sampled) // 4096)]]
+        self._landmarks = rows[
+            rng.choice(len(rows), min(_BASIS_FUNCTIONS, len(rows)), replace=False)
+        ]
         self._width = float(rows.var(axis=0).sum())
-        bumps = self._bumps(rows)
-        self._straight_part = np.linalg.lstsq(rows, bumps, rcond=1e-9)[0]
-        # Together the bumps vary half as much as the straight features, which share their prior.
-        remaining = float((bumps - rows @ self._straight_part).var(axis=0).sum())
+        basis = self._basis(rows)
+        self._linear_part = np.linalg.lstsq(rows, basis, rcond=1e-9)[0]
+        # They share the linear features' prior, so their nonlinear part gets half the variance.
+        remaining = float((basis - rows @ self._linear_part).var(axis=0).sum())
         self._gain = np.sqrt(0.5 * self._width / remaining) if remaining > 1e-12 else 0.0
-        self.size, self._cache = straight.size + len(self._landmarks), None
+        self.size, self._cache = linear.size + len(self._landmarks), None
 
     def _rows(self, events: Offsets) -> Floats:
-        rows = self._straight[events]
-        return np.hstack([rows, self._gain * (self._bumps(rows) - rows @ self._straight_part)])
+        rows = self._linear[events]
+        return np.hstack([rows, self._gain * (self._basis(rows) - rows @ self._linear_part)])
 
-    def _bumps(self, rows: Floats) -> Floats:
-        lengths = np.einsum("ij,ij->i", rows, rows)[:, None] + np.square(self._landmarks).sum(
-            axis=1
-        )
-        return np.exp((rows @ self._landmarks.T - 0.5 * lengths) / self._width)
+    def _basis(self, rows: Floats) -> Floats:
+        norms = np.einsum("ij,ij->i", rows, rows)[:, None] + np.square(self._landmarks).sum(axis=1)
+        return np.exp((rows @ self._landmarks.T - 0.5 * norms) / self._width)
 
 
-class TimedFeatures(Features):
-    """`steady` features, and a tent around each of `knots` evenly spaced places in the log.
+class TimeVaryingFeatures(Features):
+    """`stationary` features, and a hat function at each of `knots` evenly spaced times.
 
-    Each tent multiplies the first `moving` of the steady features, the constant among them.
+    Each hat function multiplies the first `moving` stationary features, the constant among them.
     """
 
-    def __init__(self, steady: Features, knots: int, moving: int = 1) -> None:
-        self._steady, self._contexts, self.sampled = steady, steady._contexts, steady.sampled
+    def __init__(self, stationary: Features, knots: int, moving: int = 1) -> None:
+        self._stationary, self._contexts = stationary, stationary._contexts
+        self.sampled, self.n_selected = stationary.sampled, stationary.n_selected
         self._knots, self._moving = np.arange(knots), moving
-        self.size, self.picked = steady.size + knots * self._moving, steady.picked
-        self._cache = None
+        self.size, self._cache = stationary.size + knots * moving, None
 
     def _rows(self, events: Offsets) -> Floats:
         places = events * self._knots[-1] / max(len(self._contexts) - 1, 1)
-        tents = (1 - np.abs(places[:, None] - self._knots)).clip(0) - 1 / len(self._knots)
-        rows = self._steady[events]
-        heights = np.where(np.arange(self._moving), 1, _TENT_HEIGHT) * rows[:, : self._moving]
-        return np.hstack([rows, (tents[:, :, None] * heights[:, None]).reshape(len(rows), -1)])
+        hats = (1 - np.abs(places[:, None] - self._knots)).clip(0) - 1 / len(self._knots)
+        rows = self._stationary[events]
+        heights = np.where(np.arange(self._moving), 1, _HAT_HEIGHT) * rows[:, : self._moving]
+        return np.hstack([rows, (hats[:, :, None] * heights[:, None]).reshape(len(rows), -1)])

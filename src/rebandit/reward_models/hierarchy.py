@@ -19,18 +19,18 @@ _INTERCEPT_SCALES = np.geomspace(0.01, 3, 14)
 # How far the arms' log-scales may spread around their centre.
 _SPREADS = (0.15, 0.5, 1.0, 2.0)
 # The share of the arms that may ignore the context altogether.
-_BLIND_SHARES = (0.0, 0.25, 0.5)
+_CONTEXT_FREE_SHARES = (0.0, 0.25, 0.5)
 _BLOCK_ARMS = 256
 FLAT = 1e-2  # the precision of the shared intercept's prior
 
 
 def _populations() -> Floats:
-    """Each candidate law of an arm's slope scale, as a row of probabilities over the grid."""
+    """Each candidate prior of an arm's slope scale, as a row of probabilities over the grid."""
     gaps = np.log(_SLOPE_SCALES[:, None] / _SLOPE_SCALES)
-    laws = np.concatenate([np.exp(-0.5 * (gaps / spread) ** 2) for spread in _SPREADS])
-    laws /= laws.sum(axis=1, keepdims=True)
+    priors = np.concatenate([np.exp(-0.5 * (gaps / spread) ** 2) for spread in _SPREADS])
+    priors /= priors.sum(axis=1, keepdims=True)
     return np.concatenate(
-        [(1 - share) * laws + share * np.eye(len(gaps))[0] for share in _BLIND_SHARES]
+        [(1 - share) * priors + share * np.eye(len(gaps))[0] for share in _CONTEXT_FREE_SHARES]
     )
 
 
@@ -59,9 +59,9 @@ class Hierarchy:
     def draw(self, rng: np.random.Generator) -> Floats:
         """One (K, D) set of weights from the posterior."""
         arms, normals = np.arange(len(self.means)), rng.standard_normal(self.means.shape)
-        cell = _pick(self._chances.ravel(), rng)
+        cell = _sample_index(self._hyperposterior.ravel(), rng)
         level, population = divmod(int(cell), len(_POPULATIONS))
-        scales = _pick(self._likelihoods[level] * _POPULATIONS[population], rng)
+        scales = _sample_index(self._likelihoods[level] * _POPULATIONS[population], rng)
         precision = self._intercept_precisions[arms, scales] + _INTERCEPT_SCALES[level] ** -2
         intercepts = self._intercept_shifts[arms, scales] / precision
         intercepts += normals[:, 0] / np.sqrt(precision)
@@ -69,18 +69,18 @@ class Hierarchy:
         rotated = spreads * (self._rotated - self._couplings * intercepts[:, None])
         rotated += np.sqrt(spreads) * normals[:, 1:]
         slopes = np.einsum("aij,aj->ai", self._axes, rotated)
-        return self.shared + self._followed(rng) + np.column_stack([intercepts, slopes])
+        return self.shared + self._shared_noise(rng) + np.column_stack([intercepts, slopes])
 
-    def _followed(self, rng: np.random.Generator) -> Floats:
+    def _shared_noise(self, rng: np.random.Generator) -> Floats:
         """An arm follows the shared weights as far as its own events leave it free to."""
         return (self._shared_root @ rng.standard_normal(len(self.shared))) @ self._passed
 
-    def _pull(self, precisions: Floats, shared: Floats) -> Floats:
+    def _shift_of(self, precisions: Floats, shared: Floats) -> Floats:
         return precisions @ shared
 
     def _centre_on(self, precisions: Floats, shifts: Floats, shared: Floats) -> None:
-        """Weigh every (intercept scale, population) by its marginal likelihood."""
-        self.shared, self._shifts = shared, shifts - self._pull(precisions, shared)
+        """Weight every (intercept scale, population) by its marginal likelihood."""
+        self.shared, self._shifts = shared, shifts - self._shift_of(precisions, shared)
         self._rotated = np.einsum("aij,ai->aj", self._axes, self._shifts[:, 1:])
 
         def through_slopes(left: Floats, right: Floats) -> Floats:
@@ -96,7 +96,7 @@ class Hierarchy:
         logs = logs + _log_evidence(self._intercept_precisions, self._intercept_shifts, variances)
         peaks = logs.max(axis=2, keepdims=True)
         self._likelihoods = np.exp(logs - peaks)  # intercept scale, arm, slope scale
-        self._chances = _softmax(
+        self._hyperposterior = _softmax(
             sum((np.log(found) + peaks[:, arms]).sum(axis=1) for arms, found in self._evidences())
         )
 
@@ -109,11 +109,11 @@ class Hierarchy:
     def _mean_prior_precisions(self) -> Floats:
         scales = self._likelihoods.copy()
         for arms, evidences in self._evidences():
-            scales[:, arms] *= (self._chances[:, None, :] / evidences) @ _POPULATIONS
+            scales[:, arms] *= (self._hyperposterior[:, None, :] / evidences) @ _POPULATIONS
         n_arms, size = self._shifts.shape
         variances = np.empty((n_arms, size))
         variances[:] = (scales.sum(axis=0) @ self._slope_variances)[:, None]
-        variances[:, 0] = self._chances.sum(axis=1) @ _INTERCEPT_SCALES**2
+        variances[:, 0] = self._hyperposterior.sum(axis=1) @ _INTERCEPT_SCALES**2
         return np.eye(size) / variances[:, :, None]
 
     def _fit_shared(self, precisions: Floats, shifts: Floats) -> Floats:
@@ -124,9 +124,9 @@ class Hierarchy:
         curvatures, axes = np.linalg.eigh(precision[1:, 1:] - np.outer(coupling, coupling) / own)
         curvatures, rotated = curvatures.clip(0), (shift[1:] - coupling * shift[0] / own) @ axes
         variances = self._slope_variances[:, None]
-        chances = _softmax(_log_evidence(curvatures, rotated, variances).sum(axis=1))
-        slopes = axes @ (chances @ (rotated / (curvatures + 1 / variances)))
-        root = axes * np.sqrt(chances @ (1 / (curvatures + 1 / variances)))
+        posterior = _softmax(_log_evidence(curvatures, rotated, variances).sum(axis=1))
+        slopes = axes @ (posterior @ (rotated / (curvatures + 1 / variances)))
+        root = axes * np.sqrt(posterior @ (1 / (curvatures + 1 / variances)))
         self._shared_root = np.block(
             [[own**-0.5, -coupling @ root / own], [0 * coupling[:, None], root]]
         )
@@ -143,7 +143,7 @@ def _softmax(logs: Any) -> Floats:
     return weights / weights.sum()
 
 
-def _pick(weights: Floats, rng: np.random.Generator) -> np.ndarray:
+def _sample_index(weights: Floats, rng: np.random.Generator) -> np.ndarray:
     """An index along the last axis, in proportion to the weights."""
     totals = weights.cumsum(axis=-1)
     return (totals < rng.random((*totals.shape[:-1], 1)) * totals[..., -1:]).sum(axis=-1)

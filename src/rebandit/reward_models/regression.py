@@ -1,7 +1,7 @@
-"""The worlds of a Bayesian regression of each arm's reward on the context.
+"""A Bayesian regression of each arm's reward on the context.
 
 Rewards of two values get a probit regression, fitted by expectation propagation (Minka 2001):
-each event's likelihood is stood in for by a Gaussian site. Other rewards get a linear regression.
+each event's likelihood is approximated by a Gaussian site. Other rewards get a linear regression.
 """
 
 import time
@@ -15,7 +15,7 @@ from scipy.special import ndtr, ndtri
 from rebandit._utils.parallel import announce_if_long, progress_bar
 from rebandit.checks import Floats, Offsets
 from rebandit.logs.log import Log
-from rebandit.reward_models.arm_features import LikeArms, arm_traits
+from rebandit.reward_models.arm_features import ArmFeatureHierarchy, arm_design
 from rebandit.reward_models.features import Features
 from rebandit.reward_models.hierarchy import Hierarchy
 
@@ -30,23 +30,23 @@ _STRATUM_EVENTS, _MOST_STRATA = 40, 64
 def _hierarchy_for(log: Log, features: Features) -> Callable[..., Hierarchy]:
     if log.arm_features is None:
         return Hierarchy
-    return partial(LikeArms, arm_traits(log.arm_features, features.size))
+    return partial(ArmFeatureHierarchy, arm_design(log.arm_features, features.size))
 
 
 class Regression(ABC):
-    """An arm's score is its weights times the features; the score fixes the law of the reward.
+    """An arm's score is its weights times the features; the score fixes the reward's distribution.
 
-    `surprises` are the events' rewards less what a fit to all the other events predicts. Each
-    event's likelihood is raised to its one of the `powers`.
+    `loo_residuals` are the leave-one-out residuals: each reward less what a fit to all the other
+    events predicts. Each event's likelihood is raised to its one of the `powers`.
     """
 
-    surprises: Floats
+    loo_residuals: Floats
 
     def __init__(
         self, log: Log, features: Features, powers: Floats, label: str | None = None
     ) -> None:
         self.powers, began = powers, time.perf_counter()
-        self._log, self.features, self.picked = log, features, features.picked
+        self._log, self.features, self.n_selected = log, features, features.n_selected
         self._by_arm = np.split(
             np.argsort(log.actions, kind="stable"), log._arm_counts.cumsum()[:-1]
         )
@@ -72,10 +72,10 @@ class Regression(ABC):
     def draw(self, rng: np.random.Generator) -> Floats:
         return self.posterior.draw(rng)
 
-    def scores(self, world: Floats, events: Offsets) -> Floats:
+    def scores(self, draw: Floats, events: Offsets) -> Floats:
         if self.features.size == 1:
-            return np.broadcast_to(world.T, (len(events), len(world)))
-        return self.features[events] @ world.T
+            return np.broadcast_to(draw.T, (len(events), len(draw)))
+        return self.features[events] @ draw.T
 
     @abstractmethod
     def _first_sites(self) -> tuple[Floats, Floats, float]:
@@ -83,7 +83,7 @@ class Regression(ABC):
 
     @abstractmethod
     def _revise_sites(self, means: Floats, variances: Floats) -> None:
-        """Update the sites and `surprises` from each score's posterior without its own event."""
+        """Update the sites and `loo_residuals` from each score's cavity distribution."""
 
     def _blocks(self) -> Iterator[tuple[int, Offsets, Floats]]:
         step = max(1, _BLOCK_VALUES // max(self.features.size, self._log.n_features))
@@ -135,15 +135,15 @@ class Probit(Regression):
 
     def _matched_sites(self, means: Floats, variances: Floats) -> tuple[Floats, Floats]:
         """The sites that give each score the mean and variance that its true likelihood would."""
-        spreads = np.sqrt(1 + variances)
-        margins = (self._signs * means / spreads).clip(-30, 30)
-        chances = ndtr(margins)
-        self.surprises = self._gap * self._signs * (1 - chances)
-        hazards = np.exp(-0.5 * margins**2) / (np.sqrt(2 * np.pi) * chances)
-        slopes = self._signs * hazards / spreads
-        bends = hazards * (hazards + margins) / (1 + variances)
-        room = 1 - bends * variances
-        return bends / room, (slopes + bends * means) / room
+        sds = np.sqrt(1 + variances)
+        margins = (self._signs * means / sds).clip(-30, 30)
+        likelihoods = ndtr(margins)
+        self.loo_residuals = self._gap * self._signs * (1 - likelihoods)
+        hazards = np.exp(-0.5 * margins**2) / (np.sqrt(2 * np.pi) * likelihoods)
+        gradients = self._signs * hazards / sds
+        curvatures = hazards * (hazards + margins) / (1 + variances)
+        room = 1 - curvatures * variances
+        return curvatures / room, (gradients + curvatures * means) / room
 
 
 class Linear(Regression):
@@ -162,10 +162,10 @@ class Linear(Regression):
         return np.ones(len(self._log)), self._targets, 0.0
 
     def _revise_sites(self, means: Floats, variances: Floats) -> None:
-        misses, actions = self._targets - means, self._log.actions
-        self.surprises = self._scale * misses
-        # The share of a miss that is noise, and not doubt about the weights.
-        noise = misses / np.sqrt(1 + variances * self._site_precisions)
+        residuals, actions = self._targets - means, self._log.actions
+        self.loo_residuals = self._scale * residuals
+        # The part of a residual that is noise, and not posterior variance of the weights.
+        noise = residuals / np.sqrt(1 + variances * self._site_precisions)
         squares = np.bincount(actions, noise**2, self._log.n_arms)
         squares += _NOISE_PRIOR_EVENTS * np.mean(noise**2)
         precisions = (self._log._arm_counts + _NOISE_PRIOR_EVENTS) / squares.clip(1e-12)
@@ -177,7 +177,7 @@ class Linear(Regression):
 class EmpiricalRewards:
     """Strata are sets of logged rewards, by rising mean. A draw mixes the two around its mean.
 
-    The middle strata hold events of like prediction, so the noise has the shape that it has there.
+    The middle strata hold events of similar prediction, so the noise keeps its local shape.
     Ever smaller tails of the outer ones reach the least and the greatest reward.
     """
 
@@ -195,7 +195,7 @@ class EmpiricalRewards:
         self._starts, self._values = self._sizes.cumsum() - self._sizes, np.concatenate(strata)
 
     def draw(self, means: Floats, rng: np.random.Generator) -> Floats:
-        """A logged reward for each of an (events, arms) table of means. A row shares its luck."""
+        """A logged reward for each of an (events, arms) table of means. A row shares its noise."""
         rounding, rank = rng.random((2, len(means), 1))
         positions = np.interp(means, self._means, np.arange(len(self._means)))
         strata = (positions + rounding).astype(np.int64).clip(max=len(self._means) - 1)

@@ -30,17 +30,17 @@ class Split(NamedTuple):
 
 
 class TreeFeatures(Features):
-    """`straight` features, and a contrast for each split of one tree that all the arms share."""
+    """`linear` features, and a contrast for each split of one tree that all the arms share."""
 
-    def __init__(self, straight: Features, log: Log) -> None:
-        self._straight, self._contexts, self.sampled = straight, log.contexts, straight.sampled
+    def __init__(self, linear: Features, log: Log) -> None:
+        self._linear, self._contexts, self.sampled = linear, log.contexts, linear.sampled
         rewards = log.rewards[self.sampled] / np.abs(log.rewards).max()
-        self.splits = grow(straight[self.sampled], log.actions[self.sampled], rewards)
-        self.picked = len(self.splits)
-        self.size, self._cache = straight.size + self.picked, None
+        self.splits = grow(linear[self.sampled], log.actions[self.sampled], rewards)
+        self.n_selected = len(self.splits)
+        self.size, self._cache = linear.size + self.n_selected, None
 
     def _rows(self, events: Offsets) -> Floats:
-        rows = self._straight[events]
+        rows = self._linear[events]
         contrasts = np.empty((len(self.splits), len(rows)))
         inside = [np.ones(len(rows), dtype=bool)]
         for contrast, split in zip(contrasts, self.splits, strict=True):
@@ -61,10 +61,10 @@ def grow(rows: Floats, actions: Indices, rewards: Floats, n_cuts: int = _CUTS) -
     def best_split(node: int) -> Split:
         events = nodes[node]
         own_arms = arms[events]
-        misses = _standardised_by_arm(own_arms, rewards[events])
+        residuals = _standardised_by_arm(own_arms, rewards[events])
         step = max(_BLOCK_VALUES // max(len(events), (n_cuts + 1) * (own_arms.max() + 1)), 1)
         blocks = (bins[at : at + step].take(events, axis=1) for at in range(0, len(bins), step))
-        found = np.hstack([_best_cuts(block, own_arms, misses) for block in blocks])
+        found = np.hstack([_best_cuts(block, own_arms, residuals) for block in blocks])
         column = int(found[0].argmax())
         sigmas, cut = float(found[0, column]), int(found[1, column])
         share = float(np.mean(bins[column][events] > cut))
@@ -81,25 +81,25 @@ def grow(rows: Floats, actions: Indices, rewards: Floats, n_cuts: int = _CUTS) -
 
 
 def _standardised_by_arm(arms: Offsets, rewards: Floats) -> Floats:
-    """Rewards less their arm's mean, over its deviation, which leans on the pooled one."""
+    """Rewards less their arm's mean, over its deviation, which is shrunk to the pooled one."""
     counts = np.bincount(arms)
-    misses = rewards - (np.bincount(arms, rewards) / counts.clip(1))[arms]
-    squares = np.bincount(arms, misses**2) + _PRIOR_EVENTS * np.mean(misses**2)
-    return misses / np.sqrt(squares / (counts + _PRIOR_EVENTS)).clip(1e-12)[arms]
+    residuals = rewards - (np.bincount(arms, rewards) / counts.clip(1))[arms]
+    squares = np.bincount(arms, residuals**2) + _PRIOR_EVENTS * np.mean(residuals**2)
+    return residuals / np.sqrt(squares / (counts + _PRIOR_EVENTS)).clip(1e-12)[arms]
 
 
-def _best_cuts(bins: np.ndarray, arms: Offsets, misses: Floats) -> Floats:
+def _best_cuts(bins: np.ndarray, arms: Offsets, residuals: Floats) -> Floats:
     """For each row of bins: by how many deviations the arms' means differ most, and after which."""
     shape = (len(bins), int(bins.max()) + 1, int(arms.max()) + 1)
     cells = ((np.arange(len(bins))[:, None] * shape[1] + bins) * shape[2] + arms).ravel()
     below, sums = (
         np.bincount(cells, values, math.prod(shape)).reshape(shape).cumsum(axis=1)
-        for values in (None, np.tile(misses, len(bins)))
+        for values in (None, np.tile(residuals, len(bins)))
     )
     variances = below * (below[:, -1:] - below) / below[:, -1:].clip(1)
-    freedoms = np.count_nonzero(variances, axis=2).clip(1)
+    dof = np.count_nonzero(variances, axis=2).clip(1)
     statistics = np.divide(sums**2, variances, out=np.zeros(shape), where=variances > 0).sum(axis=2)
     # Cuts are ranked by the standardised cube root, since a clear split's p-value underflows to 0.
-    spreads = 2 / (9 * freedoms)
-    sigmas = (np.cbrt(statistics / freedoms) - 1 + spreads) / np.sqrt(spreads)
+    variance = 2 / (9 * dof)
+    sigmas = (np.cbrt(statistics / dof) - 1 + variance) / np.sqrt(variance)
     return np.array([sigmas.max(axis=1), sigmas.argmax(axis=1)])

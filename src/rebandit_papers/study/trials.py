@@ -35,7 +35,7 @@ def estimates(
                 found[row.name] = dict(zip(_COLUMNS, cells, strict=False))
             for (name, *_, errors), (*_, others) in pairwise(results):
                 gap = errors - others
-                reach = gap.quantile(level) * gap.deviation + sum(gap.bounds) / 2
+                reach = gap.quantile(level) * gap.total_sd + sum(gap.bounds) / 2
                 found[name]["gap_half_width"] = reach
         rows += [{"log": number, "policy": name, **cells} for name, cells in found.items()]
     return pd.DataFrame(rows, columns=["log", "policy", *_COLUMNS])

@@ -64,8 +64,8 @@ def test_every_method_has_baselines_and_lifts(run, method):
     Path("mine.py").write_text(MINE)
     log = rb.read_log("clicks.csv")
     table = np.eye(4)[np.where(log.contexts[:, 3] == 1, 2, 1)]
-    pd.DataFrame(table, columns=log.arm_names).iloc[:, ::-1].to_csv("chances.csv")
-    report = report_of(run, "-p", "mine:model", "-p", "fixed:chances.csv", "--method", method)
+    pd.DataFrame(table, columns=log.arm_names).iloc[:, ::-1].to_csv("probabilities.csv")
+    report = report_of(run, "-p", "mine:model", "-p", "fixed:probabilities.csv", "--method", method)
     (model, fixed), (logged, single) = report["results"], report["baselines"]
     assert (
         model["value"] == fixed["value"] == pytest.approx(rb.ips(rb.Fixed(table), log).value, 0.05)

@@ -18,7 +18,7 @@ def test_the_baselines_and_lifts_are_the_plain_means():
     assert table.decision[:2] == ("deploy", single.name)
 
 
-def test_a_winner_among_equals_loses_its_luck():
+def test_a_winner_among_equals_is_corrected_for_selection_bias():
     for bias, naive, coverage in winners([0.2] * 8, 1600, 50):
         assert naive > 0.03
         assert abs(bias) < 0.3 * naive
@@ -26,7 +26,7 @@ def test_a_winner_among_equals_loses_its_luck():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_one_of_many_rare_arms_is_not_recommended_for_its_luck(seed):
+def test_one_of_many_rare_arms_is_not_recommended_by_chance(seed):
     rng = np.random.default_rng(seed)
     log = rb.Log(np.ones((6000, 1)), rng.permutation(6000) % 2000, rng.random(6000) < 0.5)
     table = rb.compare([rb.Uniform()], log)
@@ -65,6 +65,6 @@ def test_every_result_has_a_frame():
     assert search.to_frame().to_dict("list") == {"alpha": [1, 2], "value": [1, 2]}
 
 
-def test_only_an_evaluator_that_can_take_out_luck_takes_a_list():
+def test_only_an_evaluator_that_corrects_selection_bias_takes_a_list():
     with pytest.raises(rb.InputError, match="only evaluate, compare and train"):
         rb.replay(rb.BestOf([rb.UCB(), rb.UCB(2)]), experiment([0.2, 0.5], 100, 0))

@@ -4,7 +4,7 @@ from sklearn.linear_model import LinearRegression
 
 import rebandit as rb
 
-CHANCES = np.array([0.1, 0.6, 0.0, 0.3])
+PROBABILITIES = np.array([0.1, 0.6, 0.0, 0.3])
 
 
 class Known:
@@ -26,22 +26,22 @@ class Memorising:
 
 def test_it_is_the_formula(models):
     log = models["amounts"].log(900, 0, skewed=True)
-    guess, weights = 0.3 * log.contexts[:, 1], CHANCES[log.actions] / log.propensities
-    found = rb.doubly_robust(rb.Fixed(CHANCES), log, Known())
+    guess, weights = 0.3 * log.contexts[:, 1], PROBABILITIES[log.actions] / log.propensities
+    found = rb.doubly_robust(rb.Fixed(PROBABILITIES), log, Known())
     assert found.value == pytest.approx(np.mean(guess + weights * (log.rewards - guess)))
 
 
 def test_no_event_is_predicted_by_a_model_that_saw_it(models):
-    log, policy = models["amounts"].log(900, 0, skewed=True), rb.Fixed(CHANCES)
+    log, policy = models["amounts"].log(900, 0, skewed=True), rb.Fixed(PROBABILITIES)
     expected = rb.ips(policy, log, normalised=False).value
     assert rb.doubly_robust(policy, log, Memorising()).value == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
-    ("world", "regressor"), [("amounts", None), ("amounts", LinearRegression()), ("saddle", None)]
+    ("name", "regressor"), [("amounts", None), ("amounts", LinearRegression()), ("saddle", None)]
 )
-def test_it_covers_and_is_unbiased_even_with_a_wrong_model(models, world, regressor):
-    model, policy = models[world], rb.Always(0)
+def test_it_covers_and_is_unbiased_even_with_a_wrong_model(models, name, regressor):
+    model, policy = models[name], rb.Always(0)
     truth = model.draw(10**6, np.random.default_rng(1))[1][:, 0].mean()
     found = [rb.doubly_robust(policy, model.log(600, n, True), regressor) for n in range(80)]
     errors = np.array([each.value for each in found]) - truth

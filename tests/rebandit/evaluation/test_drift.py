@@ -1,4 +1,4 @@
-"""A world in which the best arm changes."""
+"""An environment in which the best arm changes."""
 
 import numpy as np
 import pytest
@@ -61,8 +61,8 @@ def test_a_change_in_who_likes_an_arm_is_followed_though_no_arm_s_mean_moves(sud
     def draw(rng):
         contexts, late = rng.standard_normal((SIZE, 2)), np.linspace(0, 1, SIZE)[:, None]
         slopes = np.sign(0.7 - late) if sudden else np.cos(np.pi * late)
-        chances = 1 / (1 + np.exp(1 - 1.5 * slopes * contexts[:, :1] * [1, -1, 0]))
-        return np.column_stack([np.ones(SIZE), contexts]), rng.random((SIZE, 3)) < chances
+        probabilities = 1 / (1 + np.exp(1 - 1.5 * slopes * contexts[:, :1] * [1, -1, 0]))
+        return np.column_stack([np.ones(SIZE), contexts]), rng.random((SIZE, 3)) < probabilities
 
     rng = np.random.default_rng(0)
     true = np.mean([rb.simulate(rb.LinUCB(), *draw(rng)).value for _ in range(30)])

@@ -78,7 +78,7 @@ def test_a_pool_that_changes_at_every_event(models):
 
 
 class Neighbourhoods:
-    """A plain Python learner that no straight model of the rewards could teach."""
+    """A plain Python learner that no linear model of the rewards could teach."""
 
     steps = 0
 
@@ -201,7 +201,7 @@ def test_rewards_in_other_units(models, name):
 
 
 def test_a_long_log_is_sampled_and_says_so(models, monkeypatch):
-    monkeypatch.setattr("rebandit.evaluation.evaluate._MOST_EVENTS", 2000)
+    monkeypatch.setattr("rebandit.evaluation.posterior.estimator._MOST_EVENTS", 2000)
     monkeypatch.setattr("rebandit.reward_models.features._CACHED_VALUES", 0)
     result = rb.evaluate(rb.LinUCB(), models["clicks"].log(6000, 0), level=0.99)
     assert result.interval[0] < models["clicks"].truth(rb.LinUCB(), 6000, 10) < result.interval[1]
@@ -223,7 +223,7 @@ def test_a_tiny_log_gets_an_interval_and_a_warning(size, continuous):
 def test_arms_that_the_log_never_shows_are_reported(models):
     log = models["equal"].log(2000, 0)
     blind = rb.Log(log.contexts, log.actions, log.rewards, 12, propensities=np.full(2000, 0.25))
-    assert any("vouches for only" in line for line in rb.evaluate(rb.UCB(), blind).warnings)
+    assert any("covers only" in line for line in rb.evaluate(rb.UCB(), blind).warnings)
     assert not rb.evaluate(rb.UCB(), log).warnings
 
 

@@ -21,12 +21,12 @@ def test_it_equals_the_formulas_on_sparse_contexts_and_changing_pools(function):
     pools = rng.permuted(np.tile(np.arange(4), (50, 1)), axis=1)[:, :3]
     propensities = rng.uniform(0.1, 0.9, 50)
     log = rb.Log(sparse.csr_array(contexts), pools[:, 0], rewards, 4, pools, propensities)
-    chances = [
+    probabilities = [
         leaning(x)[pool[0]] / leaning(x)[pool].sum()
         for x, pool in zip(contexts, pools, strict=True)
     ]
     for floor in (None, 0.5):
-        weights = chances / np.maximum(propensities, floor or 0)
+        weights = probabilities / np.maximum(propensities, floor or 0)
         plain = rb.ips(rb.Fixed(function), log, normalised=False, propensity_floor=floor)
         normalised = rb.ips(rb.Fixed(function), log, propensity_floor=floor)
         assert plain.value == pytest.approx(np.mean(weights * rewards))
@@ -41,11 +41,11 @@ def test_it_equals_the_formulas_on_sparse_contexts_and_changing_pools(function):
 )
 def test_it_is_unbiased_and_covers_on_skewed_logs(models, name, fixed, normalised):
     contexts, means, _ = models[name].draw(400_000, np.random.default_rng(10**6))
-    chances = (
+    probabilities = (
         np.where(contexts[:, 2:] > 0, leaning([0, 0, 1]), leaning([0, 0, 0])) if fixed else 0.25
     )
     truth, policy = (
-        (chances * means).sum(axis=1).mean(),
+        (probabilities * means).sum(axis=1).mean(),
         rb.Fixed(leaning) if fixed else rb.Uniform(),
     )
     logs = [models[name].log(200, seed, skewed=True) for seed in range(150)]

@@ -35,13 +35,13 @@ def test_refusals(shares, message):
 @pytest.mark.parametrize("logger", ["uneven", "changing", "mixed"])
 def test_estimated_propensities_mend_the_estimate_and_say_what_they_assume(logger):
     world = World(4, 6000)
-    chances = (
+    probabilities = (
         0.7 * world.soft() + 0.3 * world.even() if logger == "mixed" else getattr(world, logger)()
     )
-    log = world.log(chances, None)
+    log = world.log(probabilities, None)
     with pytest.warns(rb.LogWarning, match="saw nothing else"):
         assumed = rb.assume_propensities(log)
-    true = np.broadcast_to(chances, world.means.shape)[np.arange(6000), log.actions]
+    true = np.broadcast_to(probabilities, world.means.shape)[np.arange(6000), log.actions]
     assert np.abs(np.log(assumed.propensities / true)).mean() < 0.2
     result = rb.ips(rb.Uniform(), assumed, level=0.99)
     assert result.warnings == ()

@@ -6,10 +6,10 @@ from scipy import special, stats
 
 import rebandit as rb
 from rebandit.reward_models import hierarchy
-from rebandit.reward_models.features import CurvedFeatures, Features
+from rebandit.reward_models.features import Features, RadialBasisFeatures
 from rebandit.reward_models.regression import EmpiricalRewards, Linear, Probit
 from rebandit.reward_models.selection import fit_reward_models
-from rebandit.reward_models.softmax_sampler import Chain, Evidence
+from rebandit.reward_models.softmax_sampler import Chain, Observations
 from rebandit.reward_models.tree import TreeFeatures
 
 
@@ -31,11 +31,11 @@ def test_the_hierarchy_equals_a_sum_over_its_grid():
         densities[level, arm, scale] = stats.multivariate_normal.pdf(rest, cov=covariance)
         means[level, arm, scale] = prior @ x.T @ np.linalg.solve(covariance, rest)
     evidences = densities @ hierarchy._POPULATIONS.T
-    chances = evidences.prod(axis=1) / evidences.prod(axis=1).sum()
-    np.testing.assert_allclose(fast._chances, chances, rtol=1e-6, atol=1e-15)
+    probabilities = evidences.prod(axis=1) / evidences.prod(axis=1).sum()
+    np.testing.assert_allclose(fast._hyperposterior, probabilities, rtol=1e-6, atol=1e-15)
 
     given = np.einsum("las,ps,lasj->lapj", densities, hierarchy._POPULATIONS, means)
-    exact = fast.shared + np.einsum("lp,lapj->aj", chances, given / evidences[..., None])
+    exact = fast.shared + np.einsum("lp,lapj->aj", probabilities, given / evidences[..., None])
     draws = np.array([fast.draw(rng) for _ in range(2000)])
     assert (np.abs(draws.mean(axis=0) - exact) < 4 * draws.std(axis=0) / np.sqrt(2000)).all()
 
@@ -59,36 +59,36 @@ def test_powers_count_as_repeated_events():
         rb.Log(np.ones((counts.sum(), 1)), actions.repeat(counts), rewards.repeat(counts))
         for counts in (np.ones(600, int), powers)
     )
-    weighed = Probit(once, Features(once, False), powers).posterior
+    weighted = Probit(once, Features(once, False), powers).posterior
     plain = Probit(repeated, Features(repeated, False), np.ones(len(repeated))).posterior
-    np.testing.assert_allclose(weighed.means, plain.means, atol=0.01)
-    np.testing.assert_allclose(weighed.covariances, plain.covariances, rtol=0.05)
+    np.testing.assert_allclose(weighted.means, plain.means, atol=0.01)
+    np.testing.assert_allclose(weighted.covariances, plain.covariances, rtol=0.05)
 
 
-def test_the_contest_s_sampler_matches_importance_sampling_from_its_prior():
+def test_the_softmax_sampler_matches_importance_sampling_from_its_prior():
     rng, draws = np.random.default_rng(0), 400_000
     rows = np.column_stack([np.ones(18), np.linspace(-2, 2, 18)])
     arms = np.arange(18) % 3
-    paid = np.array([1, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 0, 1, 0, 0, 1], dtype=bool)
+    rewarded = np.array([1, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 0, 1, 0, 0, 1], dtype=bool)
 
-    def chances(weights, low, high):
-        shares = special.softmax(weights @ rows.T, axis=1)
-        return low[:, None, None] + (high - low)[:, None, None] * shares
+    def probabilities(weights, low, high):
+        softmax = special.softmax(weights @ rows.T, axis=1)
+        return low[:, None, None] + (high - low)[:, None, None] * softmax
 
     widest = 15 / np.sqrt(np.square(rows).sum(axis=1).mean())
     weights = rng.uniform(0, widest, (draws, 1, 1)) * rng.standard_normal((draws, 3, 2))
     mean, part = np.exp(rng.uniform(np.log(0.02), 0, draws)), rng.random(draws) ** 3
     low, high = part * mean, mean * (part + 3 * (1 - part))
-    prior = chances(weights, low, high)[high <= 1]
+    prior = probabilities(weights, low, high)[high <= 1]
     shown = prior[:, arms, np.arange(18)]
-    exact = np.average(prior, axis=0, weights=np.where(paid, shown, 1 - shown).prod(axis=1))
+    exact = np.average(prior, axis=0, weights=np.where(rewarded, shown, 1 - shown).prod(axis=1))
 
-    chain, contests = Chain(Evidence(rows, arms, paid, paid.mean(), 3), rng), []
+    chain, samples = Chain(Observations(rows, arms, rewarded, rewarded.mean(), 3), rng), []
     chain.warm_up(30)
     for _ in range(3000):
         chain.advance()
-        contests.append(chain.contest)
-    found = chances(*map(np.array, zip(*contests, strict=True)))
+        samples.append(chain.parameters)
+    found = probabilities(*map(np.array, zip(*samples, strict=True)))
     np.testing.assert_allclose(found.mean(axis=0), exact, atol=0.04)
 
 
@@ -96,7 +96,7 @@ def test_the_contest_s_sampler_matches_importance_sampling_from_its_prior():
     ("name", "kind", "features"),
     [
         ("clicks", Probit, Features),
-        ("saddle", Probit, CurvedFeatures),
+        ("saddle", Probit, RadialBasisFeatures),
         ("corners", Probit, TreeFeatures),
         ("amounts", Linear, Features),
     ],
@@ -104,12 +104,12 @@ def test_the_contest_s_sampler_matches_importance_sampling_from_its_prior():
 def test_the_model_is_chosen_from_the_log(models, name, kind, features):
     found = fit_reward_models(models[name].log(2000, 0), np.ones(2000), True, 0, None)
     assert (type(found.regression), type(found.regression.features)) == (kind, features)
-    assert (found.share < 0.1, found.timed) == (True, False)
+    assert (found.share < 0.1, found.time_varying) == (True, False)
 
 
 @pytest.mark.parametrize(("low", "high"), [(0, 1), (0.1, 0.7), (0, 0.5)])
 @pytest.mark.parametrize("favoured", [0.125, 0.5], ids=["uniform", "skewed"])
-def test_a_contest_is_found_at_any_click_rate_and_under_any_logger(low, high, favoured):
+def test_the_softmax_model_is_found_at_any_click_rate_and_under_any_logger(low, high, favoured):
     rng = np.random.default_rng(0)
     contexts = rng.standard_normal((3000, 6))
     winners = (contexts @ rng.standard_normal((6, 8))).argmax(axis=1)
@@ -119,11 +119,11 @@ def test_a_contest_is_found_at_any_click_rate_and_under_any_logger(low, high, fa
     log = rb.Log(contexts, actions, clicks, propensities=shares[actions])
     found = fit_reward_models(log, 1 / log.propensities, True, 0, None)
     assert found.share > 0.8
-    payoffs = np.mean([found.contest.draw(rng)[0, -2:] for _ in range(50)], axis=0)
-    np.testing.assert_allclose(payoffs, [low, high], atol=0.1)
+    rates = np.mean([found.softmax.draw(rng)[0, -2:] for _ in range(50)], axis=0)
+    np.testing.assert_allclose(rates, [low, high], atol=0.1)
 
 
-def test_a_mean_of_one_in_k_is_not_enough_for_a_contest():
+def test_a_mean_of_one_in_k_is_not_enough_for_the_softmax_model():
     rng = np.random.default_rng(0)
     contexts = rng.random((200, 4))
     log = rb.Log(contexts, rng.integers(2, size=200), rng.random(200) < contexts[:, 0])
@@ -131,7 +131,7 @@ def test_a_mean_of_one_in_k_is_not_enough_for_a_contest():
 
 
 @pytest.mark.parametrize("size", [2, 3, 500])
-def test_the_ladder_draws_logged_rewards_of_the_wanted_mean(size):
+def test_empirical_rewards_are_logged_ones_of_the_wanted_mean(size):
     rng = np.random.default_rng(size)
     rewards = rng.exponential(size=size).round(2)
     wanted = np.linspace(rewards.min(), rewards.max(), 9)

@@ -14,14 +14,16 @@ def stepped(log):
 def test_the_best_cut_equals_a_search_by_sums_of_squares():
     rng = np.random.default_rng(0)
     bins, arms = rng.integers(6, size=300), rng.integers(3, size=300)
-    misses = _standardised_by_arm(arms, rng.standard_normal(300) + (bins > 3) * arms)
+    residuals = _standardised_by_arm(arms, rng.standard_normal(300) + (bins > 3) * arms)
 
     def explained(cut):
         cells = [(arms == arm) & side for arm in range(3) for side in (bins <= cut, bins > cut)]
-        return sum(cell.sum() * misses[cell].mean() ** 2 for cell in cells)
+        return sum(cell.sum() * residuals[cell].mean() ** 2 for cell in cells)
 
     sigmas = ((explained(3) / 3) ** (1 / 3) - 25 / 27) / (2 / 27) ** 0.5
-    assert _best_cuts(np.array([bins % 2, bins]), arms, misses)[:, 1] == pytest.approx([sigmas, 3])
+    assert _best_cuts(np.array([bins % 2, bins]), arms, residuals)[:, 1] == pytest.approx(
+        [sigmas, 3]
+    )
     assert sigmas == pytest.approx(stats.norm.isf(stats.chi2.sf(explained(3), 3)), rel=0.15)
     assert max(range(5), key=explained) == 3
 

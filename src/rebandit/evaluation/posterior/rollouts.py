@@ -1,4 +1,4 @@
-"""A learner's runs on the log's contexts, each in a world drawn from a reward model."""
+"""A learner's runs on the log's contexts, each in a posterior draw of a reward model."""
 
 import threading
 from dataclasses import dataclass
@@ -16,8 +16,8 @@ from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
 from rebandit.reward_models.selection import RewardModel
 
-REPEATS = 2  # runs in each world, which tell a learner's luck from doubt about the world
-_SAMPLED_STEPS = 4096  # of all the runs together, which are scored in every world
+REPEATS = 2  # runs in each draw, which separate Monte Carlo noise from posterior variance
+_SAMPLED_STEPS = 4096  # of all the runs together, which are scored in every draw
 _TICKS = 2**32
 _TABLE_VALUES = 2**20
 
@@ -26,19 +26,19 @@ _TABLE_VALUES = 2**20
 class Rollouts:
     """What the runs gave, in bins of steps that end at `steps`.
 
-    `earned` is the reward that each (world, repeat, bin) expects. Where the log tells the reward
-    of the learner's arm, the event's weight goes to `bin_weights` and to its own place in
-    `weights`, and its weight times the world's error to `bin_residuals`. `contexts` is each
-    event's share of the mean reward in the worlds, less its due. `gains` is what each (world,
-    repeat) earns beyond what the choices made in the other worlds would earn in its own.
+    `earned` is the reward that each (draw, repeat, bin) expects. Where the learner's arm matches
+    the logged one, the event's weight goes to `matched_weights` and to its own place in `weights`,
+    and its weight times the draw's residual to `weighted_residuals`. `context_influence` is each
+    event's influence value for the mean simulated reward. `gains` is what each (draw, repeat)
+    earns beyond what the choices made in the other draws would earn in its own.
     """
 
     steps: Offsets
     earned: Floats
-    bin_weights: Floats
-    bin_residuals: Floats
+    matched_weights: Floats
+    weighted_residuals: Floats
     weights: Floats
-    contexts: Floats
+    context_influence: Floats
     gains: Floats
 
 
@@ -55,14 +55,14 @@ class _EventSums:
 
     def __init__(self, log: Log) -> None:
         self._tick = np.ptp(log.rewards) / _TICKS
-        self.visits, self.told, self._ticks = np.zeros((3, len(log)), dtype=np.int64)
+        self.visits, self.matches, self._ticks = np.zeros((3, len(log)), dtype=np.int64)
         self._lock = threading.Lock()
 
-    def add(self, events: Offsets, earned: Floats, told: Offsets) -> None:
+    def add(self, events: Offsets, earned: Floats, matched: Offsets) -> None:
         ticks = np.rint(earned / self._tick).astype(np.int64)
         with self._lock:
             np.add.at(self.visits, events, 1)
-            np.add.at(self.told, events[told], 1)
+            np.add.at(self.matches, events[matched], 1)
             np.add.at(self._ticks, events, ticks)
 
     @property
@@ -71,50 +71,50 @@ class _EventSums:
 
 
 class Runner:
-    """Makes the runs. For one seed, all policies meet the same worlds and luck."""
+    """Makes the runs. For one seed, all policies meet the same draws and random numbers."""
 
     def __init__(self, policy: Policy, log: Log, weights: Floats, horizon: int, seed: int) -> None:
         self._policy, self._log, self._weights = policy, log, weights
         self._horizon, self._seed = horizon, seed
         self._schedule, self._least = Schedule(log, horizon), log.rewards.min()
-        # Beyond the log's length a reward would be met twice. A world that ignores the context
-        # cannot make up for a logger that picked its users, nor any world for a cluster's luck.
+        # Beyond the log's length a reward would be met twice. A model that ignores the context
+        # cannot make up for a logger that picked its users, nor any model for a cluster effect.
         unbiased = policy.uses_context or log.propensities is None
-        self._reveals = unbiased and horizon <= len(log) and log.clusters is None
+        self._uses_logged_rewards = unbiased and horizon <= len(log) and log.clusters is None
         self._by_event = _EventSums(log)
-        self._worlds: list[tuple[RewardModel, Floats]] = []
+        self._draws: list[tuple[RewardModel, Floats]] = []
         self._runs: list[_RunSums] = []
         self._latest_table: tuple[int, Floats | None] = -1, None
 
     def roll_out(
         self, models: list[RewardModel], threads: int | None = None, label: str | None = None
     ) -> Rollouts:
-        """Add a world from each of the `models`, and sum up all the runs so far."""
-        first = len(self._worlds)
-        self._worlds += [
+        """Add a posterior draw from each of the `models`, and sum up all the runs so far."""
+        first = len(self._draws)
+        self._draws += [
             (model, model.draw(seeds.generator(self._seed, "world", number)))
             for number, model in enumerate(models, start=first)
         ]
-        indices = list(np.ndindex(len(self._worlds), REPEATS))[len(self._runs) :]
+        indices = list(np.ndindex(len(self._draws), REPEATS))[len(self._runs) :]
         self._runs += parallel_map(self._run, indices, threads, label)
         runs, visits, earned = self._runs, self._by_event.visits, self._by_event.earned
         by_run = self._by_run([run.earned for run in runs])
         return Rollouts(
             steps=self._schedule.curve_steps,
             earned=by_run,
-            bin_weights=self._by_run([run.weights for run in runs]),
-            bin_residuals=self._by_run([run.residuals for run in runs]),
-            weights=self._weights * self._by_event.told,
-            contexts=(earned - visits * (earned.sum() / visits.sum())) / visits.sum(),
+            matched_weights=self._by_run([run.weights for run in runs]),
+            weighted_residuals=self._by_run([run.residuals for run in runs]),
+            weights=self._weights * self._by_event.matches,
+            context_influence=(earned - visits * (earned.sum() / visits.sum())) / visits.sum(),
             gains=self._gains(by_run.sum(axis=2) / self._horizon),
         )
 
     def _by_run(self, bins: list[Floats]) -> Floats:
-        return np.reshape(bins, (len(self._worlds), REPEATS, -1))
+        return np.reshape(bins, (len(self._draws), REPEATS, -1))
 
     def _run(self, index: tuple[int, ...]) -> _RunSums:
-        """The run of one (world, repeat)."""
-        log, schedule, (model, world) = self._log, self._schedule, self._worlds[index[0]]
+        """The run of one (draw, repeat)."""
+        log, schedule, (model, draw) = self._log, self._schedule, self._draws[index[0]]
         state, _ = start_on(self._policy, log, seeds.generator(self._seed, "policy", *index))
         rng = seeds.generator(self._seed, "luck", *index)
         order, sums = schedule.order(rng), _RunSums(len(schedule.curve_steps))
@@ -127,9 +127,9 @@ class Runner:
             block = schedule.block(phase, start)
             events = order[block.places]
             steps = np.arange(len(events))
-            scores = model.scores(world, events) if table is None else table.take(events, axis=0)
+            scores = model.scores(draw, events) if table is None else table.take(events, axis=0)
             rewards = model.rewards(scores, rng)
-            if self._reveals:
+            if self._uses_logged_rewards:
                 rewards[steps, log.actions[events]] = log.rewards[events]
             arms = play(self._policy, state, self._contexts(events), rewards, block.pools)
             self._add(sums, block.bins, events, arms, model.expected(scores[steps, arms]))
@@ -138,16 +138,16 @@ class Runner:
         return sums
 
     def _table(self, number: int) -> Floats | None:
-        """A world's scores at every event, which its runs share, if that is the cheaper way."""
+        """A draw's scores at every event, which its runs share, if that is the cheaper way."""
         log, step = self._log, self._schedule.block_size
         small = len(log) <= min(self._horizon, _TABLE_VALUES // log.n_arms)
         if not (small and self._policy.uses_context):
             return None
         latest, table = self._latest_table
         if latest != number:
-            model, world = self._worlds[number]
+            model, draw = self._draws[number]
             blocks = np.split(np.arange(len(log)), range(step, len(log), step))
-            table = np.ascontiguousarray(np.vstack([model.scores(world, each) for each in blocks]))
+            table = np.ascontiguousarray(np.vstack([model.scores(draw, each) for each in blocks]))
             self._latest_table = number, table
         return table
 
@@ -160,29 +160,29 @@ class Runner:
     def _add(
         self, sums: _RunSums, bins: Offsets, events: Offsets, arms: Indices, earned: Floats
     ) -> None:
-        told = np.flatnonzero(arms == self._log.actions[events])
-        residuals = self._log.rewards[events[told]] - earned[told]
-        weights = self._weights[events[told]]
+        matched = np.flatnonzero(arms == self._log.actions[events])
+        residuals = self._log.rewards[events[matched]] - earned[matched]
+        weights = self._weights[events[matched]]
         sums.earned += np.bincount(bins, earned, len(sums.earned))
-        sums.weights += np.bincount(bins[told], weights, len(sums.earned))
-        sums.residuals += np.bincount(bins[told], weights * residuals, len(sums.earned))
-        self._by_event.add(events, earned - self._least, told)
+        sums.weights += np.bincount(bins[matched], weights, len(sums.earned))
+        sums.residuals += np.bincount(bins[matched], weights * residuals, len(sums.earned))
+        self._by_event.add(events, earned - self._least, matched)
 
     def _gains(self, values: Floats) -> Floats:
-        """The runs' `values` less what a sample of the other worlds' choices earns in theirs."""
+        """The runs' `values` less what a sample of the other draws' choices earns in theirs."""
         choices = np.stack([run.choices for run in self._runs], axis=1)
         length = choices.shape[2]
         count = min(-(-_SAMPLED_STEPS // len(self._runs)), length)
         events, arms = choices[:, :, (2 * np.arange(count) + 1) * length // (2 * count)].reshape(
             2, -1
         )
-        crossed = np.empty((len(events), len(self._worlds)))
+        crossed = np.empty((len(events), len(self._draws)))
         for start in range(0, len(events), self._schedule.block_size):
             part = slice(start, start + self._schedule.block_size)
             chosen = np.arange(len(events[part])), arms[part]
-            for number, (model, world) in enumerate(self._worlds):
-                crossed[part, number] = model.expected(model.scores(world, events[part])[chosen])
-        crossed = crossed.reshape(len(self._worlds), -1, len(self._worlds)).mean(axis=1)
+            for number, (model, draw) in enumerate(self._draws):
+                crossed[part, number] = model.expected(model.scores(draw, events[part])[chosen])
+        crossed = crossed.reshape(len(self._draws), -1, len(self._draws)).mean(axis=1)
         others = (crossed.sum(axis=0) - crossed.diagonal()) / (len(crossed) - 1)
         # Their mean is taken from the sample alone, whose own noise then cancels.
         return values - values.mean() + crossed.diagonal().mean() - others[:, None]

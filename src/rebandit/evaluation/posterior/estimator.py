@@ -1,0 +1,149 @@
+"""A learner's value: its mean reward in posterior draws, corrected by the log's residuals."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from rebandit import checks
+from rebandit._utils import seeds
+from rebandit._utils.parallel import forecast, one_blas_thread
+from rebandit.checks import Floats
+from rebandit.diagnostics import estimate_checks
+from rebandit.diagnostics.drift import drift_size, drift_warning
+from rebandit.diagnostics.log_checks import diagnose
+from rebandit.diagnostics.sampling import spread_events
+from rebandit.evaluation.estimate import Curve, Errors, Estimate, Result, interval, sampling_errors
+from rebandit.evaluation.events import in_windows, start_on
+from rebandit.evaluation.partial_identification import with_bounds
+from rebandit.evaluation.posterior.budget import plan_budget
+from rebandit.evaluation.posterior.rollouts import REPEATS, Rollouts, Runner
+from rebandit.evaluation.weights import inverse_propensities, refuse_unmatched
+from rebandit.kernels.loop import is_compiled
+from rebandit.logs.contexts import SparseContexts
+from rebandit.logs.log import Log
+from rebandit.policies.base import Policy
+from rebandit.reward_models.selection import Models, fit_reward_models
+
+# A longer log is sampled, so that memory stays bounded.
+_MOST_EVENTS, _MOST_VALUES = 2**21, 2**25
+_MOST_ARMS = 50_000
+_NOTABLE_SHARE, _SIGMAS = 0.5, 2
+_WINDOWS = 128
+
+
+class PosteriorEstimator:
+    """Estimates for any number of learners on one log, which share its reward models."""
+
+    def __init__(
+        self, log: Log, level: float, horizon: int, seed: int, floor: float | None
+    ) -> None:
+        self._log, self._level, self._horizon = log, level, horizon
+        self._seed, self._floor = seed, floor
+        self._positions = _sample_positions(log, seed)
+        self._sample = log[self._positions]
+        self._weights = inverse_propensities(self._sample, floor)
+        self._models: dict[bool, Models] = {}
+
+    def __call__(self, policy: Policy, threads: int, label: str | None) -> Result:
+        checks.count("the number of arms for a learner", self._log.n_arms, most=_MOST_ARMS)
+        state, _ = start_on(policy, self._sample, seeds.generator(self._seed, "policy"))
+        # Plain Python gains nothing from threads, and may not be safe on them.
+        threads = threads if is_compiled(state) else 1
+        budget = plan_budget(policy, self._log, self._horizon, is_compiled(state))
+        with one_blas_thread():
+            models = self._models_for(policy.uses_context, label)
+            log = self._windowed if models.time_varying else self._sample
+            runner = Runner(policy, log, self._weights, self._horizon, self._seed)
+            draws = range(budget.first)
+            while draws:
+                with forecast(len(draws) * REPEATS * self._horizon, f"Evaluating {policy!r}"):
+                    runs = runner.roll_out(list(map(models.for_draw, draws)), threads, label)
+                errors = self._errors(runs, models.loo_residuals)
+                draws = budget.more_draws(errors)
+        return self._result(policy, runs, errors, models.time_varying)
+
+    def _models_for(self, contextual: bool, label: str | None) -> Models:
+        if contextual not in self._models:
+            self._models[contextual] = fit_reward_models(
+                self._sample, self._weights, contextual, self._seed, label, self._drift > 0
+            )
+        return self._models[contextual]
+
+    @cached_property
+    def _drift(self) -> float:
+        return drift_size(self._sample, self._weights)
+
+    @cached_property
+    def _windowed(self) -> Log:
+        """Runs shuffle events within a portion, so short portions keep them in their time."""
+        return in_windows(self._sample, -(-len(self._sample) // _WINDOWS))
+
+    def _errors(self, runs: Rollouts, loo_residuals: Floats) -> Errors:
+        refuse_unmatched(self._sample, runs.weights)
+        weights = runs.weights / runs.weights.sum()
+        # The posterior has seen the log, so its in-sample residuals would understate the noise.
+        centred = loo_residuals - weights @ loo_residuals
+        influence = np.zeros(len(self._log))
+        influence[self._positions] = weights * centred + runs.context_influence
+        errors = sampling_errors(influence, self._log)
+        matched = runs.matched_weights.sum(axis=(1, 2))
+        residuals = runs.weighted_residuals.sum(axis=(1, 2))
+        correction = residuals.sum() / matched.sum()
+        # The model's bias is as much of the correction as neither kind of noise can explain.
+        monte_carlo = np.linalg.norm((residuals - correction * matched) / matched.sum())
+        bias = max(abs(correction) - max(errors.sampling_sd, _SIGMAS * monte_carlo), 0)
+        return replace(errors, gains=runs.gains, model_bias=float(np.sign(correction) * bias))
+
+    def _result(self, policy: Policy, runs: Rollouts, errors: Errors, time_varying: bool) -> Result:
+        sample, weights = self._sample, runs.weights
+        matched = runs.matched_weights.sum(axis=(0, 1)).cumsum()
+        residuals = runs.weighted_residuals.sum(axis=(0, 1)).cumsum()
+        corrections = np.divide(residuals, matched, out=np.zeros(len(matched)), where=matched > 0)
+        curve = runs.earned.mean(axis=(0, 1)).cumsum() / runs.steps + corrections
+        curve = curve.clip(sample.rewards.min(), sample.rewards.max())
+        value, size = float(curve[-1]), estimate_checks.effective_size(weights)
+        warnings = [
+            *estimate_checks.weight_warnings(sample, weights, self._floor),
+            *drift_warning(self._drift, time_varying),
+            *estimate_checks.policy_warnings(policy, self._log),
+        ]
+        if errors.model_bias**2 > _NOTABLE_SHARE * errors.total_sd**2:
+            warnings.append(
+                "The reward model predicts this policy's rewards poorly, so the log does not "
+                "settle what the policy would learn, and most of the interval's width allows for "
+                "the model's bias. Use a longer log or a shorter horizon (--horizon)."
+            )
+        if len(sample) < len(self._log):
+            warnings.append(
+                f"To bound memory, the estimate and its interval use {len(sample):,} of the log's "
+                f"{len(self._log):,} events, spread evenly over it."
+            )
+        estimate = Estimate(
+            value=value,
+            interval=interval(value, errors, size, self._level, sample),
+            level=self._level,
+            method="posterior",
+            horizon=self._horizon,
+            accepted=int(np.count_nonzero(weights)),
+            effective_size=size,
+            warnings=tuple(warnings),
+            curve=Curve(runs.steps, curve),
+        )
+        support = matched[-1] / (self._horizon * runs.gains.size)
+        found = diagnose(self._log)
+        if policy.has_seen(self._log):
+            found = replace(found, unidentified=True)
+        return with_bounds(estimate, errors, sample, found, weights, support, policy.uses_context)
+
+
+def _sample_positions(log: Log, seed: int) -> slice | np.ndarray:
+    """Every event, or one at random from each of as many equal parts as memory allows."""
+    width = float(log.n_features)
+    if isinstance(log.contexts, SparseContexts):
+        # Copying sparse rows takes about three words an entry.
+        width = 3 * (log.contexts.offsets[-1] - log.contexts.offsets[0]) / len(log)
+    size = min(_MOST_EVENTS, int(_MOST_VALUES / max(width, 1)))
+    if len(log) <= size:
+        return slice(None)
+    return spread_events(len(log), size, seeds.generator(seed, "sample"))
