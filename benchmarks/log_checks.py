@@ -1,6 +1,6 @@
 """How often the log checks raise a false alarm, and how often they catch each fault."""
 
-from benchmarks.simulated.logging_faults import MISLEADING, SOUND, World
+from benchmarks.simulated.logging_faults import MISLEADING, SOUND, Environment
 from rebandit.diagnostics.log_checks import diagnose
 
 SHAPES = [(500, 4), (5000, 4), (5000, 20)]  # events and arms
@@ -8,7 +8,7 @@ SOUND_LOGS, MISLEADING_LOGS = 100, 20
 
 
 def share(make, words, shape, logs):
-    found = (diagnose(make(World([seed, *shape], *shape))).warnings for seed in range(logs))
+    found = (diagnose(make(Environment([seed, *shape], *shape))).warnings for seed in range(logs))
     return f"{sum(any(words in each for each in warnings) for warnings in found) / logs:.1%}"
 
 

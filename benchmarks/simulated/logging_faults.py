@@ -8,7 +8,7 @@ import rebandit as rb
 N_FEATURES = 6
 
 
-class World:
+class Environment:
     """Clicks that are logistic in normal, skewed and binary features."""
 
     def __init__(self, seed, size, n_arms=4):
@@ -20,14 +20,16 @@ class World:
         self.means = expit(self.x @ slopes + rng.normal(-1.5, 0.5, n_arms))
         self.scores = self.x @ slopes
 
-    def log(self, chances, stated="true", pools=None, **columns):
+    def log(self, probabilities, stated="true", pools=None, **columns):
         """`stated` is "true", None or a number. A column is a function of the arms and clicks."""
-        chances = np.broadcast_to(chances, self.means.shape)
-        actions = (self.rng.random((self.size, 1)) > chances.cumsum(axis=1)[:, :-1]).sum(axis=1)
+        probabilities = np.broadcast_to(probabilities, self.means.shape)
+        actions = (self.rng.random((self.size, 1)) > probabilities.cumsum(axis=1)[:, :-1]).sum(
+            axis=1
+        )
         shown = np.arange(self.size), actions
         clicks = self.rng.random(self.size) < self.means[shown]
         if stated is not None:
-            stated = chances[shown] if isinstance(stated, str) else np.full(self.size, stated)
+            stated = probabilities[shown] if isinstance(stated, str) else np.full(self.size, stated)
         extra = [make(actions, clicks) for make in columns.values()]
         names = [*(f"x{at}" for at in range(N_FEATURES)), *columns]
         contexts = np.column_stack([self.x, *extra])
@@ -57,83 +59,96 @@ class World:
         return mask
 
 
-def _pooled(world):
-    mask = world.eligible()
-    return world.log(mask / mask.sum(axis=1, keepdims=True), None, mask)
+def _pooled(env):
+    mask = env.eligible()
+    return env.log(mask / mask.sum(axis=1, keepdims=True), None, mask)
 
 
-def _barred(world, stated):
-    mask = world.eligible()
-    return world.log(mask / mask.sum(axis=1, keepdims=True), stated)
+def _barred(env, stated):
+    mask = env.eligible()
+    return env.log(mask / mask.sum(axis=1, keepdims=True), stated)
 
 
-def _unnamed(world, name, written):
-    chances = world.greedy(0.3)
-    column = {name: lambda arms, _: written(chances[np.arange(world.size), arms])}
-    return world.log(chances, None, **column)
+def _unnamed(env, name, written):
+    probabilities = env.greedy(0.3)
+    column = {name: lambda arms, _: written(probabilities[np.arange(env.size), arms])}
+    return env.log(probabilities, None, **column)
 
 
-def _crossed(world):
-    return world.favouring(((world.x[:, 0] > 0) ^ (world.x[:, 1] > 0)).astype(int), 0.2)
+def _crossed(env):
+    return env.favouring(((env.x[:, 0] > 0) ^ (env.x[:, 1] > 0)).astype(int), 0.2)
 
 
 SOUND = {
-    "uniform": lambda w: w.log(w.even(), None),
+    "uniform": lambda env: env.log(env.even(), None),
     "uniform over changing pools": _pooled,
-    "uneven shares": lambda w: w.log(w.uneven()),
-    "ε-greedy": lambda w: w.log(w.greedy(0.2)),
-    "softmax": lambda w: w.log(w.soft()),
-    "a logger that changes": lambda w: w.log(w.changing()),
-    "features named like suspects": lambda w: w.log(
-        w.even(),
+    "uneven shares": lambda env: env.log(env.uneven()),
+    "ε-greedy": lambda env: env.log(env.greedy(0.2)),
+    "softmax": lambda env: env.log(env.soft()),
+    "a logger that changes": lambda env: env.log(env.changing()),
+    "features named like suspects": lambda env: env.log(
+        env.even(),
         None,
-        visit_count=lambda *_: w.rng.poisson(3, w.size),
-        churn_probability=lambda *_: w.rng.beta(2, 2, w.size),
-        weight=lambda *_: w.rng.integers(50, 100, w.size),
+        visit_count=lambda *_: env.rng.poisson(3, env.size),
+        churn_probability=lambda *_: env.rng.beta(2, 2, env.size),
+        weight=lambda *_: env.rng.integers(50, 100, env.size),
     ),
 }
 # For each: the log, and words of the warning that it must get.
 MISLEADING = {
-    "uneven shares, not stated": (lambda w: w.log(w.uneven(), None), "not shown uniformly"),
+    "uneven shares, not stated": (lambda env: env.log(env.uneven(), None), "not shown uniformly"),
     "propensities filled in as 1/K": (
-        lambda w: w.log(w.uneven(), 1 / w.n_arms),
+        lambda env: env.log(env.uneven(), 1 / env.n_arms),
         "propensity column",
     ),
-    "ε-greedy, not stated": (lambda w: w.log(w.greedy(0.3), None), "depends on the context"),
-    "softmax, stated as 1/K": (lambda w: w.log(w.soft(), 1 / w.n_arms), "depends on the context"),
-    "a rule on two columns together": (lambda w: w.log(_crossed(w), None), "'x0' is"),
-    "a rule, with propensities of 1": (lambda w: w.log(w.greedy(0)), "little or no chance"),
-    "an arm barred to some, with propensities": (lambda w: _barred(w, "true"), "'x0' is above"),
-    "an arm barred to some, without": (lambda w: _barred(w, None), "'x0' is"),
-    "a logger that changes, not stated": (lambda w: w.log(w.changing(), None), "along the log"),
+    "ε-greedy, not stated": (lambda env: env.log(env.greedy(0.3), None), "depends on the context"),
+    "softmax, stated as 1/K": (
+        lambda env: env.log(env.soft(), 1 / env.n_arms),
+        "depends on the context",
+    ),
+    "a rule on two columns together": (lambda env: env.log(_crossed(env), None), "'x0' is"),
+    "a rule, with propensities of 1": (lambda env: env.log(env.greedy(0)), "little or no chance"),
+    "an arm barred to some, with propensities": (lambda env: _barred(env, "true"), "'x0' is above"),
+    "an arm barred to some, without": (lambda env: _barred(env, None), "'x0' is"),
+    "a logger that changes, not stated": (
+        lambda env: env.log(env.changing(), None),
+        "along the log",
+    ),
     "propensities under another name": (
-        lambda w: _unnamed(w, "q", lambda p: p),
+        lambda env: _unnamed(env, "q", lambda p: p),
         "'q' looks like the prop",
     ),
-    "inverse propensities as a feature": (lambda w: _unnamed(w, "w", lambda p: 1 / p), "Invert it"),
+    "inverse propensities as a feature": (
+        lambda env: _unnamed(env, "w", lambda p: 1 / p),
+        "Invert it",
+    ),
     "a column of the item shown": (
-        lambda w: w.log(w.even(), None, price=lambda arms, _: 3.0 + arms),
+        lambda env: env.log(env.even(), None, price=lambda arms, _: 3.0 + arms),
         "read off 'price'",
     ),
     "a noisy column of the item shown": (
-        lambda w: w.log(
-            w.even(), None, price=lambda arms, _: arms / w.n_arms + w.rng.normal(0, 0.3, w.size)
+        lambda env: env.log(
+            env.even(),
+            None,
+            price=lambda arms, _: arms / env.n_arms + env.rng.normal(0, 0.3, env.size),
         ),
         "'price'",
     ),
     "a count of events": (
-        lambda w: w.log(w.even(), None, Impressions=lambda *_: w.rng.integers(1, 99, w.size)),
+        lambda env: env.log(
+            env.even(), None, Impressions=lambda *_: env.rng.integers(1, 99, env.size)
+        ),
         "count of events",
     ),
     "a later outcome of every click": (
-        lambda w: w.log(
-            w.even(), None, dwell=lambda _, clicks: clicks * w.rng.exponential(30, w.size)
+        lambda env: env.log(
+            env.even(), None, dwell=lambda _, clicks: clicks * env.rng.exponential(30, env.size)
         ),
         "'dwell' tells the reward",
     ),
     "a later outcome of some clicks": (
-        lambda w: w.log(
-            w.even(), None, bought=lambda _, clicks: clicks & (w.rng.random(w.size) < 0.3)
+        lambda env: env.log(
+            env.even(), None, bought=lambda _, clicks: clicks & (env.rng.random(env.size) < 0.3)
         ),
         "'bought' tells the reward",
     ),

@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 import rebandit as rb
-from benchmarks.simulated.logging_faults import MISLEADING, SOUND, World
+from benchmarks.simulated.logging_faults import MISLEADING, SOUND, Environment
 from rebandit.diagnostics.log_checks import diagnose
 from rebandit.reporting.describe import describe
 
@@ -12,20 +12,22 @@ pytestmark = pytest.mark.filterwarnings("ignore::rebandit.LogWarning")
 
 @pytest.mark.parametrize("name", SOUND)
 def test_sound_logs_raise_no_alarm(name):
-    assert [diagnose(SOUND[name](World(seed, 1000))).warnings for seed in range(10)] == [()] * 10
+    assert [diagnose(SOUND[name](Environment(seed, 1000))).warnings for seed in range(10)] == [
+        ()
+    ] * 10
 
 
 @pytest.mark.parametrize("name", MISLEADING)
 def test_a_misleading_log_is_named_and_the_interval_still_holds_the_truth(name):
-    (make, words), world = MISLEADING[name], World(1, 5000)
-    log = make(world)
+    (make, words), env = MISLEADING[name], Environment(1, 5000)
+    log = make(env)
     result = rb.ips(rb.Uniform(), log, level=0.99)
     assert any(words in message for message in result.warnings), result.warnings
-    assert result.interval[0] <= world.means.mean() <= result.interval[1]
+    assert result.interval[0] <= env.means.mean() <= result.interval[1]
 
 
 def test_every_evaluator_and_inspect_give_the_warning():
-    log = MISLEADING["a column of the item shown"][0](World(0, 600))
+    log = MISLEADING["a column of the item shown"][0](Environment(0, 600))
     (message,) = diagnose(log).warnings
     for evaluator in (rb.evaluate, rb.replay, rb.bred):
         assert message in evaluator(rb.UCB(), log).warnings
@@ -33,9 +35,9 @@ def test_every_evaluator_and_inspect_give_the_warning():
 
 
 @pytest.mark.parametrize("name", ["a rule, with propensities of 1", "ε-greedy, not stated"])
-def test_where_the_log_cannot_speak_the_verdict_is_cannot_tell(name):
-    world = World(2, 3000)
-    rows = rb.compare([rb.LinUCB(), rb.Uniform()], MISLEADING[name][0](world))
+def test_where_the_value_is_not_identified_the_verdict_is_cannot_tell(name):
+    env = Environment(2, 3000)
+    rows = rb.compare([rb.LinUCB(), rb.Uniform()], MISLEADING[name][0](env))
     assert [row.verdict for row in rows] == ["cannot tell"] * 2
 
 
@@ -49,21 +51,21 @@ def test_a_deterministic_logger_does_not_make_noise_look_learnable():
     assert rb.evaluate(rb.LinUCB(), log).value == pytest.approx(0.25, abs=0.04)
 
 
-def test_a_policy_that_stays_where_the_log_can_speak_keeps_its_narrow_interval():
-    world = World(3, 5000)
-    log = MISLEADING["an arm barred to some, with propensities"][0](world)
+def test_a_policy_within_the_log_s_support_keeps_its_narrow_interval():
+    env = Environment(3, 5000)
+    log = MISLEADING["an arm barred to some, with propensities"][0](env)
     first, last = (rb.ips(rb.Fixed(lambda _, arm=arm: np.eye(4)[arm]), log) for arm in (0, 3))
     assert np.ptp(first.interval) < 0.06 < 0.3 < np.ptp(last.interval)
 
 
 def test_a_later_outcome_spoils_only_the_policies_that_read_it():
-    log = MISLEADING["a later outcome of every click"][0](World(0, 2000))
+    log = MISLEADING["a later outcome of every click"][0](Environment(0, 2000))
     assert rb.evaluate(rb.LinUCB(), log).interval == (0, 1)
     assert np.ptp(rb.evaluate(rb.UCB(), log).interval) < 0.15
 
 
 def test_sparse_storage_and_huge_features_change_nothing():
-    log = MISLEADING["an arm barred to some, without"][0](World(0, 3000))
+    log = MISLEADING["an arm barred to some, without"][0](Environment(0, 3000))
     stored = rb.Log(sparse.csr_array(log.contexts), log.actions, log.rewards)
     assert diagnose(stored[100:]).warnings == diagnose(log[100:]).warnings != ()
     assert diagnose(rb.Log(log.contexts * 1e30, log.actions, log.rewards)).unidentified
@@ -75,7 +77,7 @@ def test_a_long_log_of_arms_that_take_turns_is_sound():
 
 
 def test_a_log_is_checked_again_once_it_has_propensities():
-    log = World(0, 2000).log([0.7, 0.1, 0.1, 0.1], None)
+    log = Environment(0, 2000).log([0.7, 0.1, 0.1, 0.1], None)
     assert diagnose(log).warnings
     log.propensities = np.where(log.actions == 0, 0.7, 0.1)
     assert not diagnose(log).warnings

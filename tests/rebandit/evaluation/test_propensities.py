@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import rebandit as rb
-from benchmarks.simulated.logging_faults import World
+from benchmarks.simulated.logging_faults import Environment
 
 pytestmark = pytest.mark.filterwarnings("ignore::rebandit.LogWarning")
 
@@ -34,18 +34,18 @@ def test_refusals(shares, message):
 
 @pytest.mark.parametrize("logger", ["uneven", "changing", "mixed"])
 def test_estimated_propensities_mend_the_estimate_and_say_what_they_assume(logger):
-    world = World(4, 6000)
+    env = Environment(4, 6000)
     probabilities = (
-        0.7 * world.soft() + 0.3 * world.even() if logger == "mixed" else getattr(world, logger)()
+        0.7 * env.soft() + 0.3 * env.even() if logger == "mixed" else getattr(env, logger)()
     )
-    log = world.log(probabilities, None)
+    log = env.log(probabilities, None)
     with pytest.warns(rb.LogWarning, match="saw nothing else"):
         assumed = rb.assume_propensities(log)
-    true = np.broadcast_to(probabilities, world.means.shape)[np.arange(6000), log.actions]
+    true = np.broadcast_to(probabilities, env.means.shape)[np.arange(6000), log.actions]
     assert np.abs(np.log(assumed.propensities / true)).mean() < 0.2
     result = rb.ips(rb.Uniform(), assumed, level=0.99)
     assert result.warnings == ()
-    assert result.interval[0] < world.means.mean() < result.interval[1]
+    assert result.interval[0] < env.means.mean() < result.interval[1]
 
 
 def test_cross_fitting_finds_nothing_in_many_columns_of_noise():

@@ -103,7 +103,13 @@ def test_one_job_at_a_time_means_one_core(checkout):
 
 def test_on_a_cluster_a_timing_keeps_its_node_whatever_else_is_set(checkout):
     arguments = checkout.arguments("time_chou_claims")[:-2]
-    options = "--profile profiles/slurm -n --set-resources time_chou_claims:runtime=120".split()
+    options = [
+        "--profile",
+        "profiles/slurm",
+        "-n",
+        "--set-resources",
+        "time_chou_claims:runtime=120",
+    ]
     printed = checkout.run([sys.executable, "-m", "snakemake", *arguments, *options])
     for resource in ("--exclusive", "cpus_per_task=1", "runtime=120", "mem_mb=1000"):
         assert resource in job_of("time_chou_claims", printed)
