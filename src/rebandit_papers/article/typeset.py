@@ -59,8 +59,7 @@ class Results:
         return recorded.get(key, math.nan)
 
 
-def config_digest(provenance: Path) -> str:
-    config = read_provenance(provenance)["config"]
+def config_digest(config: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(config, sort_keys=True).encode()).hexdigest()
 
 
@@ -81,9 +80,9 @@ def filled_text(source: Path, files: Mapping[str, Path]) -> str:
     It is refused if the run and the long runs' tables all have the config that the text was
     written for, which config.sha256 names.
     """
-    results, provenance, unfounded = Results(files), files["provenance.json"], []
-    default = config_digest(provenance) == (source / "config.sha256").read_text("utf-8").strip()
-    config = read_provenance(provenance)["config"]
+    results, unfounded = Results(files), []
+    config = read_provenance(files["provenance.json"])["config"]
+    default = config_digest(config) == (source / "config.sha256").read_text("utf-8").strip()
     tables = {name: path for name, path in files.items() if name.endswith(".csv")}
     notices = list(config_notices(tables, config).values())
 

@@ -7,6 +7,7 @@ from checkouts import ROOT
 
 from rebandit.errors import InputError
 from rebandit_papers.article.typeset import config_digest, filled_text, text, typeset
+from rebandit_papers.provenance import read_provenance
 
 SOURCE, OUTPUTS = ROOT / "article", ROOT / "paper_outputs"
 EARLY = "LinPRUCB often gathers more reward than LinUCB early on"
@@ -26,7 +27,7 @@ def changed(tmp_path, name, rows, column, value):
 
 def test_the_text_was_written_for_the_committed_config():
     written_for = (SOURCE / "config.sha256").read_text().strip()
-    assert written_for == config_digest(OUTPUTS / "provenance.json")
+    assert written_for == config_digest(read_provenance(OUTPUTS / "provenance.json")["config"])
 
 
 def test_the_committed_article_comes_out_again_byte_for_byte(tmp_path):
