@@ -11,8 +11,8 @@ import pandas as pd
 from rebandit.checks import Floats
 from rebandit_papers.audit.curves import Curve, term_curve
 from rebandit_papers.audit.rules import Finding, Rules
+from rebandit_papers.audit.series import SERIES_NAMES
 from rebandit_papers.chou2014.results import Results
-from rebandit_papers.presentation.names import LABELS
 
 _PUBLISHED_RUNS = 10
 
@@ -39,17 +39,19 @@ def chou_curves(case: ChouCase) -> Iterator[Curve]:
     for series, rows in case.published["fig1"].groupby("series", sort=False):
         match = partial(_rewards, case, case.settings["fig1_panel"], series)
         yield Curve(
-            "Figure 1", "", series, f"Reward of {LABELS[series]}", rows, match, ("chou_fig1",)
+            "Figure 1", "", series, f"Reward of {SERIES_NAMES[series]}", rows, match, ("chou_fig1",)
         )
     for series, rows in case.published["fig2"].groupby("series", sort=False):
-        yield term_curve(case.rules, LABELS[series], partial(case.results.terms, series), rows)
+        yield term_curve(
+            case.rules, SERIES_NAMES[series], partial(case.results.terms, series), rows
+        )
     for output, source, compare in (("fig3", "Figure 3", _rewards), ("table3", "Table 3", _cell)):
         for (*panel, series), rows in case.published[output].groupby(
             ["d", "K", "series"], sort=False
         ):
             if panel in case.settings["panels"]:
                 where, match = panel_name(panel), partial(compare, case, panel, series)
-                name = f"{LABELS[series]} at {where}"
+                name = f"{SERIES_NAMES[series]} at {where}"
                 yield Curve(source, where, series, name, rows, match, (f"chou_{output}",))
 
 

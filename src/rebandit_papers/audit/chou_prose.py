@@ -8,7 +8,7 @@ import numpy as np
 from rebandit_papers.audit.chou_numbers import ChouCase, chou_curves, panel_name
 from rebandit_papers.audit.claims import Claim, Outputs
 from rebandit_papers.audit.rules import Finding, every
-from rebandit_papers.presentation.names import LABELS
+from rebandit_papers.audit.series import SERIES_NAMES
 
 _SIGNS = {"higher": "> 0", "much_higher": "≫ 0", "no_lower": "≳ 0", "similar": "≈ 0"}
 _EVIDENCE = {"Figure 1": "chou_fig1", "Table 3": "chou_table3"}
@@ -46,7 +46,10 @@ def _compare(
         }
         return every(found, "panels", case.rules.often if often else 1)
 
-    says = f"{LABELS[first]} - {LABELS[second]} {_SIGNS[rule]}" + f" at t = {share:g}·T" * early
+    says = (
+        f"{SERIES_NAMES[first]} - {SERIES_NAMES[second]} {_SIGNS[rule]}"
+        + f" at t = {share:g}·T" * early
+    )
     return Claim(kind, claim, source, says, test, (_EVIDENCE.get(source, "chou_fig3"),))
 
 
@@ -61,9 +64,9 @@ def _on_figure3(case: ChouCase) -> Iterator[Claim]:
     claim = "Without over-estimation or forgetting, LinPRUCB often ends worse than LinUCB"
     yield main(claim, ("linucb", "higher", _NEITHER), often=True)
     for ablation in (_NEITHER, _NO_FORGETTING):
-        claim = f"{LABELS[ablation]} often ends worse even than LinGreedy"
+        claim = f"{SERIES_NAMES[ablation]} often ends worse even than LinGreedy"
         yield prose(claim, ("lingreedy", "higher", ablation), often=True)
-        claim = f"{LABELS[ablation]} also often leads LinUCB early on"
+        claim = f"{SERIES_NAMES[ablation]} also often leads LinUCB early on"
         yield prose(claim, (ablation, "higher", "linucb"), often=True, early=True)
     elsewhere = partial(_compare, case, "prose")
     claim = "Over-estimation is crucial: with forgetting alone, LinPRUCB does worse"
@@ -100,7 +103,7 @@ def _on_table3(case: ChouCase) -> Iterator[Claim]:
     on_table = partial(Claim, source="Table 3", evidence=("chou_table3",))
     if few := [panel for panel in panels if panel[1] == 10]:
         for kind, other in (("main", "linucb"), ("prose", "linprucb")):
-            claim = f"LinPRGreedy's reward is close to {LABELS[other]}'s at K=10"
+            claim = f"LinPRGreedy's reward is close to {SERIES_NAMES[other]}'s at K=10"
             yield _compare(case, kind, "Table 3", claim, ("linprgreedy", "similar", other), few)
 
     def shortfall(*panel: int) -> np.ndarray:
@@ -158,7 +161,7 @@ def unsearched_claims(outputs: Outputs) -> Iterator[Claim]:
 def _same_data(outputs: Outputs) -> Finding:
     ends = outputs.rows("published_fig3", fraction=1).rename(columns={"value": "end"})
     found = {
-        f"{LABELS[row.series]} at {panel_name((row.d, row.K))}": Finding(
+        f"{SERIES_NAMES[row.series]} at {panel_name((row.d, row.K))}": Finding(
             outputs.rules.number(row.value, row.plus_minus, row.end, row.bar).holds,
             f"{row.value:.3f} against {row.end:.3f}",
         )

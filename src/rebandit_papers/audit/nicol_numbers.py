@@ -9,9 +9,9 @@ import pandas as pd
 
 from rebandit_papers.audit.curves import Curve
 from rebandit_papers.audit.rules import Finding, Rules, relative_gap
+from rebandit_papers.audit.series import SERIES_NAMES
 from rebandit_papers.nicol2014.reading import Reading
 from rebandit_papers.nicol2014.results import Results, by_size
-from rebandit_papers.presentation.names import LABELS
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,14 @@ class NewsCase:
 def news_curves(case: NewsCase) -> Iterator[Curve]:
     for series, rows in case.published["fig1"].groupby("series", sort=False):
         policy = series if series == "linucb" else f"ucb_{case.reading.bonus}"
-        name, match = f"Mean CTR of {LABELS[series]}", partial(match_ctr, case, policy)
+        name, match = f"Mean CTR of {SERIES_NAMES[series]}", partial(match_ctr, case, policy)
         yield Curve("Figure 1", "", series, name, rows, match, ("nicol_fig1",))
     for figure, source, policy, subject in (
         ("fig2", "Figure 2", "linucb", "LinUCB"),
         ("supp_fig1", "supplement, Figure 1", f"ucb_{case.reading.supplement_bonus}", "UCB"),
     ):
         for series, rows in case.published[figure].groupby("series", sort=False):
-            name = f"Error on {subject} of {LABELS[series]}"
+            name = f"Error on {subject} of {SERIES_NAMES[series]}"
             match = partial(match_error, case, policy, series)
             yield Curve(source, "", series, name, rows, match, (f"nicol_{figure}",))
 

@@ -3,7 +3,7 @@
 import pandas as pd
 from scipy.special import betaincinv
 
-from rebandit_papers.presentation.names import LABELS
+from rebandit_papers.presentation.names import label
 from rebandit_papers.tidy import mean_and_se
 
 _TAIL = 0.025
@@ -35,7 +35,7 @@ def readable_clicks(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "campaign": table["campaign"],
-            "policy": table["series"].map({**LABELS, "log": "(the whole log)"}),
+            "policy": table["series"].map(label).replace({"log": "(the whole log)"}),
             "accepted events": table["accepted"].map("{:,}".format),
             "clicks": table["clicks"].map("{:,}".format),
             "CTR": table["value"].map("{:.2%}".format, na_action="ignore"),

@@ -1,4 +1,4 @@
-"""The study's pieces, its verdicts, and its place in the workflow."""
+"""The study's pieces and its measures."""
 
 from itertools import product
 from pathlib import Path
@@ -8,23 +8,20 @@ import pandas as pd
 import pytest
 import yaml
 
-from rebandit_papers.study.catalogue import (
-    catalogue_trials,
-    readable_catalogue,
-    summarise_catalogue,
-)
+from rebandit_papers.study.catalogue import catalogue_trials
+from rebandit_papers.study.catalogue_table import readable_catalogue, summarise_catalogue
 from rebandit_papers.study.environments import ENVIRONMENTS, make_instances
 from rebandit_papers.study.figure import draw_study
 from rebandit_papers.study.loggers import LOGGERS, changing_pools
-from rebandit_papers.study.measures import targets
+from rebandit_papers.study.measures import measures, readable_measures
 from rebandit_papers.study.rivals import rival_estimates
 from rebandit_papers.study.settings import POLICIES, Case, cases
 from rebandit_papers.study.summary import summarise
 from rebandit_papers.study.trials import estimates
 from rebandit_papers.study.truths import online_truths
+from rebandit_papers.tidy import write_csv
 
 ROOT = Path(__file__).parents[3]
-RELEASED = pd.DataFrame({"model": ["news"], "policy": "linucb", "T": 1000, "released_error": 0.01})
 
 
 def invented_logs(error=0.01, half_width=0.02, verdict="cannot tell"):
@@ -47,19 +44,38 @@ def invented_logs(error=0.01, half_width=0.02, verdict="cannot tell"):
     )
 
 
-def missed(logs):
-    found = targets(summarise(logs, 0.9), RELEASED)
-    return set(found.loc[found["verdict"] == "missed", "target"])
+def test_the_measures_are_those_of_the_logs_with_the_held_out_environments_apart():
+    table = measures(summarise(invented_logs(), 0.9))
+    assert list(table) == ["worlds", "measure", "setting", "value", "data"]
+    values = table.pivot(index="measure", columns="worlds", values="value")
+    assert list(values) == ["development", "held out"]
+    for measure, expected in {
+        "mean coverage": 1,
+        "mean half-width over mean error": 2,
+        "error over that of BRED tuned in hindsight (geometric mean)": 0.5,
+        "share of logs with a false verdict of worse": 0,
+    }.items():
+        assert values.loc[measure].tolist() == pytest.approx([expected] * 2)
 
 
-def test_every_target_can_be_met_and_missed():
-    found = targets(summarise(invented_logs(), 0.9), RELEASED)
-    every = set(found["target"])
-    widths = {target for target in every if "half-width" in target}
-    assert set(found["environments"]) == {"development", "held out"}
-    assert missed(invented_logs()) == set()
-    assert missed(invented_logs(half_width=0.04)) == widths
-    assert missed(invented_logs(error=0.1, verdict="worse")) == every - widths
+def test_large_errors_and_false_verdicts_show_in_the_measures():
+    table = measures(summarise(invented_logs(error=0.1, verdict="worse"), 0.9))
+    values = table.groupby("measure")["value"].max()
+    assert values["coverage"] == 0
+    assert values["share of logs with a false verdict of worse"] == 1
+    assert values["p of a paired t-test that it is worse than replay"] < 0.01
+
+
+def test_the_committed_tables_come_out_of_the_committed_logs(tmp_path):
+    folder = ROOT / "paper_outputs/evaluation"
+    settings = summarise(pd.read_csv(folder / "logs.csv"), 0.9)
+    for name, table in (("study", settings), ("targets", measures(settings))):
+        write_csv(table, tmp_path / "table.csv")
+        committed = pd.read_csv(folder / f"{name}.csv")
+        pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "table.csv"), committed)
+    coverage = readable_measures(committed).query("measure == 'coverage'").iloc[0]
+    least = settings.loc[~settings["held_out"], "coverage"].min()
+    assert float(coverage["lowest"].split()[0]) == pytest.approx(least)
 
 
 def test_a_refusal_counts_as_a_miss():
@@ -71,21 +87,15 @@ def test_a_refusal_counts_as_a_miss():
 
 def test_the_factors_meet_in_pairs_and_a_third_of_the_environments_are_held_out():
     config = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())["study"]["models"]
-    every = [
-        case for environment in ENVIRONMENTS for case in cases(environment, config[environment])
-    ]
+    every = [case for name in ENVIRONMENTS for case in cases(name, config[name])]
     table = pd.DataFrame(every).explode("learners")
     for pair in product(["environment", "logger", "pools"], ["logger", "pools", "learners"]):
         assert pair[0] == pair[1] or pd.crosstab(*(table[each].to_numpy() for each in pair)).all(
             axis=None
         ), pair
     assert table["learners"].nunique() == len(POLICIES) - 1
-    assert 3 * sum(environment.held_out for environment in ENVIRONMENTS.values()) == len(
-        ENVIRONMENTS
-    )
-    assert 2 * sum(environment.data is not None for environment in ENVIRONMENTS.values()) >= len(
-        ENVIRONMENTS
-    )
+    assert 3 * sum(each.held_out for each in ENVIRONMENTS.values()) == len(ENVIRONMENTS)
+    assert 2 * sum(each.data is not None for each in ENVIRONMENTS.values()) >= len(ENVIRONMENTS)
 
 
 @pytest.mark.parametrize("name", ENVIRONMENTS)
@@ -127,12 +137,3 @@ def test_a_small_catalogue_runs_from_logs_to_table(few_runs):
     assert readable_catalogue(table)["arm features"].tolist() == ["given", "withheld", "given"]
     assert table["true_lift"].min() > 0
     assert table["error"].max() < 0.06
-
-
-def test_the_study_is_a_target_outside_the_default_run(checkout):
-    assert {"evaluate_study_logs", "plot_study", "tabulate_catalogue"} <= checkout.planned(
-        "evaluation_study"
-    )
-    default = checkout.planned()
-    assert "tabulate_open_bandit_ips" in default
-    assert not any("study" in rule for rule in default)

@@ -48,6 +48,21 @@ def test_entry_is_a_cached_target(checkout, run, monkeypatch):
         path.write_text(before)
 
 
+def test_a_change_to_the_reports_look_only_presents_it_again(checkout):
+    entry = {"log": "resources/example_clicks.csv", "policies": ["ucb"], "method": "replay"}
+    overlay = {"evaluations": {"mine": entry | {"train": {"policy": "ucb"}}}}
+    assert "Trained ucb." in checkout.snakemake("evaluations", overlay=overlay)
+    for names in (["page.html"], ["page.py", "plot.py", "text.py", "advice.py"]):
+        paths = [checkout.path / "src/rebandit/reporting" / name for name in names]
+        before = {path: path.read_bytes() for path in paths}
+        for path in paths:
+            path.write_bytes(before[path] + b"EDITED = True\n")
+        planned = checkout.planned("evaluations", overlay=overlay)
+        assert planned == {"present_own_log", "evaluations"}
+        for path in paths:
+            path.write_bytes(before[path])
+
+
 def test_labels_stay_text_in_the_tables(run, tmp_path):
     (tmp_path / "=1+1.py").write_text(OWN)
     (tmp_path / "skewed.csv").write_text("arm,reward\n" + "<b>$x$\u202e,1\n" * 300 + "a,0\nb,0\n")
