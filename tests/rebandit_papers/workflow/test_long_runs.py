@@ -42,7 +42,11 @@ def test_a_committed_table_was_made_under_the_committed_config(table):
     [
         ("seed", 1, set(RESTS_ON) - {"real_data/open_bandit_ips"}),
         ("real_data.policies.novel", {}, {"real_data/labelled", "real_data/open_bandit"}),
-        ("real_data.tune_and_test.letter.runs", 3, {"real_data/labelled_policies"}),
+        (
+            "real_data.tune_and_test.letter.runs",
+            3,
+            {"real_data/labelled_policies", "real_data/differences"},
+        ),
         ("study.catalogue.items", 3, {"evaluation/catalogue"}),
         ("chou2014.noise", 0.5, {"search/readings"}),
         ("chou2014.extra_policies.mine", {"policy": "lints"}, set()),
