@@ -144,12 +144,12 @@ MISLEADING = {
         lambda env: env.log(
             env.even(), None, dwell=lambda _, clicks: clicks * env.rng.exponential(30, env.size)
         ),
-        "'dwell' tells the reward",
+        "'dwell' predicts the reward",
     ),
     "a later outcome of some clicks": (
         lambda env: env.log(
             env.even(), None, bought=lambda _, clicks: clicks & (env.rng.random(env.size) < 0.3)
         ),
-        "'bought' tells the reward",
+        "'bought' predicts the reward",
     ),
 }

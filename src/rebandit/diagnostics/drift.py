@@ -5,8 +5,7 @@ from scipy.special import chdtrc
 
 from rebandit.checks import Floats, Indices
 from rebandit.diagnostics.estimate_checks import FEW_EVENTS, effective_size
-from rebandit.logs.log import Log
-from rebandit.logs.origins import cluster_sums
+from rebandit.logs.log import Log, cluster_sums
 
 _PERIODS = (4, 16, 64)
 # Beyond quarters, a period needs this many rewards on average for the chi-square law to hold.

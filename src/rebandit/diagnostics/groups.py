@@ -13,11 +13,11 @@ _BINS, _PAIRED_COLUMNS, _QUANTILE_EVENTS = 8, 8, 4096
 
 
 class Groups(NamedTuple):
-    """Each event's bin; a row of `spans` marks the bins of one group, which `words` describes."""
+    """Each event's bin; a row of `spans` marks the bins of one group, named in `descriptions`."""
 
     bins: Offsets
     spans: Floats
-    words: Sequence[str]
+    descriptions: Sequence[str]
 
 
 def whole(n_events: int) -> Groups:
@@ -25,8 +25,8 @@ def whole(n_events: int) -> Groups:
 
 
 def by_time(n_events: int) -> Groups:
-    words = [f"in part {part + 1} of the log's {_BINS}" for part in range(_BINS)]
-    return Groups(np.arange(n_events) * _BINS // n_events, np.eye(_BINS), words)
+    descriptions = [f"in part {part + 1} of the log's {_BINS}" for part in range(_BINS)]
+    return Groups(np.arange(n_events) * _BINS // n_events, np.eye(_BINS), descriptions)
 
 
 def by_context(columns: Sequence[tuple[str, Floats]]) -> Iterator[Groups]:
@@ -36,20 +36,20 @@ def by_context(columns: Sequence[tuple[str, Floats]]) -> Iterator[Groups]:
         edges = bin_edges(values)
         bins, count = np.searchsorted(edges, values), len(edges) + 1
         below = np.tri(count)[:-1]
-        words = [
+        descriptions = [
             f"where {name!r} is {side} {edge:.3g}"
             for side in ("at most", "above")
             for edge in edges
         ]
-        words += [f"where {name!r} is from {a:.3g} to {b:.3g}" for a, b in pairwise(edges)]
-        yield Groups(bins, np.vstack([below, 1 - below, np.eye(count)[1:-1]]), words)
+        descriptions += [f"where {name!r} is from {a:.3g} to {b:.3g}" for a, b in pairwise(edges)]
+        yield Groups(bins, np.vstack([below, 1 - below, np.eye(count)[1:-1]]), descriptions)
         if len(halves) < _PAIRED_COLUMNS:
             middle = edges[len(edges) // 2]
             sides = [f"{name!r} is {side} {middle:.3g}" for side in ("at most", "above")]
             halves.append((values > middle, sides))
     for (upper, sides), (other, other_sides) in combinations(halves, 2):
-        words = [f"where {one} and {two}" for one in sides for two in other_sides]
-        yield Groups(2 * upper + other, np.eye(4), words)
+        descriptions = [f"where {one} and {two}" for one in sides for two in other_sides]
+        yield Groups(2 * upper + other, np.eye(4), descriptions)
 
 
 def bin_edges(values: Floats) -> Floats:

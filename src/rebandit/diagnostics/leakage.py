@@ -1,4 +1,4 @@
-"""Columns taken for features that are something else."""
+"""Features that leak the reward or the arm, or are really counts or propensities."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 
 from rebandit.checks import Floats, Indices
 from rebandit.diagnostics import groups
-from rebandit.diagnostics.propensity_fit import Shown
+from rebandit.diagnostics.propensity_fit import Assignments
 from rebandit.readers.spelling import key
 
 Columns = Sequence[tuple[str, Floats]]
@@ -36,11 +36,13 @@ def event_counts(columns: Columns) -> Iterator[str]:
             )
 
 
-def unnamed_propensities(columns: Columns, shown: Shown, misfits: bool) -> Iterator[str]:
-    """Columns that, as propensities, make the arms fit. Without `misfits`, the name must agree."""
+def unnamed_propensities(
+    columns: Columns, shown: Assignments, any_deviation: bool
+) -> Iterator[str]:
+    """Columns that fit as propensities. Without `any_deviation`, the name must say so too."""
     for name, values in columns:
         named = _PROPENSITY.fullmatch(key(name))
-        if values.min() <= 0 or not (misfits or named):
+        if values.min() <= 0 or not (any_deviation or named):
             continue
         # An item's price or rank fits a short log by chance too easily.
         if (
@@ -74,25 +76,25 @@ def arm_descriptions(columns: Columns, actions: Indices) -> Iterator[str]:
 
 
 def later_outcomes(columns: Columns, actions: Indices, rewards: Floats) -> Iterator[str]:
-    """Columns that tell the reward, whichever arm was shown."""
+    """Columns that predict the reward, whichever arm was shown."""
     if len(rewards) < 2 * _FEWEST_EVENTS or np.ptp(rewards) == 0:
         return
     rewarded, scaled = rewards > rewards.min(), _centred(rewards)
     for name, values in columns:
         own = _centred(values)
-        tells = abs(own @ scaled) > _CLOSE_CORRELATION * np.sqrt((own @ own) * (scaled @ scaled))
+        leaks = abs(own @ scaled) > _CLOSE_CORRELATION * np.sqrt((own @ own) * (scaled @ scaled))
         # Values that only rewarded events have, such as the amount of a purchase after a click.
         for beyond in (values > values[~rewarded].max(), values < values[~rewarded].min()):
             count = np.count_nonzero(beyond)
             many = count >= max(_FEWEST_EVENTS, _MORE_THAN_A_TAIL * rewarded.sum())
             sure = many and rewarded.mean() ** count < _BEYOND_CHANCE
-            tells |= sure and np.ptp(actions[beyond]) > 0
-        if tells:
+            leaks |= sure and np.ptp(actions[beyond]) > 0
+        if leaks:
             yield name
 
 
-def _fits(shown: Shown) -> bool:
-    """Surely so: the weights must be even enough for a misfit to show."""
+def _fits(shown: Assignments) -> bool:
+    """Whether the arms fit these weights. They must be even enough to show a deviation."""
     total, squares, offers = shown.sums(groups.whole(len(shown.actions)))
     allowed = 4 * np.sqrt(squares) + 0.02 * offers
     precise = np.sqrt(squares.sum()) < 0.1 * offers.sum()

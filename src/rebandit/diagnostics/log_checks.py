@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 from rebandit.checks import Floats
 from rebandit.diagnostics import groups, leakage
 from rebandit.diagnostics.propensity_fit import (
-    Misfit,
-    Shown,
-    misfits,
+    Assignments,
+    Deviation,
+    deviations,
     most_skewed_arm,
     uniform_counts,
 )
@@ -23,11 +23,11 @@ _SHARES = "give the arms' shares to assume_propensities (--shares)"
 
 @dataclass(frozen=True, eq=False)
 class Diagnostics:
-    """The `warnings`, and how far they reach.
+    """The `warnings` about a log, and which estimates they affect.
 
-    A log is `unsound` if it tells the value of no policy, and `leaks` if it tells that of none that
-    reads the context. It `lacks` arms if some events could not get them. `ratios` are given if the
-    arms have other shares than stated: each arm's, as a multiple of the stated one.
+    If `unidentified`, the log tells the value of no policy; with `leakage`, of none that reads the
+    context. If `positivity_violated`, some events could not get some arms. `ratios` are given if
+    the arms have other shares than stated: each arm's, as a multiple of the stated one.
     """
 
     warnings: tuple[str, ...]
@@ -53,7 +53,7 @@ def _check(log: Log) -> Diagnostics:
     events, columns = sample_columns(log)
     if counts := tuple(leakage.event_counts(columns)):
         return Diagnostics(counts, unidentified=True)
-    shown = Shown.at(log, events)
+    shown = Assignments.at(log, events)
     later = list(leakage.later_outcomes(columns, shown.actions, log.rewards[events]))
     # An outcome depends on the arm whatever the logging policy did.
     columns = [(name, values) for name, values in columns if name not in later]
@@ -61,13 +61,15 @@ def _check(log: Log) -> Diagnostics:
     if log.propensities is None:
         named = tuple(leakage.unnamed_propensities(columns, shown, bool(found.warnings)))
         found = Diagnostics(named, unidentified=True) if named else found
-    return replace(found, warnings=(*found.warnings, *map(_leak, later)), leakage=bool(later))
+    return replace(
+        found, warnings=(*found.warnings, *map(_outcome_leakage, later)), leakage=bool(later)
+    )
 
 
-def _check_logging(log: Log, shown: Shown, columns: leakage.Columns) -> Diagnostics:
+def _check_logging(log: Log, shown: Assignments, columns: leakage.Columns) -> Diagnostics:
     """Whether the arms fit their propensities: overall, given the context, and through time."""
     uniform, size, found = log.propensities is None, len(shown.actions), Diagnostics(())
-    too_often, too_seldom = misfits(shown, [groups.whole(size)])
+    too_often, too_seldom = deviations(shown, [groups.whole(size)])
     skewed = most_skewed_arm(log) if uniform else None
     if too_often or skewed is not None or (too_seldom and uniform):
         ratios = shown.ratios()
@@ -76,33 +78,36 @@ def _check_logging(log: Log, shown: Shown, columns: leakage.Columns) -> Diagnost
         offered = shown.offered.multiply(ratios > 0).tocsr()
         shown = replace(shown, weights=shown.weights / ratios[shown.actions], offered=offered)
         too_seldom = None
-    favoured, denied = misfits(shown, groups.by_context(columns))
+    favoured, denied = deviations(shown, groups.by_context(columns))
     if unexplained := favoured or (denied if uniform else None):
         names = list(leakage.arm_descriptions(columns, shown.actions))
         return Diagnostics(
-            (_gives_arm_away(names) if names else _by_context(log, unexplained),), unidentified=True
+            (_arm_leakage(names) if names else _confounding(log, unexplained),), unidentified=True
         )
-    if lack := max(filter(None, (too_seldom, denied)), default=None):
-        return replace(
-            found, warnings=(*found.warnings, _lack(log, lack)), positivity_violated=True
-        )
-    at_times, lack = misfits(shown, [groups.by_time(size)])
-    if changing := at_times or lack:
+    if deficit := max(filter(None, (too_seldom, denied)), default=None):
         return replace(
             found,
-            warnings=(*found.warnings, _by_time(log, changing)),
-            positivity_violated=bool(lack),
+            warnings=(*found.warnings, _positivity_violation(log, deficit)),
+            positivity_violated=True,
+        )
+    at_times, deficit = deviations(shown, [groups.by_time(size)])
+    if changing := at_times or deficit:
+        return replace(
+            found,
+            warnings=(*found.warnings, _changing_shares(log, changing)),
+            positivity_violated=bool(deficit),
         )
     return found
 
 
-def _wrong_shares(log: Log, misfit: Misfit | None, skewed: int | None) -> str:
-    if misfit and log.propensities is not None:
+def _wrong_shares(log: Log, deviation: Deviation | None, skewed: int | None) -> str:
+    if deviation and log.propensities is not None:
         return (
-            f"The estimate is BIASED on this log: {_shown(log, misfit)} as its propensities say. "
-            f"Mend the propensity column, or else {_SHARES} or {_ESTIMATE}."
+            f"The estimate is BIASED on this log: {_describe(log, deviation)} as its "
+            f"propensities say. Correct the propensity column, or else {_SHARES} or "
+            f"{_ESTIMATE}."
         )
-    arm = misfit.arm if misfit and skewed is None else skewed or 0
+    arm = deviation.arm if deviation and skewed is None else skewed or 0
     return (
         "The estimate is BIASED on this log: its arms were not shown uniformly "
         f"(arm {log.arm_names[arm]} {log._arm_counts[arm]:,} times, where uniform logging "
@@ -111,7 +116,7 @@ def _wrong_shares(log: Log, misfit: Misfit | None, skewed: int | None) -> str:
     )
 
 
-def _gives_arm_away(names: list[str]) -> str:
+def _arm_leakage(names: list[str]) -> str:
     return (
         f"The estimate is BIASED on this log: the arm shown can be read off "
         f"{', '.join(map(repr, names[:5]))}. If such a column describes the item shown, "
@@ -120,7 +125,7 @@ def _gives_arm_away(names: list[str]) -> str:
     )
 
 
-def _by_context(log: Log, misfit: Misfit) -> str:
+def _confounding(log: Log, deviation: Deviation) -> str:
     stated = (
         "uniform logging does not allow"
         if log.propensities is None
@@ -128,37 +133,38 @@ def _by_context(log: Log, misfit: Misfit) -> str:
     )
     return (
         "The estimate is BIASED on this log: the arm depends on the context in a way that "
-        f"{stated} ({_shown(log, misfit)} as it should be). If the column describes the item "
+        f"{stated} ({_describe(log, deviation)} as it should be). If the column describes the item "
         f"shown or follows from it, {_IGNORE}. Otherwise add the true propensities or "
-        f"pools, or {_ESTIMATE}. If a rule chose the arms with no exploration, nothing can mend "
+        f"pools, or {_ESTIMATE}. If a rule chose the arms with no exploration, nothing can repair "
         "the log."
     )
 
 
-def _leak(name: str) -> str:
+def _outcome_leakage(name: str) -> str:
     return (
-        f"Column {name!r} tells the reward whichever arm was shown, so it looks like a later "
-        f"outcome, which a policy would not know in time. If it is one, {_IGNORE}."
+        f"Column {name!r} predicts the reward whichever arm was shown, so it looks like leakage: a "
+        f"later outcome, which a policy would not know when it chooses. If it is one, {_IGNORE}."
     )
 
 
-def _lack(log: Log, misfit: Misfit) -> str:
+def _positivity_violation(log: Log, deviation: Deviation) -> str:
     return (
-        f"Some events had little or no chance of some arms: {_shown(log, misfit)} as the "
-        "propensities call for. The log cannot tell what an arm earns where it is never shown. If "
-        "it was not on offer, add a pool column (--pool); else log with exploration."
+        "Some events had little or no chance of some arms (a positivity violation): "
+        f"{_describe(log, deviation)} as the propensities imply. The log cannot tell what an arm "
+        "earns where it is never shown. If it was not on offer, add a pool column (--pool). "
+        "Otherwise log with more exploration."
     )
 
 
-def _by_time(log: Log, misfit: Misfit) -> str:
+def _changing_shares(log: Log, deviation: Deviation) -> str:
     return (
-        f"The arms' shares change along the log: {_shown(log, misfit)} as it should be, which "
-        "biases the estimate. If the rows are sorted by arm, put them in order of time. If arms "
-        "came and went, add a pool column (--pool). Otherwise add the true propensities, or "
+        f"The arms' shares change along the log: {_describe(log, deviation)} as it should be, "
+        "which biases the estimate. If the rows are sorted by arm, put them in order of time. If "
+        "arms came and went, add a pool column (--pool). Otherwise add the true propensities, or "
         f"{_ESTIMATE}."
     )
 
 
-def _shown(log: Log, misfit: Misfit) -> str:
-    arm = log.arm_names[misfit.arm]
-    return f"{misfit.where}, arm {arm} is shown {misfit.ratio:.2f} times as often"
+def _describe(log: Log, deviation: Deviation) -> str:
+    arm = log.arm_names[deviation.arm]
+    return f"{deviation.where}, arm {arm} is shown {deviation.ratio:.2f} times as often"

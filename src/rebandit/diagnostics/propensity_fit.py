@@ -26,7 +26,7 @@ _NOTABLE = 0.05
 _SIGNIFICANCE, _NOTABLE_SKEW = 3e-7, 0.1
 
 
-class Misfit(NamedTuple):
+class Deviation(NamedTuple):
     """An arm is shown `ratio` times as often as stated, `where`. `evidence` is −ln of a p-value."""
 
     evidence: float
@@ -36,7 +36,7 @@ class Misfit(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Shown:
+class Assignments:
     """Some events' arms and portions, the pools, and one over each event's propensity."""
 
     actions: Indices
@@ -45,7 +45,7 @@ class Shown:
     weights: Floats
 
     @classmethod
-    def at(cls, log: Log, events: Offsets) -> "Shown":
+    def at(cls, log: Log, events: Offsets) -> "Assignments":
         portions = portions_at(log.pools, events)
         if log.propensities is None:
             weights = np.diff(log.pools.offsets)[portions].astype(float)
@@ -72,9 +72,11 @@ class Shown:
         return np.divide(total, offers, out=np.ones_like(total), where=offers > 0)[0]
 
 
-def misfits(shown: Shown, family: Iterable[Groups]) -> tuple[Misfit | None, Misfit | None]:
-    """The surest excess of an arm in any of the groups, and the surest lack, if beyond doubt."""
-    surest: list[Misfit | None] = [None, None]
+def deviations(
+    shown: Assignments, family: Iterable[Groups]
+) -> tuple[Deviation | None, Deviation | None]:
+    """The most significant excess of an arm in any group, and likewise deficit, or None."""
+    strongest: list[Deviation | None] = [None, None]
     tests, heaviest = 0, shown.weights.max()
     for by in family:
         total, squares, offers = shown.sums(by)
@@ -89,13 +91,15 @@ def misfits(shown: Shown, family: Iterable[Groups]) -> tuple[Misfit | None, Misf
             (excess * (ratios > 1 + _NOTABLE), evidence * (ratios < 1 - _NOTABLE))
         ):
             group, arm = divmod(int(scores.argmax()), scores.shape[1])
-            best = surest[side]
+            best = strongest[side]
             if best is None or scores[group, arm] > best.evidence:
-                surest[side] = Misfit(
-                    scores[group, arm], arm, float(ratios[group, arm]), by.words[group]
+                strongest[side] = Deviation(
+                    scores[group, arm], arm, float(ratios[group, arm]), by.descriptions[group]
                 )
     needed = math.log(max(tests, 1) / _FALSE_ALARMS)
-    too_often, too_seldom = (each if each and each.evidence > needed else None for each in surest)
+    too_often, too_seldom = (
+        each if each and each.evidence > needed else None for each in strongest
+    )
     return too_often, too_seldom
 
 
@@ -107,7 +111,7 @@ def uniform_counts(log: Log) -> Floats:
 
 
 def most_skewed_arm(log: Log) -> int | None:
-    """The arm furthest from uniform logging, if the counts depart from it surely and notably."""
+    """The arm furthest from uniform logging, if the deviation is significant and large."""
     expected = uniform_counts(log)
     offered = np.flatnonzero(expected)
     terms = (log._arm_counts - expected)[offered] ** 2 / expected[offered]

@@ -24,7 +24,8 @@ def cross_fitted_propensities(log: Log, seed: int) -> Floats:
     if len(log) < _FEWEST_EVENTS or log.n_arms > MOST_ARMS:
         raise InputError(
             f"estimating propensities takes at least {_FEWEST_EVENTS} events and at most "
-            f"{MOST_ARMS} arms, not {len(log):,} and {log.n_arms:,}. Give the arms' shares."
+            f"{MOST_ARMS} arms, not {len(log):,} and {log.n_arms:,}. Give the arms' shares "
+            "instead (--shares)."
         )
     order = seeds.generator(seed, "folds").permutation(len(log))
     model = _Softmax(log, order[: _MOST_VALUES // _MOST_COLUMNS])
@@ -36,15 +37,15 @@ def cross_fitted_propensities(log: Log, seed: int) -> Floats:
     for penalty in _PENALTIES:
         fits[penalty] = start = model.fit(training[0], penalty, start)
     penalty = max(
-        fits, key=lambda each: model.log_chances(fits[each], folds[0][: model.block]).sum()
+        fits, key=lambda each: model.log_probabilities(fits[each], folds[0][: model.block]).sum()
     )
     found = np.empty(len(log))
     for own, others in zip(folds, training, strict=True):
         weights = model.fit(others, penalty, None)
         for first in range(0, len(own), model.block):
             block = own[first : first + model.block]
-            found[block] = np.exp(model.log_chances(weights, block))
-    # An arm that was shown had some chance, whatever the other folds make of it.
+            found[block] = np.exp(model.log_probabilities(weights, block))
+    # An arm that was shown had a positive probability, whatever the other folds make of it.
     return found.clip(1 / len(log), 1)
 
 
@@ -69,31 +70,31 @@ class _Softmax:
         self.block = _MOST_VALUES // max(self._size, log.n_arms)
 
     def fit(self, events: Offsets, penalty: float, start: Floats | None) -> Floats:
-        rows, barred = self._rows(events), self._barred(events)
+        rows, pool_mask = self._rows(events), self._pool_mask(events)
         shown, shape = (
             (np.arange(len(events)), self._log.actions[events]),
             (self._size, self._log.n_arms),
         )
         # The arms' own levels are all but free.
         penalties = np.r_[0.01, np.full(self._size - 1, penalty)][:, None]
-        # In these units the loss bends about alike in every direction, which L-BFGS needs.
+        # In these units the loss has similar curvature in every direction, which L-BFGS needs.
         units = 1 / np.sqrt(penalties + np.square(rows).sum(axis=0)[:, None] / self._log.n_arms)
 
         def loss(flat: Floats) -> tuple[float, Floats]:
             weights = flat.reshape(shape) * units
-            logs = log_softmax(rows @ weights + barred, axis=1)
-            misses = np.exp(logs)
-            misses[shown] -= 1
+            logs = log_softmax(rows @ weights + pool_mask, axis=1)
+            residuals = np.exp(logs)
+            residuals[shown] -= 1
             value = (penalties * weights**2).sum() / 2 - logs[shown].sum()
-            return value, ((rows.T @ misses + penalties * weights) * units).ravel()
+            return value, ((rows.T @ residuals + penalties * weights) * units).ravel()
 
         first = np.zeros(shape) if start is None else start / units
         options = {"maxiter": _MOST_STEPS, "ftol": 1e-7}
         best = minimize(loss, first.ravel(), jac=True, method="L-BFGS-B", options=options)
         return best.x.reshape(shape) * units
 
-    def log_chances(self, weights: Floats, events: Offsets) -> Floats:
-        logs = log_softmax(self._rows(events) @ weights + self._barred(events), axis=1)
+    def log_probabilities(self, weights: Floats, events: Offsets) -> Floats:
+        logs = log_softmax(self._rows(events) @ weights + self._pool_mask(events), axis=1)
         return logs[np.arange(len(events)), self._log.actions[events]]
 
     def _columns(self, events: Offsets) -> Floats:
@@ -101,13 +102,13 @@ class _Softmax:
 
     def _rows(self, events: Offsets) -> Floats:
         columns = self._columns(events)[:, self._varying]
-        straight = ((columns - self._centres) / self._scales).clip(
+        linear = ((columns - self._centres) / self._scales).clip(
             -_MOST_DEVIATIONS, _MOST_DEVIATIONS
         )
         steps = (columns[:, self._stepped] > self._edges) - 0.5
-        return np.column_stack([np.ones(len(events)), straight, steps])
+        return np.column_stack([np.ones(len(events)), linear, steps])
 
-    def _barred(self, events: Offsets) -> Floats:
+    def _pool_mask(self, events: Offsets) -> Floats:
         return np.where(
             self._offered[portions_at(self._log.pools, events)].toarray() > 0, 0.0, -np.inf
         )

@@ -15,14 +15,14 @@ _MOST_SPARSE_COLUMNS, _MOST_DENSE_COLUMNS = 128, 512
 _SIGMAS = 4
 
 
-class Sampled(NamedTuple):
+class Sample(NamedTuple):
     """The positions of the `events`, and by name each feature that varies among them."""
 
     events: Offsets
     columns: list[tuple[str, Floats]]
 
 
-def sample_columns(log: Log) -> Sampled:
+def sample_columns(log: Log) -> Sample:
     """Events are drawn at random, since a stride could fall in step with arms that take turns."""
     is_sparse = isinstance(log.contexts, SparseContexts)
     width = min(log.n_features, _MOST_SPARSE_COLUMNS if is_sparse else _MOST_DENSE_COLUMNS)
@@ -34,7 +34,7 @@ def sample_columns(log: Log) -> Sampled:
     features = commonest_features(contexts, width)
     rows = dense_columns(contexts, features)
     named = zip((log.feature_names[at] for at in features), rows.T.copy(), strict=True)
-    return Sampled(events, [(name, values) for name, values in named if np.ptp(values) > 0])
+    return Sample(events, [(name, values) for name, values in named if np.ptp(values) > 0])
 
 
 def spread_events(n_events: int, size: int, rng: np.random.Generator) -> Offsets:

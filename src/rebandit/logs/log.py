@@ -1,6 +1,7 @@
 """A log of bandit events."""
 
 from collections.abc import Hashable, Sequence
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +16,6 @@ from rebandit.logs import contexts as context_forms
 from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.coding import Coding
 from rebandit.logs.contexts import SparseContexts
-from rebandit.logs.origins import as_clusters, as_times
 from rebandit.logs.pools import (
     Pools,
     PoolsLike,
@@ -129,8 +129,8 @@ class Log:
         self.n_features: int = self.contexts.shape[1]
         self.propensities = _checked_propensities(propensities, len(self))
         self.arm_features = as_arm_features(arm_features, self.n_arms)
-        self.times = None if times is None else as_times(times, len(self))
-        self.clusters = None if clusters is None else as_clusters(clusters, len(self))
+        self.times = None if times is None else _checked_times(times, len(self))
+        self.clusters = None if clusters is None else _checked_clusters(clusters, len(self))
         self.arm_names = _names("arm_names", arm_names, range(self.n_arms))
         self.feature_names = _names(
             "feature_names", feature_names, [f"x{index}" for index in range(self.n_features)]
@@ -313,3 +313,34 @@ def offered_arms(log: Log) -> Any:
 
     _, offsets, arms = log.pools
     return sparse.csr_array((np.ones(len(arms)), arms, offsets), (len(offsets) - 1, log.n_arms))
+
+
+def _checked_times(times: ArrayLike, n_events: int) -> Floats:
+    """Numbers as they are, and dates as seconds since 1970."""
+    given = np.asarray(times)
+    if given.dtype.kind == "O" and all(isinstance(each, datetime) for each in given.flat):
+        given = np.array([each.timestamp() for each in given.flat])
+    if given.dtype.kind == "M":
+        given = (given - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    values = checks.finite_array("times", given, ("events",))
+    checks.same_length(actions=n_events, times=len(values))
+    return values
+
+
+def _checked_clusters(clusters: ArrayLike, n_events: int) -> Indices:
+    """Any labels, as numbers from 0."""
+    labels = np.asarray(clusters)
+    if labels.ndim != 1:
+        raise InputError(f"clusters must have shape (events), not {labels.shape}")
+    checks.same_length(actions=n_events, clusters=len(labels))
+    if labels.dtype.kind in "OfM":
+        labels = labels.astype(str)
+        if (missing := np.isin(labels, ("nan", "None", "NaT", "<NA>"))).any():
+            raise InputError(f"clusters[{missing.argmax()}] is missing: every event needs a label")
+    return checks.frozen(np.unique(labels, return_inverse=True)[1], np.int32)
+
+
+def cluster_sums(values: Floats, clusters: Indices | Offsets) -> Floats:
+    """The events' values, or rows of values, summed within each cluster that has any."""
+    order = np.argsort(clusters, kind="stable")
+    return np.add.reduceat(values[order], np.flatnonzero(np.diff(clusters[order], prepend=-1)))

@@ -108,7 +108,9 @@ def merge_stores(
                 return
             log = open_store(source)
             if log.feature_names != features:
-                raise InputError(f"{source} has other features than {sources[0]}: merge like logs")
+                raise InputError(
+                    f"{source} has other features than {sources[0]}, so they cannot be merged"
+                )
             notes.extend(log.notes)
             warnings.extend(log.warnings)
             for piece in _pieces(log if len(log) <= room else log[: int(room)]):
@@ -187,7 +189,10 @@ class _Writer:
             )
         self.layouts.add(tuple(arrays))
         if len(self.layouts) > 1:
-            raise InputError("logs can be merged only if alike in sparsity and in what they hold")
+            raise InputError(
+                "logs can be merged only if all are sparse or all dense, "
+                "and all hold the same of propensities, times and clusters"
+            )
         for name, values in arrays.items():
             self._put(name, values)
 

@@ -1,1 +1,1 @@
-"""A reader for each format of log."""
+"""Reading logs from files and DataFrames. `formats.py` lists the formats."""

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from rebandit._utils.files import PathLike
 from rebandit.logs.log import Log
+from rebandit.readers.delimited import open_delimited
 from rebandit.readers.spelling import key
 from rebandit.readers.tables.assemble import assemble
-from rebandit.readers.tables.delimited import open_delimited
 from rebandit.readers.tables.source import Options, Table
 
 # The slot is known before the item is chosen, so each row is an event with its slot as a category.

@@ -12,14 +12,12 @@ import numpy as np
 from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
-from rebandit.readers.formats import READERS, read_table
+from rebandit.readers.formats import open_table, read_path, read_table
+from rebandit.readers.frames import frame_table, is_frame
 from rebandit.readers.open_bandit import ITEM_CATEGORIES, ITEMS_FILE, LAYOUT
 from rebandit.readers.spelling import key
-from rebandit.readers.tables.cells import numbers
-from rebandit.readers.tables.files import open_table
-from rebandit.readers.tables.frames import frame_table, is_frame
+from rebandit.readers.tables.cells import decimal_marks, numbers
 from rebandit.readers.tables.items import with_items
-from rebandit.readers.tables.kinds import decimal_marks
 from rebandit.readers.tables.source import Options, Table
 
 
@@ -75,7 +73,7 @@ def read_log(
     item_columns : list of str
         Or the log's own columns that describe the item shown.
     decimal : "." or ",", optional
-        For a file that leaves it in doubt.
+        The decimal mark, for a file in which it is ambiguous.
     scale : bool
         Give numeric features mean 0 and variance 1.
     sort_by_time : bool
@@ -148,7 +146,7 @@ def _read_events(source: Any, options: Options, progress: bool) -> Log:
     if is_frame(source):
         return read_table(frame_table(source), options)
     with _existing(source) as path:
-        return next(each for each in READERS if each.knows(path)).read(path, options, progress)
+        return read_path(path, options, progress)
 
 
 def _with_open_bandit_items(log: Log, source: Any) -> Log:

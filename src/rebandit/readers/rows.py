@@ -12,7 +12,7 @@ from rebandit.errors import InputError
 from rebandit.logs.coding import Coded, Coding
 from rebandit.logs.labels import label
 from rebandit.readers import spelling
-from rebandit.readers.entries import entries, is_nested, parsed
+from rebandit.readers.spelling import entries, is_nested, parsed
 
 _ABSENT = object()
 

@@ -10,8 +10,7 @@ from rebandit._utils import seeds
 from rebandit._utils.parallel import announce_if_long, progress_bar
 from rebandit.checks import Floats, Indices, Offsets
 from rebandit.errors import InputError
-from rebandit.logs.log import Log
-from rebandit.logs.origins import cluster_sums
+from rebandit.logs.log import Log, cluster_sums
 from rebandit.reward_models.change_points import PiecewiseRegression, find_change_points
 from rebandit.reward_models.features import Features, RadialBasisFeatures, TimeVaryingFeatures
 from rebandit.reward_models.regression import Linear, Probit

@@ -13,11 +13,11 @@ import numpy as np
 
 from rebandit import checks
 from rebandit._utils import seeds
+from rebandit._utils.yahoo_datasets import KINDS
 from rebandit.checks import Floats, Indices
 from rebandit.logs.contexts import Contexts, SparseContexts
 from rebandit.logs.log import Log
 from rebandit.logs.pools import from_portions, pool_of, portions, window
-from rebandit.readers.yahoo.detect import KINDS
 
 # From the data sets' descriptions.
 CLICK_RATE = 0.035

@@ -63,7 +63,8 @@ def _jobs(dataset: str, grid: Mapping[str, list[float]], real: bool) -> dict[str
 
 
 def _days(dataset: str, folder: str) -> dict[str, str]:
-    from rebandit.readers.yahoo.detect import KINDS, daily_files, day_of, kind_of
+    from rebandit._utils.yahoo_datasets import KINDS
+    from rebandit.readers.yahoo.detect import daily_files, day_of, kind_of
 
     try:
         files = daily_files(Path(folder).expanduser())

@@ -1,9 +1,13 @@
-"""`read_log` recognises the Open Bandit layout, Yahoo's files and a stored log."""
+"""`read_log` recognises the Open Bandit layout, Yahoo's files, a stored log and added formats."""
+
+from contextlib import contextmanager
 
 import pandas as pd
 import pytest
 
 import rebandit as rb
+from rebandit.readers import formats
+from rebandit.readers.frames import frame_table
 
 OPEN_BANDIT = """\
 ,timestamp,item_id,position,click,propensity_score,user_feature_0,user_feature_1,user_feature_2,\
@@ -43,3 +47,20 @@ def test_yahoo_file_its_folder_and_its_store(table_file, tmp_path, monkeypatch):
         assert (log.arm_names, log.n_features, log.rewards.tolist()) == ((900001, 900002), 136, [1])
     with pytest.raises(rb.InputError, match=r"--scale\) does not apply"):
         rb.read_log(path, scale=True)
+
+
+def test_a_new_table_format_needs_only_its_line_in_the_list(tmp_path, monkeypatch):
+    @contextmanager
+    def open_feather(path, options, progress):
+        yield frame_table(pd.read_feather(path))
+
+    def is_feather(path):
+        return path.is_file() and path.read_bytes().startswith(b"ARROW1")
+
+    added = formats.TableFormat(is_feather, open_feather, ("feather",))
+    monkeypatch.setattr(formats, "FORMATS", [added, *formats.FORMATS])
+    for day in (1, 2):
+        frame = pd.DataFrame({"shown": ["a", "b"], "click": [0, day]})
+        frame.to_feather(tmp_path / f"day{day}.feather")
+    assert rb.read_log(tmp_path / "day2.feather", arm="shown").rewards.tolist() == [0, 2]
+    assert rb.read_log(tmp_path, arm="shown").rewards.tolist() == [0, 1, 0, 2]

@@ -1,1 +1,1 @@
-"""A user's own table, one event a row: text, JSON, Parquet, a workbook or a DataFrame."""
+"""From a table of any format to a Log: roles, cells, features and bad rows."""

@@ -4,21 +4,22 @@ from typing import Any
 
 import numpy as np
 
+from rebandit._utils import seeds
 from rebandit.checks import LARGEST_VALUE, Floats
 from rebandit.logs.coding import Coding
 from rebandit.logs.labels import own_names
-from rebandit.logs.log import Log
-from rebandit.readers.spelling import in_order
+from rebandit.logs.log import Log, as_log
+from rebandit.readers.spelling import in_order, key
 from rebandit.readers.tables import guesses, times
-from rebandit.readers.tables.columns import Mask, Numbers
-from rebandit.readers.tables.counts import repeated, row_counts
+from rebandit.readers.tables.columns import Mask, Numbers, offered_pools
 from rebandit.readers.tables.features import build_features
 from rebandit.readers.tables.gather import Gathered, gather, good_rows
 from rebandit.readers.tables.items import with_item_columns
 from rebandit.readers.tables.nested import expand_nested
-from rebandit.readers.tables.offers import offered_pools
-from rebandit.readers.tables.roles import assign_roles
+from rebandit.readers.tables.roles import TOTALS, TRIALS, assign_roles
 from rebandit.readers.tables.source import Options, Table, listed, option
+
+_MOST_EVENTS, _MOST_VALUES = 10**8, 10**9
 
 
 def assemble(table: Table, options: Options) -> Log:
@@ -26,7 +27,7 @@ def assemble(table: Table, options: Options) -> Log:
     expand_nested(table, options)
     found = gather(table, assign_roles(table, options), options)
     good = good_rows(found, options.drop_bad_rows)
-    if (counts := row_counts(found, good)) is not None:
+    if (counts := _row_counts(found, good)) is not None:
         good &= counts > 0
     readings = times.readings(found.times, good) if found.times else []
     order = _order_in_time(found, readings, good, options.sort_by_time)
@@ -38,7 +39,9 @@ def assemble(table: Table, options: Options) -> Log:
         pools = offered_pools(found.of("pool").codes(rows), found.offered, arms)
     propensities = _propensities(found, good, rows)
     features = build_features(table, found.features, good, order, options.scale)
-    traits = build_features(table, found.items, good, order, options.scale) if found.items else None
+    arm_features = (
+        build_features(table, found.items, good, order, options.scale) if found.items else None
+    )
     guesses.check_slates(table, found.roles.taken["arm"], arms)
     guesses.check_labels(table, found.roles.taken["arm"], arms)
     log = Log(
@@ -55,10 +58,10 @@ def assemble(table: Table, options: Options) -> Log:
         warnings=found.warnings,
         _coding=features.coding,
     )
-    if traits is not None:
-        log = with_item_columns(log, table, traits)
+    if arm_features is not None:
+        log = with_item_columns(log, table, arm_features)
     if counts is not None:
-        log = repeated(log, counts[rows], found, options.count is None)
+        log = _expand_counts(log, counts[rows], found, options.count is None)
     if options.cost is not None:
         log = log._replace(rewards=0.0 - log.rewards)
     return log
@@ -89,11 +92,11 @@ def _propensities(found: Gathered, good: Mask, rows: Any) -> Floats | None:
         fault = f"the propensity is {values[row]:.10g}"
         if np.isnan(values[row]):
             is_first = row == np.isnan(values).argmax()
-            fault = found.of("propensity").fault() if is_first else "the value is no number"
+            fault = found.of("propensity").fault() if is_first else "the value is not a number"
         raise found.table.error(
             f"{fault}, but every event needs a propensity above 0 and at most 1 "
-            f"({bad.sum():,} of {len(bad):,} rows have none). Mend the column or, if logging was "
-            f"uniform, leave it out with {option('ignore')}.",
+            f"({bad.sum():,} of {len(bad):,} rows have none). Correct the column or, if logging "
+            f"was uniform, leave it out with {option('ignore')}.",
             found.place(row),
             found.roles.taken["propensity"],
         )
@@ -147,14 +150,16 @@ def _notes(found: Gathered, coding: Coding, options: Options) -> list[str]:
         notes.append("No propensities: logging is taken to be uniform over the arms on offer.")
     if "time" in roles.taken:
         use = "are sorted by it" if options.sort_by_time else "keep the table's order"
-        notes.append(f"Time: column {table.title(roles.taken['time'])}, no feature; events {use}.")
+        notes.append(
+            f"Time: column {table.title(roles.taken['time'])}, not a feature; events {use}."
+        )
     numeric = [repr(column.name) for column in coding.columns if column.levels is None]
     if numeric:
         treatment = "scaled to mean 0 and variance 1" if options.scale else "as given"
         notes.append(f"Numeric features, {treatment}: {listed(numeric, most=40)}.")
     if filled := [repr(column.name) for column in coding.columns if column.flagged]:
         notes.append(
-            f"Missing numbers get the mean, and set a feature that says so: {listed(filled)}."
+            f"Missing numbers get the mean, and a 0 or 1 feature marks them: {listed(filled)}."
         )
     for column in filter(lambda column: column.levels, coding.columns):
         shown = [
@@ -169,3 +174,71 @@ def _notes(found: Gathered, coding: Coding, options: Options) -> list[str]:
         titles = [table.title(at) for at, why in roles.left_out.items() if why == reason]
         notes.append(f"Left out ({reason}): {listed(titles, most=8)}.")
     return notes
+
+
+def _row_counts(found: Gathered, good: Mask) -> Floats | None:
+    """Each row's number of events, if the table says."""
+    if found.of("count") is None:
+        return None
+    counts, at = np.concatenate(found.of("count").chunks), found.roles.taken["count"]
+    if (bad := good & ((counts < 0) | (counts != counts.round()))).any():
+        cause = f"a count of events is a whole number from 0, not {counts[bad.argmax()]:g}."
+        raise found.table.error(cause, found.place(int(bad.argmax())), at)
+    if not 0 < (total := counts[good].sum()) <= _MOST_EVENTS:
+        cause = f"the counts add up to {total:,.0f} events, and must be from 1 to {_MOST_EVENTS:,}."
+        raise found.table.error(cause, column=at)
+    return counts
+
+
+def _expand_counts(log: Log, counts: Floats, found: Gathered, guessed: bool) -> Log:
+    """Every event by itself, shuffled within its time: they cannot have come in blocks."""
+    table, at, reward = found.table, found.roles.taken["count"], found.roles.taken["reward"]
+    if counts.sum() * min(log.n_features, len(found.features) * 64 + 1) > _MOST_VALUES:
+        raise table.error(
+            f"{counts.sum():,.0f} events of {log.n_features:,} features are over the limit of "
+            f"{_MOST_VALUES:,} values. Use fewer features.",
+            column=at,
+        )
+    sizes = counts.astype(np.int64)
+    rows = np.repeat(np.arange(len(log)), sizes)
+    rewards, meaning = log.rewards[rows], "which all get the row's reward"
+    clicks = _clicks(log.rewards, counts, key(table.columns[reward]), key(table.columns[at]))
+    if clicks is not None:
+        if ((clicks < 0) | (clicks > counts) | (clicks != clicks.round())).any():
+            raise table.error(
+                f"since {table.title(at)} counts events, this is read as each row's number of "
+                "clicks, but it is not always a whole number up to that count. A total of any "
+                "other reward hides how single events varied. Give each event its own row.",
+                column=reward,
+            )
+        within = np.arange(len(rows)) - np.repeat(sizes.cumsum() - sizes, sizes)
+        rewards = 1.0 * (within < clicks[rows])
+        meaning = f"and {table.title(reward)} gives their clicks"
+    order = seeds.generator(0, "counted rows").permutation(len(rows))
+    if sizes.max() == 1:
+        order.sort()
+    elif log.times is not None:
+        order = order[np.argsort(log.times[rows[order]], kind="stable")]
+    events = log[rows[order]]
+    events.rewards = rewards[order]
+    note = (
+        f"Column {table.title(at)} counts the events in each row, {meaning}. The events are put "
+        "in random order."
+    )
+    events.notes += (note,)
+    if guessed:
+        events.warnings += (
+            f"{note} That is a guess from the column's name. If it is right, name the column with "
+            f"{option('count')}. If the column is a feature, list it in {option('features')}.",
+        )
+    return as_log(events)
+
+
+def _clicks(rewards: Floats, counts: Floats, reward: str, count: str) -> Floats | None:
+    """Each row's clicks, if the names and values say that the reward is a total or a rate."""
+    trials, single = count in map(key, TRIALS), np.isin(rewards, (0, 1)).all()
+    if reward in TOTALS or (trials and not single and (rewards == rewards.round()).all()):
+        return rewards
+    if (trials or reward.endswith(("ctr", "rate"))) and not single:
+        return (rewards * counts).round() if 0 <= rewards.min() <= rewards.max() <= 1 else rewards
+    return None

@@ -1,10 +1,14 @@
-"""An Arrow column's cells, as numbers or as labels.
+"""An Arrow column's cells: what kind they are, and their values as numbers or labels.
 
 Arrow's `to_numpy` and its Python scalars import pandas, which takes longer than reading a small
 log. Nothing here uses them.
 """
 
-from typing import Any
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -13,12 +17,23 @@ from numpy.typing import NDArray
 
 from rebandit.checks import Floats, Indices
 from rebandit.logs.labels import label, tidy
-from rebandit.readers.spelling import TRUTH, number
+from rebandit.readers.spelling import TRUTH, is_missing, number
+from rebandit.readers.tables.source import Batch, Table, option
 
 _SAMPLE = 500
+Kind = Literal["numbers", "booleans", "categories", "times"]
+
+# An amount such as 5% or $3 is refused as a number, since nobody means it as a category.
+_UNITS = "%$€£¥ "
+_ADDRESS = re.compile(r"((25[0-5]|2[0-4]\d|1?\d?\d)(\.(?!$)|$)){4}")
+_DATE = re.compile(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d"
+    r"|\d\d?[ -][A-Za-z]{3,9}[ -]\d{2,4}|[A-Za-z]{3,9} \d\d?, \d{4})([ T]\d\d?:.*)?"
+    r"|\d\d?:\d\d:\d\d"
+)
 
 
-def numbers(array: Any, mark: str, truths: bool) -> Floats:
+def numbers(array: Any, mark: str, booleans: bool) -> Floats:
     """A column's cells as numbers, with NaN for each that is none."""
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
@@ -32,7 +47,7 @@ def numbers(array: Any, mark: str, truths: bool) -> Floats:
             except pa.ArrowInvalid:
                 continue
     codes, cells = distinct(array)
-    words = TRUTH if truths else {}
+    words = TRUTH if booleans else {}
     found = [words.get(str(cell).strip().lower(), number(cell, mark)) for cell in cells]
     return np.array(found)[codes]
 
@@ -83,3 +98,78 @@ def is_text_type(kind: Any) -> bool:
 def is_number_type(kind: Any) -> bool:
     tests = (pa.types.is_integer, pa.types.is_floating, pa.types.is_boolean, pa.types.is_decimal)
     return any(test(kind) for test in tests)
+
+
+def kind_of(array: Any) -> Kind:
+    """A column holds numbers if half its cells are numbers: the rest are then mistakes."""
+    kind = array.type
+    if is_number_type(kind) or pa.types.is_null(kind):
+        return "numbers"
+    if pa.types.is_temporal(kind):
+        return "times"
+    if not is_text_type(kind):
+        return "categories"
+    counts = Counter(cell for cell in sample(array) if not is_missing(cell))
+    counts = Counter({cell: n for cell, n in counts.items() if cell.lower().lstrip("-") != "inf"})
+    if counts and all(map(_ADDRESS.fullmatch, counts)):
+        return "categories"
+    words = {cell.lower() for cell in counts} - {"0", "1"}
+    if words and words <= TRUTH.keys():
+        return "booleans"
+    if 2 * sum(n for cell, n in counts.items() if _DATE.fullmatch(cell)) > counts.total():
+        return "times"
+    numeric = sum(n for cell, n in counts.items() if _values_by_mark(cell.strip(_UNITS)))
+    return "numbers" if 2 * numeric >= counts.total() else "categories"
+
+
+def decimal_marks(
+    table: Table, batch: Batch, columns: Iterable[int], given: str | None
+) -> dict[int, str]:
+    """Each column's decimal mark: as given, as its own cells show, or as the other columns' do."""
+    if given is not None:
+        return dict.fromkeys(columns, given)
+    votes: dict[int, Counter[str]] = {column: Counter() for column in columns}
+    ambiguous: dict[int, str] = {}
+    decisive = set()
+    for column in votes:
+        array = batch.columns[column]
+        if not is_text_type(array.type):
+            continue
+        for cell in set(sample(array.filter(pc.match_substring_regex(array, "[.,]")))):
+            readings = _values_by_mark(cell)
+            if len(readings) == 1:
+                votes[column].update(readings.keys())
+                # Groups of digits alone may be a code or a version, which says nothing of others.
+                if table.separator == ";" or next(iter(readings)) in cell:
+                    decisive.add(column)
+            elif len(set(readings.values())) == 2:
+                ambiguous[column] = min(cell, ambiguous.get(column, cell))
+    shown = {column: max(".,", key=tally.__getitem__) for column, tally in votes.items() if tally}
+    agreed = {shown[column] for column in decisive}
+    for column, cell in ambiguous.items():
+        # A point is a decimal point unless semicolons hint otherwise. In a CSV, commas group.
+        plain = not agreed and (table.separator != ";" if "." in cell else table.separator == ",")
+        if column not in shown and len(agreed) != 1 and not plain:
+            readings = _values_by_mark(cell)
+            raise table.error(
+                f"{cell!r} could be {readings['.']:g} or {readings[',']:g}. Give the decimal mark "
+                f"with {option('decimal')}.",
+                batch.places[
+                    [c and tidy(c) for c in batch.columns[column].to_pylist()].index(cell)
+                ],
+                column,
+            )
+    default = agreed.pop() if len(agreed) == 1 else "."
+    for column in ambiguous.keys() - shown.keys() if default == "," else ():
+        cell = ambiguous[column]
+        value = number(cell, ",")
+        table.warnings.append(
+            f"In column {table.title(column)}, {cell!r} is read as {value:g}, since "
+            f"other columns have decimal commas. To set the mark yourself, use {option('decimal')}."
+        )
+    return {column: shown.get(column, default) for column in votes}
+
+
+def _values_by_mark(cell: str) -> dict[str, float]:
+    found = {mark: number(cell, mark) for mark in ".,"}
+    return {mark: value for mark, value in found.items() if not math.isnan(value)}

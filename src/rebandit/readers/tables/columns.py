@@ -1,7 +1,10 @@
-"""Columns as they are gathered, batch by batch. Each knows which of its rows are unusable."""
+"""Columns of numbers, labels and pools, gathered batch by batch. Each knows its unusable rows."""
 
+import ast
 import mmap
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,6 +12,7 @@ from numpy.typing import NDArray
 
 from rebandit.checks import LARGEST_VALUE, Floats, Indices
 from rebandit.logs.labels import label
+from rebandit.logs.pools import Pools, from_arrays
 from rebandit.readers import spelling
 from rebandit.readers.tables import cells
 from rebandit.readers.tables.source import option
@@ -20,15 +24,15 @@ GAP = -np.inf
 class Numbers:
     """Finite numbers, and NaN in place of anything else. If it `fills`, a missing one is GAP."""
 
-    def __init__(self, mark: str, truths: bool, fills: bool = False) -> None:
+    def __init__(self, mark: str, booleans: bool, fills: bool = False) -> None:
         self.mark, self.fills = mark, fills
-        self.truths = truths
+        self.booleans = booleans
         self.chunks: list[Floats] = []
         self.first_bad_cell: str | None = None
         self.is_empty = True
 
     def add(self, array: Any) -> None:
-        values = cells.numbers(array, self.mark, self.truths)
+        values = cells.numbers(array, self.mark, self.booleans)
         bad = ~(np.abs(values) <= LARGEST_VALUE)
         if bad.any():
             values[bad] = np.nan
@@ -59,7 +63,7 @@ class Numbers:
         if abs(spelling.number(self.first_bad_cell, self.mark)) > LARGEST_VALUE:
             return f"{shown!r} is larger than {LARGEST_VALUE:g}"
         if np.isfinite(spelling.number(self.first_bad_cell, "." if self.mark == "," else ",")):
-            return f"{shown!r} lacks the decimal mark {self.mark!r} (see {option('decimal')})"
+            return f"{shown!r} lacks the decimal mark {self.mark!r}, which {option('decimal')} sets"
         return f"{shown!r} is not a finite number"
 
 
@@ -104,3 +108,59 @@ class Labels:
 
 
 Column = Numbers | Labels
+
+
+def pool_cell(cell: Any) -> Any:
+    """A tuple of labels, or text that is split once the arms are known."""
+    return cell if isinstance(cell, tuple) else label(cell)
+
+
+def pool_members(cell: str | tuple[str, ...], shown: Container[str]) -> list[str]:
+    """The arms of `a|b`, `a;b`, `a,b`, `a b` or `["a", "b"]`."""
+    if isinstance(cell, tuple):
+        return sorted(set(filter(None, cell)))
+    if cell in shown:
+        return [cell]
+    if cell[0] + cell[-1] in ("[]", "()", "{}"):
+        # Without a comma this is NumPy's way to print, whose strings Python would join.
+        with suppress(ValueError, SyntaxError, TypeError):
+            if "," in cell:
+                return pool_members(tuple(map(label, ast.literal_eval(cell))), shown)
+        cell = cell[1:-1].replace("' '", "'|'").strip()
+    separator = next((sign for sign in "|;," if sign in cell), None)
+    whole = separator is None and (cell in shown or cell.startswith(("'", '"')))
+    parts = [cell] if whole else cell.split(separator)
+    return pool_members(tuple(label(part.strip().strip("'\"")) for part in parts), shown)
+
+
+def not_on_offer(arms: Labels, pools: Labels, offered: list[list[str]]) -> Mask:
+    """The rows whose arm is missing from their own pool."""
+    stride = len(arms.code_of)
+    allowed = [
+        pool * stride + arms.code_of[name]
+        for pool, names in enumerate(offered)
+        for name in names
+        if name in arms.code_of
+    ]
+    shown, pool_codes = arms.codes(slice(None)), pools.codes(slice(None)).astype(np.int64)
+    return ~np.isin(pool_codes * stride + shown, allowed) & (shown >= 0) & (pool_codes >= 0)
+
+
+def offered_pools(codes: Indices, offered: list[list[str]], order: list[str]) -> Pools:
+    """Pools from each event's code into `offered`, with arms numbered as in `order`."""
+    rank_of = {name: rank for rank, name in enumerate(order)}
+    return coded_pools(codes, [[rank_of.get(name, -1) for name in names] for names in offered])
+
+
+def coded_pools(codes: Indices, offered: list[list[int]]) -> Pools:
+    """Pools from each event's code into a list of the different ones."""
+    distinct: dict[tuple[int, ...], int] = {}
+    pools = (tuple(sorted(arms)) for arms in offered)
+    codes = np.array([distinct.setdefault(pool, len(distinct)) for pool in pools])[codes]
+    starts = np.flatnonzero(np.diff(codes, prepend=-1))
+    bounds = np.cumsum([0, *map(len, distinct)])
+    sizes = np.diff(bounds)[codes[starts]]
+    offsets = np.concatenate([[0], np.cumsum(sizes)])
+    entries = np.repeat(bounds[codes[starts]] - offsets[:-1], sizes) + np.arange(offsets[-1])
+    arms = np.fromiter(chain.from_iterable(distinct), np.int32)[entries]
+    return from_arrays(np.append(starts, len(codes)), offsets, arms)

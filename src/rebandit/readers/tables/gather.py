@@ -7,12 +7,18 @@ from typing import Any
 import numpy as np
 
 from rebandit.logs.labels import EMPTY
-from rebandit.readers.entries import SHORTENED
-from rebandit.readers.spelling import category, is_missing, key
-from rebandit.readers.tables import guesses, kinds
-from rebandit.readers.tables.columns import Column, Labels, Mask, Numbers
+from rebandit.readers.spelling import SHORTENED, category, is_missing, key
+from rebandit.readers.tables import cells, guesses
+from rebandit.readers.tables.columns import (
+    Column,
+    Labels,
+    Mask,
+    Numbers,
+    not_on_offer,
+    pool_cell,
+    pool_members,
+)
 from rebandit.readers.tables.features import check_width
-from rebandit.readers.tables.offers import members, not_on_offer, pool_cell
 from rebandit.readers.tables.roles import Roles
 from rebandit.readers.tables.source import Batch, Options, Table, listed, option
 
@@ -81,7 +87,7 @@ def gather(table: Table, roles: Roles, options: Options) -> Gathered:
     _leave_out_useless(found)
     if found.of("pool") is not None:
         found.offered = [
-            members(cell, found.of("arm").code_of) for cell in found.of("pool").code_of
+            pool_members(cell, found.of("arm").code_of) for cell in found.of("pool").code_of
         ]
         for code, names in enumerate(found.offered):
             if "..." in names and "..." not in found.of("arm").code_of:
@@ -104,7 +110,7 @@ def good_rows(found: Gathered, drop: bool) -> Mask:
     table = found.table
     if first is not None and (not drop or bad.all()):
         row, at, fault = first
-        remedy = f"Mend it, or leave out such rows ({bad.sum():,} of {len(bad):,}) with "
+        remedy = f"Correct it, or leave out such rows ({bad.sum():,} of {len(bad):,}) with "
         remedy = "No row is usable" if bad.all() else remedy + option("drop_bad_rows")
         if at in found.features | found.items:
             missing = is_missing(found.columns[at].first_bad_cell)
@@ -131,19 +137,23 @@ def _new_columns(table: Table, roles: Roles, batch: Batch, options: Options) -> 
     if "cluster" in roles.taken:
         columns[roles.taken["cluster"]] = Labels()
     numeric = ("reward", "propensity", "count")
-    truths = {roles.taken[role]: role == "reward" for role in numeric if role in roles.taken}
+    allows_booleans = {
+        roles.taken[role]: role == "reward" for role in numeric if role in roles.taken
+    }
     for at in (*roles.features, *roles.items):
         sample = table.samples.get(table.columns[at], batch.columns[at])
-        kind = "categories" if at in roles.categorical else kinds.kind_of(sample)
-        if kind in ("numbers", "truths"):
-            truths[at] = kind == "truths"
+        kind = "categories" if at in roles.categorical else cells.kind_of(sample)
+        if kind in ("numbers", "booleans"):
+            allows_booleans[at] = kind == "booleans"
         elif kind == "times" and at not in roles.asked:
             guesses.leave_out(table, roles, at, "a time")
         else:
             columns[at] = Labels(category)
-    marks = kinds.decimal_marks(table, batch, truths, options.decimal)
-    fills = {at: options.fill_missing and at not in roles.taken.values() for at in truths}
-    return columns | {at: Numbers(marks[at], truths[at], fills[at]) for at in truths}
+    marks = cells.decimal_marks(table, batch, allows_booleans, options.decimal)
+    fills = {at: options.fill_missing and at not in roles.taken.values() for at in allows_booleans}
+    return columns | {
+        at: Numbers(marks[at], allows_booleans[at], fills[at]) for at in allows_booleans
+    }
 
 
 def _leave_out_useless(found: Gathered) -> None:
@@ -178,7 +188,7 @@ def _faults(found: Gathered) -> Iterator[tuple[int, Mask, str]]:
         yield taken["arm"], last, "this is a row of totals, not an event"
     for at, column in sorted(found.columns.items()):
         if at != taken.get("propensity"):
-            hint = ", as in a row of totals or units" * (column is arms)
+            hint = " (perhaps this is a row of totals or units)" * (column is arms)
             yield at, column.bad_rows(), column.fault() + hint
     if found.offered:
         outside = not_on_offer(arms, found.of("pool"), found.offered)

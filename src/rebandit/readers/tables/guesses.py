@@ -6,7 +6,7 @@ import unicodedata
 
 from rebandit.logs.labels import EMPTY
 from rebandit.readers.spelling import key, number
-from rebandit.readers.tables import cells, kinds
+from rebandit.readers.tables import cells
 from rebandit.readers.tables.roles import Roles
 from rebandit.readers.tables.source import Batch, Options, Table, option
 
@@ -16,8 +16,9 @@ _FEW_NUMBERS = 5
 def leave_out(table: Table, roles: Roles, at: int, reason: str) -> None:
     roles.left_out[at] = reason
     table.warnings.append(
-        f"Column {table.title(at)} is taken for {reason}, and left out. To keep it as categories, "
-        f"use {option('categorical')}; to agree, {option('ignore')}."
+        f"Column {table.title(at)} looks like {reason}, so it is left out of the features. To keep "
+        f"it as categories, name it with {option('categorical')}. To leave it out without this "
+        f"warning, name it with {option('ignore')}."
     )
 
 
@@ -26,11 +27,11 @@ def check_names(table: Table, roles: Roles, batch: Batch, options: Options) -> N
     for at, reason in list(roles.left_out.items()):
         array = batch.columns[at]
         if reason == "an identifier":
-            doubtful = 2 <= len(cells.distinct(array)[1]) <= len(array) // 2
+            uncertain = 2 <= len(cells.distinct(array)[1]) <= len(array) // 2
         else:
             stamp = key(table.columns[at]).endswith(("timestamp", "ts"))
-            doubtful = reason == "a time" and not stamp and kinds.kind_of(array) != "times"
-        if doubtful:
+            uncertain = reason == "a time" and not stamp and cells.kind_of(array) != "times"
+        if uncertain:
             leave_out(table, roles, at, reason)
     if "count" in roles.taken and options.count is None:
         counts = cells.numbers(batch.columns[at := roles.taken["count"]], ".", False)
@@ -46,8 +47,8 @@ def check_categories(table: Table, at: int, labels: list[str]) -> None:
     if words and numeric >= max(_FEW_NUMBERS, 2 * len(words)):
         table.warnings.append(
             f"Column {table.title(at)} holds {numeric:,} different numbers, but is taken as "
-            f"categories because of {words[0]!r}. If that means no value, leave those cells empty; "
-            f"to agree, use {option('categorical')}."
+            f"categories because of {words[0]!r}. If that marks a missing value, leave those cells "
+            f"empty. If they are categories, name the column with {option('categorical')}."
         )
 
 

@@ -30,11 +30,15 @@ def with_items(log: Log, table: Table, options: Options) -> Log:
     rows = {name: row for name, row, count in zip(names, means, counts, strict=True) if count}
     arms = list(map(label, log.arm_names))
     if missing := [repr(arm) for arm in arms if arm not in rows]:
-        raise table.error(f"it has no row for the log's arms {listed(missing, most=5)}.")
+        raise table.error(
+            f"it has no row for the log's arms {listed(missing, most=5)}. Add a row for each."
+        )
     unshown = {name: rows[name].tolist() for name in sorted(rows.keys() - set(arms))}
     notes = [*log.notes, f"The arms' features, from {table.name}: {_listed(features)}."]
     if unshown:
-        notes.append(f"{len(unshown):,} of its items are not in the log, and so are no arms of it.")
+        notes.append(
+            f"{len(unshown):,} of its items are not in the log, so they are not among its arms."
+        )
     return log._replace(
         arm_features=np.array([rows[arm] for arm in arms]),
         _catalogue=Catalogue(features.coding, unshown),
@@ -80,7 +84,7 @@ def _means(table: Table, features: Features, items: Indices, n_items: int) -> tu
     if varies.any():
         table.warnings.append(
             f"{features.coding.feature_names[varies.argmax()]!r} differs between the rows of one "
-            "item, which gets their mean."
+            "item, so the item gets their mean. If it does not describe the item, leave it out."
         )
     counts = np.bincount(items, minlength=n_items).astype(np.float64)
     return firsts + drifts / counts.clip(1)[:, None], counts

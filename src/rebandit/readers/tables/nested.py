@@ -1,19 +1,53 @@
-"""Columns of lists or records give way to a column for each of their entries."""
+"""Records whose keys may differ, as columns: for JSON, and for columns of lists or records."""
 
+import json
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 import pyarrow as pa
 
 from rebandit.errors import InputError
-from rebandit.readers.entries import entries, is_nested, is_tag, parsed
-from rebandit.readers.spelling import is_missing, key
+from rebandit.readers.spelling import entries, is_missing, is_nested, is_tag, key, parsed
 from rebandit.readers.tables import cells
-from rebandit.readers.tables.records import Record, Records
 from rebandit.readers.tables.roles import kept_whole
 from rebandit.readers.tables.source import Batch, Options, Table, option
+
+MOST_KEYS = 10_000
+Record = Iterable[tuple[str, Any]]
+
+
+class Records:
+    """Batches of records. `samples` has, for each key in order, the first array that holds it."""
+
+    def __init__(self, table: Table, remedy: str) -> None:
+        self._table, self._remedy = table, remedy
+        self._batches: deque[tuple[dict[str, Any], int]] = deque()
+        self.samples: dict[str, Any] = {}
+
+    def add(self, records: Iterable[Record], size: int) -> None:
+        by_key: dict[str, list[Any]] = {}
+        for row, record in enumerate(records):
+            for name, cell in record:
+                if name not in by_key:
+                    by_key[name] = [None] * size
+                    if len(by_key.keys() | self.samples.keys()) > MOST_KEYS:
+                        raise self._table.error(
+                            f"there are over {MOST_KEYS:,} keys, the limit. {self._remedy}"
+                        )
+                by_key[name][row] = cell
+        arrays = {name: _as_array(own) for name, own in by_key.items()}
+        self._batches.append((arrays, size))
+        for name, own in arrays.items():
+            if name not in self.samples or pa.types.is_null(self.samples[name].type):
+                self.samples[name] = own
+
+    def next_columns(self) -> list[Any]:
+        """The earliest batch, which is then forgotten, so that no row is held twice."""
+        pa.default_memory_pool().release_unused()
+        arrays, size = self._batches.popleft()
+        return [arrays[name] if name in arrays else pa.nulls(size) for name in self.samples]
 
 
 def expand_nested(table: Table, options: Options) -> None:
@@ -75,8 +109,8 @@ def _records(table: Table, batch: Batch, at: int) -> Iterator[Record]:
             raise table.error(f"{error}.", place, at) from None
         if not (is_nested(value) or is_missing(value)):
             raise table.error(
-                f"{str(cell)[:60]!r} is no list or record, as the other cells are. Mend it, or "
-                f"leave out the column with {option('ignore')}.",
+                f"{str(cell)[:60]!r} is not a list or record, unlike the other cells. Correct it, "
+                f"or leave out the column with {option('ignore')}.",
                 place,
                 at,
             )
@@ -92,3 +126,18 @@ def _widened(table: Table, batch: Batch, nested: dict[int, Records]) -> Batch:
         for name, array in zip(table.columns, chain.from_iterable(parts), strict=True)
     ]
     return Batch(columns, batch.places)
+
+
+def _as_array(values: list[Any]) -> Any:
+    """Numbers stay numbers. Anything else becomes the text that a CSV of it would hold."""
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds <= {bool} or kinds <= {int, float}:
+        try:
+            return pa.array(values)
+        except (pa.ArrowException, OverflowError):
+            pass
+    texts = (json.dumps(c, default=str) if is_nested(c) else c for c in values)
+    # JSON can spell half of a character, which no text may hold.
+    return pa.array(
+        [c if c is None else str(c).encode(errors="backslashreplace") for c in texts], pa.string()
+    )

@@ -71,8 +71,8 @@ def item_roles(table: Table, arm: str | None, options: Options) -> Roles:
     at = next((keys.index(key(name)) for name in names if key(name) in keys), None)
     if at is None:
         raise table.error(
-            f"no column names the items; the columns are {_all_titles(table)}. Call it as the "
-            "log calls its arm column."
+            f"no column names the items; the columns are {_all_titles(table)}. Give that "
+            "column the same name as the log's arm column."
         )
     roles = Roles({"arm": at})
     for setting in ("ignore", "categorical"):
@@ -109,14 +109,16 @@ def assign_roles(table: Table, options: Options) -> Roles:
         if (given := _named(options, role)) is not None:
             column = _find(table, str(given), role if getattr(options, role) else "cost")
             if column in {*roles.taken.values(), *roles.left_out, *roles.asked}:
-                raise table.error("two options name this column. Give it one use.", column=column)
+                raise table.error(
+                    "two options name this column. Remove it from one of them.", column=column
+                )
             roles.taken[role] = column
     for role in _NAMES:
         _take_usual_column(table, roles, role)
     if options.cost is None and key(table.columns[roles.taken["reward"]]) in _COSTS:
         table.warnings.append(
-            f"Column {table.title(roles.taken['reward'])} is taken as a reward, of which more is "
-            f"better. If less is better, name it with {option('cost')}."
+            f"Column {table.title(roles.taken['reward'])} is taken as the reward, so higher is "
+            f"better. If lower is better, name it with {option('cost')}."
         )
     if options.sort_by_time and "time" not in roles.taken:
         raise table.error(f"there is no time column to sort by. Name it with {option('time')}.")
@@ -161,7 +163,7 @@ def _take_usual_column(table: Table, roles: Roles, role: str) -> None:
             roles.taken[role] = matches[0]
         elif role == "reward" and (costs := [at for at, found in free if found in _COSTS]):
             raise table.error(
-                "no column is called reward or click. If this one is to be kept low, name it "
+                "no column is called reward or click. If this column is a cost, name it "
                 f"with {option('cost')}, which negates it.",
                 column=costs[0],
             )
@@ -175,8 +177,9 @@ def _take_usual_column(table: Table, roles: Roles, role: str) -> None:
         if column != roles.taken[role]:
             roles.left_out[column] = f"another {role} column"
             table.warnings.append(
-                f"Column {table.title(column)} is taken for a second {role} column, and left out. "
-                f"If it was known before the choice, name it among {option('features')}."
+                f"Column {table.title(column)} looks like a second {role} column, so it is left "
+                "out: as a feature it could give away the answer. If it was known before the arm "
+                f"was chosen, list it in {option('features')}."
             )
 
 
@@ -193,7 +196,10 @@ def _matches(table: Table, name: str) -> list[int]:
 def _find(table: Table, name: str, setting: str) -> int:
     found = _find_all(table, [name], setting)
     if len(found) > 1:
-        raise table.error(f"{option(setting)} names {name!r}, whose cells are lists or records.")
+        raise table.error(
+            f"{option(setting)} names {name!r}, whose cells are lists or records. "
+            "Name a column with one value in each cell."
+        )
     return found.pop()
 
 

@@ -15,9 +15,9 @@ from rebandit.logs.contexts import MOST_SPARSE_FEATURES, Contexts, SparseContext
 from rebandit.logs.labels import own_names
 from rebandit.logs.log import Log
 from rebandit.readers.spelling import in_order
+from rebandit.readers.tables.columns import coded_pools
 from rebandit.readers.tables.features import DENSE_UP_TO_BYTES
 from rebandit.readers.tables.items import MOST_VALUES
-from rebandit.readers.tables.offers import coded_pools
 from rebandit.readers.vw.events import Event, Offer
 
 _LONGEST_NAME, _MOST_DENSE_FEATURES = 60, 512
@@ -100,7 +100,7 @@ class LogBuilder:
         if count > MOST_ARMS or count * len(self._arm_keys) > MOST_VALUES:
             raise InputError(
                 f"there are {count:,} arms with {len(self._arm_keys):,} features, over the limit "
-                f"of {MOST_ARMS:,} arms or {MOST_VALUES:,} values. An arm is known by its "
+                f"of {MOST_ARMS:,} arms or {MOST_VALUES:,} values. An arm is identified by its "
                 "features: move those that change with the event to the shared ones"
             )
         return self._arms.setdefault(identity, len(self._arms))
@@ -142,7 +142,7 @@ class LogBuilder:
         notes = ["The reward is minus the cost. A constant feature is added."]
         if len(self._arm_keys) > 1:
             notes.append(
-                f"An arm is known by its features, of which there are {len(self._arm_keys) - 1:,}."
+                f"Arms are identified by their features, {len(self._arm_keys) - 1:,} in all."
             )
         if self._repeats:
             notes.append(
@@ -153,8 +153,8 @@ class LogBuilder:
 
     def _warnings(self, weights: Floats) -> list[str]:
         message = (
-            "The events were kept at different rates (pdrop). The propensities allow for that, but "
-            "the log's own mean reward and what a learner sees do not."
+            "The events were subsampled at different rates (pdrop). The propensities are corrected "
+            "for that, but the log's own mean reward and the events that a learner sees are not."
         )
         return [message] * bool(np.ptp(weights))
 
@@ -163,8 +163,8 @@ def _weighted(probabilities: Floats, weights: Floats) -> Floats:
     """An event of weight w counts as one of w times less probability. The weights average 1."""
     if not np.ptp(weights):
         return probabilities
-    shares = probabilities / weights
-    return np.minimum(shares * min(weights.mean(), 1 / shares.max()), 1.0)
+    scaled = probabilities / weights
+    return np.minimum(scaled * min(weights.mean(), 1 / scaled.max()), 1.0)
 
 
 def _seconds(time: str | None) -> float:

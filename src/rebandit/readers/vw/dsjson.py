@@ -27,7 +27,7 @@ def dsjson_event(lines: Lines) -> Event | None:
             return _event(record)
     except (json.JSONDecodeError, RecursionError):
         pass
-    raise MalformedError("this is no whole JSON object")
+    raise MalformedError("this is not a complete JSON object")
 
 
 def _event(record: dict[str, Any]) -> Event | None:
@@ -53,8 +53,8 @@ def _event(record: dict[str, Any]) -> Event | None:
     for place, arm in enumerate(arms):
         features, tag = _features(arm, "", {}), arm.get("_tag")
         offers.append(Offer(str(tag) if tag else None if features else place + 1, features))
-    cost, chance = record["_label_cost"], record.get("_label_probability")
-    outcome, time = (finite("_label_cost", cost), probability(chance)), record.get("Timestamp")
+    cost, propensity = record["_label_cost"], record.get("_label_probability")
+    outcome, time = (finite("_label_cost", cost), probability(propensity)), record.get("Timestamp")
     shared, weight = _features(context, "", {}), 1 / (1 - dropped)
     return Event(shared, offers, int(played), *outcome, False, weight, time and str(time))
 

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from rebandit._utils.parallel import progress_bar
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
-from rebandit.readers.tables.opening import head_text, open_text
-from rebandit.readers.tables.source import option
+from rebandit.readers.opening import head_text, open_text
+from rebandit.readers.tables.source import Options, option
 from rebandit.readers.vw.build import LogBuilder
 from rebandit.readers.vw.dsjson import dsjson_event, is_dsjson
 from rebandit.readers.vw.events import MalformedError
@@ -16,15 +15,18 @@ from rebandit.readers.vw.text import adf_event, cb_event, paragraphs, text_forma
 _PARSERS = {"cb": cb_event, "cb_adf": adf_event, "DSJSON": dsjson_event}
 
 
-def vw_format(path: Path) -> str | None:
+def is_vw(path: Path) -> bool:
+    return _format(path) is not None
+
+
+def _format(path: Path) -> str | None:
     head = head_text(path).splitlines() if path.is_file() else []
     return "DSJSON" if is_dsjson(head) else text_format(head)
 
 
-def read_vw(path: Path, drop_bad_rows: bool, progress: bool) -> Log:
-    form, builder, unlabelled, dropped = str(vw_format(path)), LogBuilder(), 0, []
-    label = f"reading {path.name}" if progress else None
-    with open_text(path) as (text, raw), progress_bar(path.stat().st_size, label, "B") as bar:
+def read_vw(path: Path, options: Options, progress: bool) -> Log:
+    form, builder, unlabelled, dropped = str(_format(path)), LogBuilder(), 0, []
+    with open_text(path, progress) as (text, show_progress):
         numbered = enumerate(text, start=1)
         single = ([each] for each in numbered if each[1].strip())
         events: Any = paragraphs(numbered) if form == "cb_adf" else single
@@ -34,8 +36,8 @@ def read_vw(path: Path, drop_bad_rows: bool, progress: bool) -> Log:
                     builder.add(event)
                 unlabelled += event is None
             except MalformedError as error:
-                if not drop_bad_rows:
-                    remedy = f"Mend it, or leave out such events with {option('drop_bad_rows')}"
+                if not options.drop_bad_rows:
+                    remedy = f"Correct it, or leave out such events with {option('drop_bad_rows')}"
                     raise InputError(
                         f"{_place(path, lines)}: {error} ({form} format). {remedy}."
                     ) from None
@@ -43,7 +45,7 @@ def read_vw(path: Path, drop_bad_rows: bool, progress: bool) -> Log:
             except InputError as error:
                 raise InputError(f"{_place(path, lines)}: {error}.") from None
             if len(builder) % 1024 == 0:
-                bar.update(raw.tell() - bar.n)
+                show_progress()
     if not len(builder):
         raise InputError(f"{path}: no event has a cost and a probability ({form} format).")
     total, warnings = len(builder) + unlabelled + len(dropped), []

@@ -58,7 +58,9 @@ def paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[Lines]:
 def cb_event(lines: Lines) -> Event | None:
     """The label with a probability was played. Several labels list the arms on offer."""
     line = parse_line(lines[0][1])
-    played = [place for place, (_, _, chance) in enumerate(line.labels) if chance is not None]
+    played = [
+        place for place, (_, _, propensity) in enumerate(line.labels) if propensity is not None
+    ]
     actions = [action for action, _, _ in line.labels]
     if line.shared or 0 in actions or len(set(actions)) < len(actions):
         raise MalformedError("a line of the cb format names each action once, counting from 1")
@@ -66,9 +68,9 @@ def cb_event(lines: Lines) -> Event | None:
         raise MalformedError("only the action that was played can have a probability")
     if not played:
         return None
-    _, cost, chance = line.labels[played[0]]
+    _, cost, propensity = line.labels[played[0]]
     offers = [Offer(action, {}) for action in actions]
-    outcome = finite("the cost", cost), probability(chance)
+    outcome = finite("the cost", cost), probability(propensity)
     return Event(line.features, offers, played[0], *outcome, offers_all=len(actions) == 1)
 
 
@@ -90,12 +92,12 @@ def adf_event(lines: Lines) -> Event | None:
         )
     if not played:
         return None
-    place, (_, cost, chance) = played[0]
+    place, (_, cost, propensity) = played[0]
     offers = [
         Offer(line.tag or (None if line.features else at + 1), line.features)
         for at, line in enumerate(parsed)
     ]
-    return Event(context, offers, place, finite("the cost", cost), probability(chance))
+    return Event(context, offers, place, finite("the cost", cost), probability(propensity))
 
 
 def parse_line(text: str) -> Line:

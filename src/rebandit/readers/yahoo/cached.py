@@ -28,14 +28,14 @@ def read_yahoo(path: PathLike, *, cache: PathLike | None = None, progress: bool 
     files = daily_files(path)
 
     def day(file: Path) -> Path:
-        return _kept(root, file, [file], partial(convert, file, progress=progress))
+        return _cached_store(root, file, [file], partial(convert, file, progress=progress))
 
     def join(store: Path) -> None:
         merge_stores([day(file) for file in files], store)
 
     try:
         return open_store(
-            day(files[0]) if len(files) == 1 else _kept(root, Path(path), files, join)
+            day(files[0]) if len(files) == 1 else _cached_store(root, Path(path), files, join)
         )
     except OSError as error:
         raise InputError(
@@ -44,15 +44,17 @@ def read_yahoo(path: PathLike, *, cache: PathLike | None = None, progress: bool 
         ) from None
 
 
-def _kept(root: Path, source: Path, files: Sequence[Path], make: Callable[[Path], object]) -> Path:
-    """The store of `source`, made now unless a sound one of these very files is there."""
+def _cached_store(
+    root: Path, source: Path, files: Sequence[Path], make: Callable[[Path], object]
+) -> Path:
+    """The store of `source`, made now unless an intact one of these very files is there."""
     home = root / _digest(source.resolve())
     store = home / _digest(PARSER_VERSION, *map(state_of, files))
-    if _is_sound(store):
+    if _is_intact(store):
         return store
     home.mkdir(parents=True, exist_ok=True)
     with FileLock(home / "lock"):
-        if not _is_sound(store):
+        if not _is_intact(store):
             # Stores of the source's earlier states go, and whatever a killed process left.
             for stale in filter(Path.is_dir, list(home.iterdir())):
                 with suppress(OSError):
@@ -61,7 +63,7 @@ def _kept(root: Path, source: Path, files: Sequence[Path], make: Callable[[Path]
     return store
 
 
-def _is_sound(store: Path) -> bool:
+def _is_intact(store: Path) -> bool:
     try:
         open_store(store)
     except InputError:

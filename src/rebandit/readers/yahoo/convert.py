@@ -9,11 +9,12 @@ import numpy as np
 
 from rebandit._utils.files import PathLike
 from rebandit._utils.parallel import progress_bar
+from rebandit._utils.yahoo_datasets import Kind
 from rebandit.errors import InputError
 from rebandit.logs.contexts import SparseContexts
 from rebandit.logs.pools import from_arrays, pool_of
 from rebandit.logs.store import Piece, write_store
-from rebandit.readers.yahoo.detect import Kind, kind_of
+from rebandit.readers.yahoo.detect import kind_of
 from rebandit.readers.yahoo.inflate import ArchiveError, inflate
 from rebandit.readers.yahoo.scan import EXPECTED, Visits, scan
 
@@ -63,16 +64,14 @@ class _Parser:
             yield from self._parse(text, end)
             rest = text[end:]
             if len(rest) > _LONGEST_LINE:
-                raise self._refusal(1, "the line has no end", "End lines with LF or CRLF.")
+                raise self._error(1, "the line has no end", "End lines with LF or CRLF.")
         if rest.strip():
             # A cut in the pool can leave a line that parses, with an article lost or misnamed.
             before = (self.last_pool, self.skipped)
             yield from self._parse(rest + b"\n", len(rest) + 1)
             if before[0] and before != (self.last_pool, self.skipped):
                 cause = "the file stops inside this line, whose pool seems cut short"
-                raise self._refusal(
-                    0, cause, "Copy the file again, or end the line if it is whole."
-                )
+                raise self._error(0, cause, "Copy the file again, or end the line if it is whole.")
         if len(self.articles) < 2:
             found = (
                 "only one article" if self.kept else "no visit that shows an article of its pool"
@@ -96,11 +95,11 @@ class _Parser:
                     yield block
                     bar.update(file.tell() - bar.n)
             except ArchiveError as error:
-                raise self._refusal(1, str(error), "Copy the file again.") from None
+                raise self._error(1, str(error), "Copy the file again.") from None
 
     def _parse(self, text: bytes, end: int) -> Iterator[Piece]:
         start = len(BOM_UTF8) if self.lines == 0 and text.startswith(BOM_UTF8) else 0
-        out = _room(end, self.kind)
+        out = _buffers(end, self.kind)
         fault, at, lines, kept, portions, skipped, first_skipped = scan(
             np.frombuffer(text, np.uint8)[start:end], out, self.kind.n_features, self.kind.sparse
         )
@@ -108,8 +107,8 @@ class _Parser:
             words = text[start + at : text.index(b"\n", start + at)].split(maxsplit=1)
             found = repr(words[0][:40])[1:] if words else "the end of the line"
             cause = f"expected {EXPECTED[fault]} ({self.kind.name.upper()} format), found {found}"
-            raise self._refusal(
-                lines + 1, cause, "Mend or delete the line, or copy the file again."
+            raise self._error(
+                lines + 1, cause, "Correct or delete the line, or copy the file again."
             )
         if skipped and not self.skipped:
             self.first_skipped = self.lines + first_skipped + 1
@@ -125,13 +124,20 @@ class _Parser:
         pools = from_arrays(out.pool_starts[: portions + 1], offsets, arms)
         for article in set(articles.tolist()) - self.articles.keys():
             self.articles[article] = [] if self.kind.sparse else self._features(article, text)
-        traits = None if self.kind.sparse else np.array([self.articles[each] for each in articles])
+        arm_features = (
+            None if self.kind.sparse else np.array([self.articles[each] for each in articles])
+        )
         self.last_pool = articles[pool_of(pools, portions - 1)].tolist()
         sparse = SparseContexts(out.offsets[: kept + 1], out.columns, self.kind.n_features)
         contexts = sparse if self.kind.sparse else out.dense[:kept]
         actions = np.searchsorted(articles, out.shown[:kept]).astype(np.int32)
         return Piece(
-            contexts, actions, out.clicks[:kept], pools, articles.tolist(), arm_features=traits
+            contexts,
+            actions,
+            out.clicks[:kept],
+            pools,
+            articles.tolist(),
+            arm_features=arm_features,
         )
 
     def _features(self, article: int, text: bytes) -> list[float]:
@@ -141,11 +147,11 @@ class _Parser:
         given = {int(index): float(value) for index, value in pairs}
         return [given.get(index + 1, 0.0) for index in range(self.kind.n_features)]
 
-    def _refusal(self, lines_on: int, cause: str, remedy: str) -> InputError:
+    def _error(self, lines_on: int, cause: str, remedy: str) -> InputError:
         return InputError(f"{self.path}, line {self.lines + lines_on}: {cause}. {remedy}")
 
 
-def _room(n_bytes: int, kind: Kind) -> Visits:
+def _buffers(n_bytes: int, kind: Kind) -> Visits:
     """Arrays for the most that so many bytes can hold. Pages that stay untouched cost nothing."""
     visits, words = n_bytes // _SHORTEST_VISIT + 2, n_bytes // 2 + 1
     return Visits(

@@ -4,25 +4,11 @@ import re
 from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from rebandit._utils.files import PathLike, natural_order
+from rebandit._utils.yahoo_datasets import KINDS, R6A, R6B, Kind
 from rebandit.errors import InputError
 from rebandit.readers.yahoo.inflate import ArchiveError, inflate
-
-
-class Kind(NamedTuple):
-    """One of the two data sets. Its daily files are called `stem`.YYYYMMDD.gz."""
-
-    name: str
-    stem: str
-    n_features: int
-    sparse: bool
-
-
-R6A = Kind("r6a", "ydata-fp-td-clicks-v1_0", 6, sparse=False)
-R6B = Kind("r6b", "ydata-fp-td-clicks-v2_0", 136, sparse=True)
-KINDS = {kind.name: kind for kind in (R6A, R6B)}
 
 _HEAD_BYTES = 8192
 _VISIT = re.compile(rb"^[ \t]*\d+[ \t]+(id-)?\d+[ \t]+\S+[ \t]+\|user\s", re.MULTILINE)

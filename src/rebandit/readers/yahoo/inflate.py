@@ -33,14 +33,14 @@ def inflate(file: BinaryIO, size: int) -> Iterator[bytes]:
     while waiting:
         decompressor = start()
         while not decompressor.eof:
-            hungry = decompressor.needs_input
-            if hungry and not waiting:
+            needs_input = decompressor.needs_input
+            if needs_input and not waiting:
                 waiting = file.read(size)
             try:
                 block = decompressor.decompress(waiting, size)
             except _CORRUPTION as error:
                 raise ArchiveError(f"the archive is corrupt from about here ({error})") from None
-            if hungry and not (waiting or block or decompressor.eof):
+            if needs_input and not (waiting or block or decompressor.eof):
                 raise ArchiveError("the archive is cut short")
             waiting = b""
             if block:

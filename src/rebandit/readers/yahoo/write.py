@@ -9,10 +9,10 @@ from isal import igzip
 
 from rebandit._utils import seeds
 from rebandit._utils.files import PathLike, atomic
+from rebandit._utils.yahoo_datasets import Kind
 from rebandit.logs.contexts import SparseContexts
 from rebandit.logs.log import Log
 from rebandit.logs.pools import portions
-from rebandit.readers.yahoo.detect import Kind
 
 _FIRST_SECOND = 1_000_000_000
 _BLOCK_VISITS = 4096

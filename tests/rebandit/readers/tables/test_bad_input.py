@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import rebandit as rb
-from rebandit.readers.tables import delimited
+from rebandit.readers import delimited
 
 GOOD = "arm,reward,x,kind\na,1,0.5,u\nb,0,1.5,v\n"
 
@@ -82,7 +82,7 @@ def test_bad_propensity_is_always_refused(table_file, cell, drop):
         ("arm,reward,pool\na,1,a|b\nc,0,a|b\n", "line 3, column 'pool': the arm shown is not in"),
         (GOOD + 'a,1,2,"u\nb,0,1,v\nb,0,1,v\n', "line 4: a quote opens a cell"),
         (GOOD + '"a,1,2,u\nb",0,1,v\n"a,1,2,u\nb,0,1,v\n', "a quote opens a cell"),
-        ('{"arm": 1, "reward": 0}\n{"arm": 2, "rew', "line 2: this is no whole JSON object"),
+        ('{"arm": 1, "reward": 0}\n{"arm": 2, "rew', "line 2: this is not a complete JSON object"),
         (bytes(range(256)) * 8, "neither Parquet nor valid text"),
         (GOOD.encode() + b"\x81,1,2,u\n", "UTF-8, UTF-16 and Windows-1252"),
         (b"PAR1 and no more", "Parquet file is truncated"),

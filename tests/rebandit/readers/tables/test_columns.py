@@ -7,7 +7,8 @@ import pytest
 import rebandit as rb
 from rebandit.logs.contexts import SparseContexts
 from rebandit.logs.pools import portions
-from rebandit.readers.tables import features, frames
+from rebandit.readers import frames
+from rebandit.readers.tables import features
 
 
 def pools_of(log):

@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rebandit as rb
-from rebandit.readers.tables import delimited
+from rebandit.readers import delimited
 
 CLEAN = """\
 timestamp,arm,reward,propensity,income,device

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pytest
 
 import rebandit as rb
+from rebandit.readers.formats import open_table
 from rebandit.readers.rows import encode_row
-from rebandit.readers.tables.files import open_table
 from rebandit.readers.tables.nested import expand_nested
 from rebandit.readers.tables.source import Options
 
@@ -153,9 +153,9 @@ def test_times_with_a_named_zone_are_sorted(table_file):
     ("columns", "words"),
     [
         ({"arm": ["a|b|c", "c|a|d"] * 20}, "Slates are not supported"),
-        ({"text": [f"w{n}" for n in range(40)]}, "taken for an identifier"),
-        ({"shop_id": [1, 2] * 20}, "taken for an identifier"),
-        ({"born": ["2001-01-01", "2002-02-02"] * 20}, "taken for a time"),
+        ({"text": [f"w{n}" for n in range(40)]}, "looks like an identifier"),
+        ({"shop_id": [1, 2] * 20}, "looks like an identifier"),
+        ({"born": ["2001-01-01", "2002-02-02"] * 20}, "looks like a time"),
         ({"size": ["big"] * 30 + list("0123456789")}, "taken as categories because of 'big'"),
     ],
 )

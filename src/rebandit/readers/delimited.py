@@ -17,11 +17,10 @@ from typing import IO, Any
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from rebandit._utils.parallel import progress_bar
 from rebandit.errors import InputError
 from rebandit.logs.labels import tidy
+from rebandit.readers.opening import open_text
 from rebandit.readers.spelling import number
-from rebandit.readers.tables.opening import open_text
 from rebandit.readers.tables.roles import header_score
 from rebandit.readers.tables.source import Batch, Options, Table, option
 
@@ -38,15 +37,14 @@ csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
 @contextmanager
 def open_delimited(path: Path, options: Options, progress: bool) -> Iterator[Table]:
     """The file as a table of text cells."""
-    label = f"reading {path.name}" if progress else None
-    with open_text(path) as (text, raw), progress_bar(path.stat().st_size, label, "B") as bar:
+    with open_text(path, progress) as (text, show_progress):
         encoding = text.encoding.upper().removesuffix("-SIG").replace("WINDOWS", "Windows")
         table = text_table(path, text, options, f"{encoding} text", _SEPARATORS)
 
         def shown(batches: Iterator[Batch]) -> Iterator[Batch]:
             for batch in batches:
                 yield batch
-                bar.update(raw.tell() - bar.n)
+                show_progress()
 
         table.batches = shown(table.batches)
         yield table
@@ -97,7 +95,7 @@ def _find_header(
             if not best or rank > best[0]:
                 best = (rank, separator, cells, first, end)
     if not best:
-        raise InputError(f"{path}: the file is empty. It needs a header line and a row an event.")
+        raise InputError(f"{path}: the file is empty. It needs a header and a row for each event.")
     return best[1:]
 
 

@@ -15,10 +15,6 @@ from rebandit.readers.tables.source import Batch, Table, listed
 
 Opener = Callable[[Path], AbstractContextManager[Table]]
 
-_PART = re.compile(
-    r"(?!readme).*\.(csv|tsv|parquet|pq|jsonl|ndjson|xlsx)(\.(gz|bz2|xz|zst|zip))?|part-\d.*|\d+_\d+",
-    re.IGNORECASE,
-)
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -41,20 +37,25 @@ class _Places(Sequence[_Place]):
         return _Place(self._part, self._lines[row])
 
 
-def parts_of(folder: Path) -> list[Path]:
+def _parts(folder: Path, suffixes: Sequence[str]) -> list[Path]:
     """In the order of their names, without the markers and checksums that writers leave."""
+    table_name = re.compile(
+        rf"(?!readme).*\.({'|'.join(suffixes)})(\.(gz|bz2|xz|zst|zip))?|part-\d.*|\d+_\d+",
+        re.IGNORECASE,
+    )
     found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     shown = (path for path in found if not any(n.startswith((".", "_", "~$")) for n in path.parts))
     tables = (
-        path for path in shown if _PART.fullmatch(path.name) and (folder / path).stat().st_size
+        path for path in shown if table_name.fullmatch(path.name) and (folder / path).stat().st_size
     )
     return sorted(tables, key=natural_order)
 
 
-def join_parts(folder: Path, opener: Opener) -> Table:
-    parts = parts_of(folder)
+def join_parts(folder: Path, suffixes: Sequence[str], opener: Opener) -> Table:
+    """The table of the files that have one of the `suffixes`, or are named as Spark's parts are."""
+    parts = _parts(folder, suffixes)
     if not parts:
-        raise InputError(f"{folder}: this folder holds no tables and no Yahoo files.")
+        raise InputError(f"{folder}: this folder holds no tables and no Yahoo files. Name a file.")
     with opener(folder / parts[0]) as first:
         names = [*first.columns, *(n for n in _partitions(parts[0]) if n not in first.columns)]
     note = f"{len(parts):,} files are read as one table: {listed(parts, most=3)}."
@@ -67,7 +68,7 @@ def join_parts(folder: Path, opener: Opener) -> Table:
                 keys = {n: v for n, v in _partitions(part).items() if n not in own.columns}
                 if odd := {*own.columns, *keys} ^ set(names):
                     raise table.error(
-                        f"{part} and {parts[0]} differ in the column {min(odd)!r}, so they are no "
+                        f"{part} and {parts[0]} differ in the column {min(odd)!r}, so they are not "
                         "parts of one table. Move one away, or name a single file."
                     )
                 for batch in filter(lambda batch: batch.places, own.batches):

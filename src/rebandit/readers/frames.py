@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from rebandit._utils.parallel import progress_bar
 from rebandit.errors import InputError
 from rebandit.logs.labels import label, tidy
-from rebandit.readers.entries import is_nested
-from rebandit.readers.tables.source import Batch, Table
+from rebandit.readers.spelling import is_nested
+from rebandit.readers.tables.source import Batch, Options, Table
 from rebandit.readers.tables.times import PER_SECOND
 
 _BATCH_ROWS = 2**16
@@ -21,6 +21,8 @@ _UNIT = "row at position"
 
 
 def is_parquet(path: Path) -> bool:
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
         return file.read(4) == b"PAR1"
 
@@ -31,7 +33,7 @@ def is_frame(source: object) -> bool:
 
 
 @contextmanager
-def open_parquet(path: Path, progress: bool) -> Iterator[Table]:
+def open_parquet(path: Path, options: Options, progress: bool) -> Iterator[Table]:
     from pyarrow import parquet
 
     try:
@@ -50,11 +52,11 @@ def open_parquet(path: Path, progress: bool) -> Iterator[Table]:
         ) from None
 
 
-def frame_table(frame: Any) -> Table:
-    """A DataFrame's columns; a pandas index is no part of them."""
+def frame_table(frame: Any, name: str = "the DataFrame") -> Table:
+    """A DataFrame's columns, without a pandas index. Messages call the table by its `name`."""
     indexes: set[str] = set()
     if hasattr(frame, "iloc"):
-        names = [tidy(str(name)) for name in frame.columns]
+        names = [tidy(str(column)) for column in frame.columns]
         parts = (
             [_from_pandas(series) for _, series in frame.iloc[start : start + _BATCH_ROWS].items()]
             for start in range(0, len(frame), _BATCH_ROWS)
@@ -63,7 +65,7 @@ def frame_table(frame: Any) -> Table:
         arrow = _as_arrow(frame)
         names, indexes = list(map(tidy, arrow.column_names)), _indexes(arrow.schema)
         parts = (part.columns for part in arrow.to_batches(_BATCH_ROWS))
-    return Table("the DataFrame", names, _numbered(parts), _UNIT, indexes=indexes)
+    return Table(name, names, _numbered(parts), _UNIT, indexes=indexes)
 
 
 def _as_arrow(frame: Any) -> Any:
@@ -112,13 +114,9 @@ def _as_text(cell: Any) -> str:
 
 
 def _as_plain(value: Any) -> Any:
-    return (
-        value.tolist()
-        if hasattr(value, "tolist")
-        else list(value)
-        if is_nested(value)
-        else str(value)
-    )
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(value) if is_nested(value) else str(value)
 
 
 def _from_pandas(series: Any) -> Any:

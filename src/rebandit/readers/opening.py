@@ -7,7 +7,7 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -16,6 +16,7 @@ import chardet
 import pyarrow as pa
 from isal import igzip, isal_zlib
 
+from rebandit._utils.parallel import progress_bar
 from rebandit.errors import InputError
 
 _SAMPLE_BYTES = 2**16
@@ -43,12 +44,13 @@ def open_bytes(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[tuple[io.TextIOWrapper, IO[bytes]]]:
-    """The decoded content, with every kind of line end as a newline, and the file itself."""
-    encoding = _encoding(path)
-    with open_bytes(path) as (content, raw):
+def open_text(path: Path, progress: bool) -> Iterator[tuple[io.TextIOWrapper, Callable[[], Any]]]:
+    """The decoded content, with any line end as a newline, and a call that moves the bar on."""
+    encoding, label = _encoding(path), f"reading {path.name}" if progress else None
+    with open_bytes(path) as (content, raw), progress_bar(path.stat().st_size, label, "B") as bar:
         try:
-            yield io.TextIOWrapper(content, encoding, newline=None), raw
+            text = io.TextIOWrapper(content, encoding, newline=None)
+            yield text, lambda: bar.update(raw.tell() - bar.n)
         except UnicodeError:
             raise InputError(
                 f"{path}: this is neither Parquet nor valid text in one of UTF-8, UTF-16 and "
@@ -80,6 +82,7 @@ def _encoding(path: Path) -> str:
 
 
 def _unpacked(path: Path, raw: Any) -> Any:
+    """By content alone: xopen would trust the name, and a download is often unpacked under it."""
     magic = raw.peek(10)[:10]
     if magic.startswith(b"\x1f\x8b"):
         return igzip.IGzipFile(fileobj=raw)

@@ -3,13 +3,14 @@
 import csv
 import io
 import zipfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from rebandit.errors import InputError
-from rebandit.readers.tables.delimited import HEADER_WITHIN_LINES, text_table
+from rebandit.readers.delimited import HEADER_WITHIN_LINES, text_table
 from rebandit.readers.tables.roles import header_score
 from rebandit.readers.tables.source import Options, Table, listed
 
@@ -25,7 +26,8 @@ def is_workbook(path: Path) -> bool:
     return start.startswith(b"\xd0\xcf\x11\xe0")
 
 
-def read_workbook(path: Path, options: Options) -> Table:
+@contextmanager
+def open_workbook(path: Path, options: Options, progress: bool) -> Iterator[Table]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -49,7 +51,7 @@ def read_workbook(path: Path, options: Options) -> Table:
     text.seek(0)
     table = text_table(path, text, options, f"the sheet {best[0]!r} of a workbook", ",")
     table.unit = "row"
-    return table
+    yield table
 
 
 def _score(rows: list[list[Any]], options: Options) -> int:
