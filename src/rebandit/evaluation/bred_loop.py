@@ -55,14 +55,19 @@ def _bred(
         offer(state, pool)
         first = pools.starts[portion]
         size = pools.starts[portion + 1] - first
-        for _ in range(max(start, draw_starts[portion]), min(stop, draw_starts[portion + 1])):
-            event = first + draw_index(rng, size)
-            if not survives(events, event, rng):
-                continue
-            if len(jittered) > 0:
-                # A random event of a long log is in no cache. It arrives while the noise is drawn.
-                prefetch_event(events, event)
+        draws = min(stop, draw_starts[portion + 1]) - max(start, draw_starts[portion])
+        coming = first + draw_index(rng, size) if draws > 0 else first
+        for left in range(draws - 1, -1, -1):
+            event = coming
+            kept = survives(events, event, rng)
+            if kept and len(jittered) > 0:
                 _draw_noise(noise, jittered, jitter, rng)
+            if left > 0:
+                # A random event of a long log is in no cache. It arrives while this one is scored.
+                coming = first + draw_index(rng, size)
+                prefetch_event(events, coming)
+            if not kept:
+                continue
             read_row(events.rows, event, context)
             for feature in range(len(noise)):
                 context[feature] += noise[feature]
