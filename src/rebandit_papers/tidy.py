@@ -7,13 +7,9 @@ import pandas as pd
 from rebandit._utils.files import PathLike, write_text
 
 
-def write_csv(table: pd.DataFrame, path: PathLike, exact: bool = False) -> None:
-    """Eight significant digits: more than any result deserves, fewer than rounding can reach.
-
-    Numbers that are yet to be compared with each other are written `exact`.
-    """
-    digits = None if exact else "%.8g"
-    write_text(table.to_csv(index=False, float_format=digits, lineterminator="\n"), path)
+def write_csv(table: pd.DataFrame, path: PathLike) -> None:
+    """Eight significant digits: more than any result deserves, fewer than rounding can reach."""
+    write_text(table.to_csv(index=False, float_format="%.8g", lineterminator="\n"), path)
 
 
 def read_csvs(paths: Sequence[PathLike]) -> pd.DataFrame:

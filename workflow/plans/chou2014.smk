@@ -1,7 +1,5 @@
 # What rules/chou2014.smk makes of the config: readings, jobs and files.
 
-from math import ceil, prod
-
 from rebandit_papers.chou2014 import captions as chou_captions
 from rebandit_papers.chou2014.reading import Reading
 
@@ -27,8 +25,6 @@ CHOU_FIGURES = {
 }
 CHOU_TABLES = {"table3": ("table3", "stated"), "table3_as_chosen": ("table3", "table")}
 CHOU_OUTPUTS = CHOU_FIGURES | CHOU_TABLES
-# A step of LinPRUCB costs about d²K. This much of that is half a minute's work.
-TUNING_WORK_A_JOB = 3e10
 
 
 def chou_reading(wildcards):
@@ -54,16 +50,6 @@ def chou_published(wildcards):
 
 def chou_caption(wildcards):
     return chou_captions.caption(chou_subject(wildcards), chou_reading(wildcards), config)
-
-
-def chou_scores(wildcards):
-    """The files of the jobs that share a panel's runs in the tuning."""
-    d, k = chou_shape(wildcards)
-    points = prod(len(CHOU_GRID[name]) for name in ("alpha", "beta", "eta"))
-    work = d * d * k * chou_reading(wildcards).steps * points * CHOU["runs"]
-    jobs = min(ceil(work / TUNING_WORK_A_JOB), CHOU["runs"])
-    folder = f"results/chou2014/{wildcards.reading}/d{d}_K{k}/scores"
-    return [f"{folder}/{part}.csv" for part in parts(jobs)]
 
 
 def chou_files(name, reading, panels, extras=()):

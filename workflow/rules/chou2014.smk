@@ -8,7 +8,6 @@ wildcard_constraints:
     n_features=r"\d+",
     n_arms=r"\d+",
     reading=r"[a-z]+",
-    part=r"\d+of\d+",
 
 
 rule generate_chou_data:
@@ -37,15 +36,16 @@ rule tune_chou_policies:
     input:
         data=rules.generate_chou_data.output[0],
     output:
-        "results/chou2014/{reading}/d{n_features}_K{n_arms}/scores/{part}.csv",
+        "results/chou2014/{reading}/d{n_features}_K{n_arms}/tuning.csv",
     log:
-        "results/logs/tune_chou_policies/{reading}-{n_features}-{n_arms}-{part}.log",
+        "results/logs/tune_chou_policies/{reading}-{n_features}-{n_arms}.log",
     benchmark:
-        "results/benchmarks/tune_chou_policies/{reading}-{n_features}-{n_arms}-{part}.tsv"
+        "results/benchmarks/tune_chou_policies/{reading}-{n_features}-{n_arms}.tsv"
     priority: 10
     params:
         code=code_of("chou2014/tune_chou_policies"),
         reading=lambda w: vars(chou_reading(w)),
+        shape=chou_shape,
         grid=CHOU_GRID,
         loudness=chou_loudness,
     script:
@@ -55,10 +55,9 @@ rule tune_chou_policies:
 rule run_chou_policies:
     input:
         data=rules.generate_chou_data.output[0],
-        scores=chou_scores,
+        tuning=rules.tune_chou_policies.output[0],
     output:
-        tuning="results/chou2014/{reading}/d{n_features}_K{n_arms}/tuning.csv",
-        curves="results/chou2014/{reading}/d{n_features}_K{n_arms}/curves.csv",
+        "results/chou2014/{reading}/d{n_features}_K{n_arms}/curves.csv",
     log:
         "results/logs/run_chou_policies/{reading}-{n_features}-{n_arms}.log",
     benchmark:
@@ -101,7 +100,7 @@ rule run_chou_extra:
 
 rule trace_chou_uncertainty:
     input:
-        tuning=rules.run_chou_policies.output.tuning,
+        tuning=rules.tune_chou_policies.output[0],
     output:
         terms="results/chou2014/{reading}/d{n_features}_K{n_arms}/uncertainty.csv",
         moved="results/chou2014/{reading}/d{n_features}_K{n_arms}/moved.csv",

@@ -57,6 +57,10 @@ if not os.path.exists(FIRST_RUN):
     Path(FIRST_RUN).write_text(uuid4().hex)
 
 
+wildcard_constraints:
+    part=r"\d+of\d+",
+
+
 def code_of(script):
     """For `params:`, so that an edit to anything that a script imports reruns its jobs."""
     return lambda _: fingerprint(ROOT / f"workflow/scripts/{script}.py")

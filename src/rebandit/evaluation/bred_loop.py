@@ -65,7 +65,7 @@ def _bred(
             if left > 0:
                 # A random event of a long log is in no cache. It arrives while this one is scored.
                 coming = first + draw_index(rng, size)
-                prefetch_event(events, coming)
+                prefetch_event(events, coming, len(context) > 0)
             if not kept:
                 continue
             read_row(events.rows, event, context)

@@ -78,13 +78,14 @@ def start_on(
 
 
 @kernel
-def prefetch_event(events: Events, event: int) -> None:
-    """Start to load an event's arm, reward and dense features."""
+def prefetch_event(events: Events, event: int, with_features: bool) -> None:
+    """Start to load an event's arm and reward, and its features if they are dense."""
     prefetch(events.actions, event)
     prefetch(events.rewards, event)
     width = events.rows.dense.shape[1]
-    for feature in range(0, width + _FLOATS_A_LINE - 1, _FLOATS_A_LINE):
-        prefetch(events.rows.dense, event * width + feature)
+    if with_features:
+        for feature in range(0, width + _FLOATS_A_LINE - 1, _FLOATS_A_LINE):
+            prefetch(events.rows.dense, event * width + feature)
 
 
 @kernel

@@ -1,6 +1,8 @@
 """Running and tuning the series of Chou et al.'s figures on a set of simulated runs."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from heapq import heappop, heappush
 from typing import Any
 
 import numpy as np
@@ -17,53 +19,56 @@ from rebandit_papers.environments.sample import Sample
 
 # The share of a run on which the criterion "early" is taken.
 _EARLY = 0.1
+# Wider than a tie between two mean rewards, so that all which tie with the best are played out.
+_NEAR_A_TIE = 1e-6
 
 
 class Runs:
     """Learning curves on fixed `samples`, each computed once: several series share grid points.
 
-    The series "full_information_loud" gets `loudness` times their noise. A job that shares
-    the runs with others plays only its `share` of them.
+    The series "full_information_loud" gets `loudness` times their noise.
     """
 
-    def __init__(
-        self, samples: Iterable[Sample], loudness: float = 1.0, share: slice = slice(None)
-    ) -> None:
+    def __init__(self, samples: Iterable[Sample], loudness: float = 1.0) -> None:
         self.samples = list(samples)
-        self._numbers = range(len(self.samples))[share]
         self._full_noise = {
             "full_information": 0.0,
             "full_information_noisy": 1.0,
             "full_information_loud": loudness,
         }
-        self._curves: dict[tuple[float | None, Policy], Floats] = {}
+        self._curve = cache(self._play)
 
     def curves(self, series: str, policy: Policy) -> Floats:
         """The mean reward up to each step, with a row for each run."""
-        key = self._full_noise.get(series), policy
-        if key not in self._curves:
-            self._curves[key] = _means([self._play(*key, run) for run in self._numbers])
-        return self._curves[key]
+        noise = self._full_noise.get(series)
+        return np.array([self._curve(noise, policy, run) for run in range(len(self.samples))])
 
     def oracle(self) -> Floats:
         """The same for a player who knows every arm's vector."""
-        return _means([self.samples[run].means.max(axis=1) for run in self._numbers])
+        return np.array([_running_mean(sample.means.max(axis=1)) for sample in self.samples])
 
-    def scores(
-        self, series: str, candidates: Sequence[Candidate], reading: Reading
-    ) -> pd.DataFrame:
-        """Each candidate's settings, and its `value` on each run by the reading's criterion."""
-        step = _scored_step(reading)
-        return pd.DataFrame(
-            {"series": series, "candidate": number, **point, "run": run, "value": value}
-            for number, (point, policy) in enumerate(candidates)
-            for run, value in zip(self._numbers, self.curves(series, policy)[:, step], strict=True)
-        )
+    def best(self, series: str, candidates: Sequence[Candidate], reading: Reading) -> Candidate:
+        """The first candidate of the highest mean reward, by the reading's criterion.
 
-    def values(self, series: str, candidates: Sequence[Candidate], reading: Reading) -> Floats:
-        """Each candidate's mean score."""
-        step = _scored_step(reading)
-        return np.array([self.curves(series, each)[:, step].mean() for _, each in candidates])
+        It is the one that playing every run of every candidate would pick. No policy earns more
+        than the best arm of each step, so a candidate is left once the regret of its first runs
+        exceeds that of all the runs of another (branch and bound).
+        """
+        step = reading.step_at(_EARLY if reading.criterion == "early" else 1)
+        noise, count = self._full_noise.get(series), len(self.samples)
+        ceilings = [self._rewards(noise, run)[:step].max(axis=1).mean() for run in range(count)]
+        waiting = [(0.0, number, 0) for number in range(len(candidates))]
+        values, least = np.full(len(candidates), -np.inf), np.inf
+        while waiting and waiting[0][0] <= least + _NEAR_A_TIE * count:
+            regret, number, run = heappop(waiting)
+            policy = candidates[number][1]
+            if run < count:
+                regret += ceilings[run] - self._curve(noise, policy, run)[step - 1]
+                heappush(waiting, (regret, number, run + 1))
+            else:
+                values[number] = self.curves(series, policy)[:, step - 1].mean()
+                least = min(least, regret)
+        return candidates[first_best(values)]
 
     def table(self, policies: Mapping[str, Policy], reading: Reading) -> pd.DataFrame:
         """Each run of each series and of the oracle, at the plotted steps and every twentieth."""
@@ -77,25 +82,23 @@ class Runs:
         }
         return pd.concat(columns, names=["series", "run", "step"]).reset_index(name="value")
 
+    def _rewards(self, full_noise: float | None, run: int) -> Floats:
+        _, rewards, means = self.samples[run]
+        return (
+            rewards
+            if full_noise is None or full_noise == 1
+            else means + full_noise * (rewards - means)
+        )
+
     def _play(self, full_noise: float | None, policy: Policy, run: int) -> Floats:
-        contexts, rewards, means = self.samples[run]
-        full = full_noise is not None
-        if full_noise is not None and full_noise != 1:
-            rewards = means + full_noise * (rewards - means)
-        return simulate(policy, contexts, rewards, full_information=full, seed=run).rewards
-
-
-def tuned(scores: pd.DataFrame) -> pd.DataFrame:
-    """Each candidate's mean `value`, and whether it is the one `chosen` for its series."""
-    candidates = scores.drop(columns="run").groupby(["series", "candidate"], sort=False)
-    table = candidates.first().assign(value=candidates["value"].mean()).reset_index()
-    best = table.groupby("series")["value"].transform(lambda values: first_best(values.to_numpy()))
-    return table.assign(chosen=table["candidate"] == best).drop(columns="candidate")
+        given = self.samples[run].contexts, self._rewards(full_noise, run)
+        played = simulate(policy, *given, full_information=full_noise is not None, seed=run)
+        return _running_mean(played.rewards)
 
 
 def chosen_policies(tuning: pd.DataFrame, reading: Reading) -> dict[str, Policy]:
-    """Each series' policy at the point that `tuned` chose."""
-    rows = tuning[tuning["chosen"]].to_dict("records")
+    """Each series' policy, from a table with a row for its best point."""
+    rows = tuning.to_dict("records")
     return {row["series"]: series_policy(row["series"], row, reading) for row in rows}
 
 
@@ -118,9 +121,5 @@ def sensitivity_runs(
     )
 
 
-def _scored_step(reading: Reading) -> int:
-    return reading.step_at(_EARLY if reading.criterion == "early" else 1) - 1
-
-
-def _means(rewards: Sequence[Floats]) -> Floats:
-    return np.cumsum(rewards, axis=1) / np.arange(1, len(rewards[0]) + 1)
+def _running_mean(rewards: Floats) -> Floats:
+    return rewards.cumsum() / np.arange(1, len(rewards) + 1)

@@ -25,7 +25,7 @@ _PANEL = ["law", "d", "K"]
 
 def parameters(tuning: pd.DataFrame) -> pd.DataFrame:
     """The chosen grid point of each panel and series."""
-    shown = tuning["chosen"] & ~tuning["series"].isin(_ONLY_AUDITED)
+    shown = ~tuning["series"].isin(_ONLY_AUDITED)
     return tuning[shown].filter([*_PANEL, "series", *_SYMBOLS, "settings"])
 
 

@@ -25,11 +25,16 @@ class NewsModel:
     intercept: bool
 
     def sample(self, n_events: int, rng: np.random.Generator) -> Sample:
-        users = rng.standard_normal((n_events, N_FEATURES))
-        contexts = np.ones((n_events, N_FEATURES + self.intercept))
-        contexts[:, :N_FEATURES] = users + self.noise_sd * rng.standard_normal(users.shape)
-        means = np.clip(self.base_rates + users @ self.weights.T, 0, 1)
-        return Sample(contexts, (rng.random(means.shape) < means).astype(np.float64), means)
+        # In place, since making the arrays would take as long as drawing their numbers.
+        users, noise = rng.standard_normal((2, n_events, N_FEATURES))
+        noise *= self.noise_sd
+        contexts = np.empty((n_events, N_FEATURES + self.intercept))
+        np.add(users, noise, out=contexts[:, :N_FEATURES])
+        contexts[:, N_FEATURES:] = 1
+        means = users @ self.weights.T
+        np.add(means, self.base_rates, out=means).clip(0, 1, out=means)
+        clicks = rng.random(means.shape)
+        return Sample(contexts, np.less(clicks, means, out=clicks), means)
 
 
 def draw_news_model(

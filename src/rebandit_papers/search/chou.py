@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from rebandit.checks import Floats
-from rebandit.evaluation.grid import first_best
 from rebandit.policies.base import Policy
 from rebandit_papers.audit.chou_numbers import ChouCase
 from rebandit_papers.audit.chou_prose import chou_claims
@@ -56,8 +55,7 @@ class ChouLab:
 
     def _tuned(self, reading: Reading, shape: tuple[int, ...], series: str) -> Policy:
         tried = candidates(series, self._settings["grid"], reading)
-        values = self.runs(reading, shape, tuning=True).values(series, tried, reading)
-        return tried[first_best(values)][1]
+        return self.runs(reading, shape, tuning=True).best(series, tried, reading)[1]
 
     def _new_terms(self, runs: Runs, policy: Policy) -> Floats:
         return uncertainty_terms(policy, runs.samples, self._settings["fig2_steps"])

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 import twins
 from problems import linear_problem
@@ -8,9 +7,10 @@ import rebandit as rb
 from rebandit_papers.chou2014.data import Panel
 from rebandit_papers.chou2014.mechanisms import moved_choices, played_widths
 from rebandit_papers.chou2014.reading import Reading
-from rebandit_papers.chou2014.runs import Runs, chosen_policies, tuned
+from rebandit_papers.chou2014.runs import Runs
 from rebandit_papers.chou2014.series import SERIES, candidates
 from rebandit_papers.environments.linear import draw_linear_model
+from rebandit_papers.environments.sample import Sample
 
 
 @pytest.mark.parametrize(
@@ -48,16 +48,31 @@ def runs():
 
 
 @pytest.mark.parametrize(("criterion", "step"), [("final", 60), ("early", 6)])
-def test_each_curve_passes_through_the_best_value_of_its_series_grid(runs, criterion, step):
-    reading = STATED.changed({"criterion": criterion})
-    tuning = tuned(
-        pd.concat(runs.scores(each, candidates(each, GRID, reading), reading) for each in SERIES)
+@pytest.mark.parametrize("law", ["ball", "positive"])
+def test_tuning_picks_what_playing_the_whole_grid_would(law, criterion, step):
+    reading = STATED.changed({"criterion": criterion, "law": law})
+    samples = list(Panel.under(reading, (3, 4), 0).samples("paper", 6))
+    pruned, whole = Runs(samples, loudness=10), Runs(samples, loudness=10)
+    sizes = {}
+    for series in SERIES:
+        tried = candidates(series, GRID, reading)
+        means = [whole.curves(series, policy)[:, step - 1].mean().round(9) for _, policy in tried]
+        assert pruned.best(series, tried, reading) == tried[np.argmax(means)]
+        sizes[series] = len(tried)
+    assert [sizes[name] for name in ("linprucb", "linprgreedy", "linprucb_eta1")] == [12, 6, 6]
+
+
+def test_tuning_leaves_a_hopeless_candidate_after_its_first_run(monkeypatch):
+    played = []
+    monkeypatch.setattr(
+        "rebandit_papers.chou2014.runs.simulate",
+        lambda policy, *given, **options: played.append(policy) or rb.simulate(policy, *given),
     )
-    points = tuning.groupby("series").size()
-    assert points[["linprucb", "linprgreedy", "linprucb_eta1", "linucb"]].tolist() == [12, 6, 6, 2]
-    table = runs.table(chosen_policies(tuning, reading), reading)
-    found = table[table["step"] == step].groupby("series")["value"].mean().drop("oracle")
-    assert found.to_dict() == pytest.approx(tuning.groupby("series")["value"].max().to_dict())
+    rewards = np.tile([0.0, 1.0], (60, 1))
+    runs = Runs([Sample(np.ones((60, 1)), rewards, rewards)] * 5)
+    tried = [({}, rb.LinGreedy()), ({}, rb.UCB(0.1))]
+    assert runs.best("linucb", tried, STATED) == tried[1]
+    assert (played.count(tried[0][1]), played.count(tried[1][1])) == (1, 5)
 
 
 def test_a_reading_reaches_the_policies():

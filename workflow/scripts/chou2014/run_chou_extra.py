@@ -4,7 +4,7 @@ from rebandit._utils.user_code import user_code_errors
 from rebandit_papers.chou2014.data import Panel, load_samples
 from rebandit_papers.chou2014.extras import extra_candidates
 from rebandit_papers.chou2014.reading import Reading
-from rebandit_papers.chou2014.runs import Runs, tuned
+from rebandit_papers.chou2014.runs import Runs
 from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 
@@ -19,9 +19,9 @@ paper, fresh = (
     Runs(panel.samples("fresh", params.fresh_runs)),
 )
 with user_code_errors():
-    tuning = tuned(paper.scores(series, tried, reading))
-    best = {series: tried[tuning["chosen"].argmax()][1]}
+    point, policy = paper.best(series, tried, reading)
+    best = {series: policy}
     tables = {"paper": paper.table(best, reading), "fresh": fresh.table(best, reading)}
 curves = pd.concat(table.assign(seeds=seeds) for seeds, table in tables.items())
-write_csv(tuning.assign(**panel.keys), snakemake.output.tuning)
+write_csv(pd.DataFrame([{"series": series, **point, **panel.keys}]), snakemake.output.tuning)
 write_csv(curves[curves["series"] == series].assign(**panel.keys), snakemake.output.curves)
