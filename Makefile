@@ -1,6 +1,6 @@
 # `make reproduce` and `make test` need only Python 3.11. To use an environment that you made
 # yourself, such as the conda one, name its interpreter: make test PYTHON=python
-CORES ?= 8
+CORES ?= all
 ARGS ?=
 BASE_PYTHON ?= $(shell command -v python3.11 || echo python3)
 NEWEST_PYTHON ?= 3.15
@@ -45,7 +45,7 @@ lint: $(ENVIRONMENT)
 	"$(PYTHON)" -m ruff format --check .
 	"$(PYTHON)" -m mypy
 	"$(PYTHON)" -c "from importlinter.cli import lint_imports_command as main; main()" --no-logo
-	"$(PYTHON)" -c "from snakefmt.snakefmt import main; main()" --check Snakefile workflow/rules
+	"$(PYTHON)" -c "from snakefmt.snakefmt import main; main()" --check Snakefile workflow
 	"$(PYTHON)" -m uv tool run --quiet --python "$(PYTHON)" cffconvert==2.0.0 --validate
 
 verify: $(ENVIRONMENT)

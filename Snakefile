@@ -21,5 +21,11 @@ include: "workflow/rules/rule_times.smk"
 include: "workflow/rules/targets.smk"
 
 
+rule all:
+    default_target: True
+    input:
+        default_outputs(),
+
+
 onstart:
     mark_alive()

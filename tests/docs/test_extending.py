@@ -10,9 +10,16 @@ import yaml
 from checkouts import ROOT, rules_in
 
 PAGE = (ROOT / "docs/extending.md").read_text("utf-8")
-FILES = dict(re.findall(r"```python\n# (\S+)\n(.*?)```", PAGE, re.DOTALL))
+FILES = dict(re.findall(r"```(?:python|snakemake)\n# (\S+)\n(.*?)```", PAGE, re.DOTALL))
 CONFIG = yaml.safe_load(re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1])
 TARGETS = shlex.split(re.search(r"snakemake --cores 8 (.*) --configfile", PAGE)[1])
+
+
+def follow_recipes(checkout, *folders):
+    for name, text in FILES.items():
+        if name.startswith(folders):
+            with (checkout.path / name).open("a", encoding="utf-8") as file:
+                file.write(text)
 
 
 def test_own_work_joins_the_results_from_the_config_alone(smoke_run, tmp_path):
@@ -43,9 +50,26 @@ def test_own_work_joins_the_results_from_the_config_alone(smoke_run, tmp_path):
 
 def test_a_built_in_policy_takes_a_file_a_line_and_a_twin(checkout):
     shutil.copytree(ROOT / "tests", checkout.path / "tests")
-    for name in FILES.keys() - {"mine.py"}:
-        with (checkout.path / name).open("a") as file:
-            file.write(FILES[name])
+    follow_recipes(checkout, "src/", "tests/")
     tests = ["tests/rebandit/policies/test_twins.py", "-k", "RoundRobin and not pickling"]
     assert "8 passed" in checkout.run([sys.executable, "-m", "pytest", *tests])
     assert "roundrobin" in checkout.run([sys.executable, "-m", "rebandit", "evaluate", "--help"])
+
+
+def test_a_figure_takes_a_rule_and_a_script(smoke_run, tmp_path):
+    copy = smoke_run.copy_to(tmp_path / "copy")
+    follow_recipes(copy, "workflow/")
+    assert rules_in(copy.snakemake("chou2014_regret")) == {"plot_chou_regret", "chou2014_regret"}
+    assert pd.read_csv(copy.output("chou2014/regret.csv"))["value"].between(0, 1).all()
+    assert copy.output("chou2014/regret.png").stat().st_size > 10_000
+
+
+def test_a_log_format_takes_a_module_and_an_entry(checkout):
+    follow_recipes(checkout, "src/rebandit/readers/")
+    formats = checkout.path / "src/rebandit/readers/formats.py"
+    entry = re.search(r"`(TableFormat\(.*\))`", PAGE)[1]
+    added = rf"from rebandit.readers import feather\n\g<0>    {entry},\n"
+    formats.write_text(re.sub(r"(?m)^FORMATS\b.*\n", added, formats.read_text("utf-8")), "utf-8")
+    pd.read_csv(ROOT / "resources/example_clicks.csv").to_feather(checkout.path / "log.feather")
+    program = "import rebandit as rb; print(len(rb.read_log('log.feather')))"
+    assert checkout.run([sys.executable, "-c", program]).split() == ["5000"]

@@ -1,12 +1,6 @@
-# A rule for each short target of the stages, and those that gather them.
+# A rule for each short target of the stages, and `everything`.
 
 LONG_TARGETS["everything"] = [path for files in LONG_TARGETS.values() for path in files]
-
-
-rule all:
-    default_target: True
-    input:
-        default_outputs(),
 
 
 for name, files in TARGETS.items():

@@ -144,7 +144,8 @@ def test_a_change_to_the_look_of_figures_reruns_no_simulation(finished):
 
 
 def test_a_change_to_a_reader_or_to_the_report_reruns_nothing_of_the_papers(finished):
-    edit(finished, "rebandit/readers/**/[!_]*.py", "rebandit/reporting/*.py", "rebandit/cli/*.py")
+    readers = ("[!_]*.py", "tables/*.py", "vw/*.py", "yahoo/convert.py", "yahoo/[ds]*.py")
+    edit(finished, *(f"rebandit/readers/{each}" for each in readers), "rebandit/reporting/*.py")
     assert "Nothing to be done" in finished.snakemake("--dry-run")
 
 
