@@ -1,6 +1,7 @@
 """What a log must pass before an estimate from it is trusted, with a remedy for each failure."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from rebandit.checks import Floats
@@ -36,6 +37,9 @@ class Diagnostics:
     positivity_violated: bool = False
     ratios: Floats | None = None
 
+    def adding(self, *warnings: str, **flags: Any) -> "Diagnostics":
+        return replace(self, warnings=(*self.warnings, *warnings), **flags)
+
 
 _CHECKED: WeakKeyDictionary[Log, tuple[tuple[int, ...], Diagnostics]] = WeakKeyDictionary()
 
@@ -61,9 +65,7 @@ def _check(log: Log) -> Diagnostics:
     if log.propensities is None:
         named = tuple(leakage.unnamed_propensities(columns, shown, bool(found.warnings)))
         found = Diagnostics(named, unidentified=True) if named else found
-    return replace(
-        found, warnings=(*found.warnings, *map(_outcome_leakage, later)), leakage=bool(later)
-    )
+    return found.adding(*map(_outcome_leakage, later), leakage=bool(later))
 
 
 def _check_logging(log: Log, shown: Assignments, columns: leakage.Columns) -> Diagnostics:
@@ -85,18 +87,10 @@ def _check_logging(log: Log, shown: Assignments, columns: leakage.Columns) -> Di
             (_arm_leakage(names) if names else _confounding(log, unexplained),), unidentified=True
         )
     if deficit := max(filter(None, (too_seldom, denied)), default=None):
-        return replace(
-            found,
-            warnings=(*found.warnings, _positivity_violation(log, deficit)),
-            positivity_violated=True,
-        )
+        return found.adding(_positivity_violation(log, deficit), positivity_violated=True)
     at_times, deficit = deviations(shown, [groups.by_time(size)])
     if changing := at_times or deficit:
-        return replace(
-            found,
-            warnings=(*found.warnings, _changing_shares(log, changing)),
-            positivity_violated=bool(deficit),
-        )
+        return found.adding(_changing_shares(log, changing), positivity_violated=bool(deficit))
     return found
 
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rebandit as rb
-from rebandit.readers.vw.text import parse_line
+from rebandit.readers.vw.parse import parse_line
 
 ARMS = {"tea": {"hot": 1.0}, "cola": {"cold": 1.0, "sugar": 2.5}, "soup": {"hot": 1.0, "salt": 3.0}}
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)

@@ -55,7 +55,7 @@ def assemble(table: Table, options: Options) -> Log:
         arm_names=own_names(arms),
         feature_names=features.coding.feature_names,
         notes=[*table.notes, *_notes(found, features.coding, options)],
-        warnings=found.warnings,
+        warnings=found.table.warnings,
         _coding=features.coding,
     )
     if arm_features is not None:
@@ -122,7 +122,7 @@ def _order_in_time(found: Gathered, readings: list[times.Reading], good: Mask, s
     if not sort:
         if backwards and all(steps.any() for steps in backwards):
             row = np.flatnonzero(good)[max(steps.argmax() for steps in backwards) + 1]
-            found.warnings.append(
+            found.table.warnings.append(
                 f"Column {table.title(at)} goes back in time ({table.unit} {found.place(row)}), "
                 f"and replay takes events in the table's order. To sort them, use "
                 f"{option('sort_by_time')}."

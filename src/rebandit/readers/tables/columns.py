@@ -4,7 +4,6 @@ import ast
 import mmap
 from collections.abc import Callable, Container, Hashable
 from contextlib import suppress
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from rebandit.checks import LARGEST_VALUE, Floats, Indices
 from rebandit.logs.labels import label
-from rebandit.logs.pools import Pools, from_arrays
+from rebandit.logs.pools import Pools, from_portions, gather
 from rebandit.readers import spelling
 from rebandit.readers.tables import cells
 from rebandit.readers.tables.source import option
@@ -156,11 +155,5 @@ def coded_pools(codes: Indices, offered: list[list[int]]) -> Pools:
     """Pools from each event's code into a list of the different ones."""
     distinct: dict[tuple[int, ...], int] = {}
     pools = (tuple(sorted(arms)) for arms in offered)
-    codes = np.array([distinct.setdefault(pool, len(distinct)) for pool in pools])[codes]
-    starts = np.flatnonzero(np.diff(codes, prepend=-1))
-    bounds = np.cumsum([0, *map(len, distinct)])
-    sizes = np.diff(bounds)[codes[starts]]
-    offsets = np.concatenate([[0], np.cumsum(sizes)])
-    entries = np.repeat(bounds[codes[starts]] - offsets[:-1], sizes) + np.arange(offsets[-1])
-    arms = np.fromiter(chain.from_iterable(distinct), np.int32)[entries]
-    return from_arrays(np.append(starts, len(codes)), offsets, arms)
+    places = np.array([distinct.setdefault(pool, len(distinct)) for pool in pools])[codes]
+    return gather(from_portions([1] * len(distinct), list(distinct)), places)

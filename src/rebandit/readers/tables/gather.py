@@ -54,10 +54,6 @@ class Gathered:
     def items(self) -> dict[int, Column]:
         return {at: self.columns[at] for at in self.roles.items}
 
-    @property
-    def warnings(self) -> list[str]:
-        return self.table.warnings
-
     def place(self, row: int) -> Any:
         """The line that a row came from."""
         for places in self.places:
@@ -123,7 +119,7 @@ def good_rows(found: Gathered, drop: bool) -> Mask:
     dropped = int(bad.sum()) + len(table.skipped)
     if dropped:
         places = [found.place(row) for row in np.flatnonzero(bad)[:5]] + table.skipped[:5]
-        found.warnings.append(
+        found.table.warnings.append(
             f"Dropped {dropped:,} of {len(bad) + len(table.skipped):,} rows as unusable "
             f"({table.unit} {listed(sorted(places)[:5])}{', ...' * (dropped > 5)})."
         )
@@ -162,14 +158,16 @@ def _leave_out_useless(found: Gathered) -> None:
         if found.of(role) is not None and found.of(role).is_empty:
             at = roles.taken.pop(role)
             roles.left_out[at] = "empty"
-            found.warnings.append(f"The {role} column {found.table.title(at)} is empty.")
+            found.table.warnings.append(f"The {role} column {found.table.title(at)} is empty.")
     for at, column in found.features.items():
         if at in roles.asked:
             continue
         labels = list(column.code_of) if isinstance(column, Labels) else []
         if column.is_empty or labels == [EMPTY]:
             roles.left_out[at] = "empty"
-            found.warnings.append(f"Column {found.table.title(at)} is empty, and is left out.")
+            found.table.warnings.append(
+                f"Column {found.table.title(at)} is empty, and is left out."
+            )
         elif len(labels) > most_labels:
             guesses.leave_out(found.table, roles, at, "an identifier")
         elif len(labels) == 1:

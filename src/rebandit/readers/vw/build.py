@@ -18,7 +18,7 @@ from rebandit.readers.spelling import in_order
 from rebandit.readers.tables.columns import coded_pools
 from rebandit.readers.tables.features import DENSE_UP_TO_BYTES
 from rebandit.readers.tables.items import MOST_VALUES
-from rebandit.readers.vw.events import Event, Offer
+from rebandit.readers.vw.parse import Event, Offer
 
 _LONGEST_NAME, _MOST_DENSE_FEATURES = 60, 512
 _EVERY_ARM = ()

@@ -8,9 +8,15 @@ from rebandit.logs.log import Log
 from rebandit.readers.opening import head_text, open_text
 from rebandit.readers.tables.source import Options, option
 from rebandit.readers.vw.build import LogBuilder
-from rebandit.readers.vw.dsjson import dsjson_event, is_dsjson
-from rebandit.readers.vw.events import MalformedError
-from rebandit.readers.vw.text import adf_event, cb_event, paragraphs, text_format
+from rebandit.readers.vw.parse import (
+    MalformedError,
+    adf_event,
+    cb_event,
+    dsjson_event,
+    is_dsjson,
+    paragraphs,
+    text_format,
+)
 
 _PARSERS = {"cb": cb_event, "cb_adf": adf_event, "DSJSON": dsjson_event}
 
