@@ -36,6 +36,8 @@ test-lowest: $(ENVIRONMENT)
 	"$(PYTHON)" -m uv pip compile --quiet pyproject.toml --no-deps --resolution lowest-direct \
 		> .lowest.txt
 	$(ISOLATED) --python "$(PYTHON)" --with-requirements .lowest.txt $(LIBRARY_TESTS)
+	"$(PYTHON)" -m uv run --quiet --no-project --python "$(PYTHON)" --with snakemake==9.0.0 \
+		python -m snakemake everything --cores 1 --dry-run --quiet rules
 
 test-newest: $(ENVIRONMENT)
 	$(ISOLATED) --python "$(NEWEST_PYTHON)" --with-editable . $(LIBRARY_TESTS)

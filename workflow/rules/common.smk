@@ -14,7 +14,7 @@ os.environ.update(
 # jsonschema imports this if Jupyter has installed it, which takes seconds. No schema here needs it.
 sys.modules.setdefault("rfc3987_syntax", None)
 
-from snakemake.utils import min_version, validate
+from snakemake.utils import validate
 
 from rebandit._utils.fingerprint import fingerprint
 from rebandit_papers.long_runs import config_behind
@@ -22,8 +22,6 @@ from rebandit_papers.parts import parts
 from rebandit_papers.workflow.raw_inputs import identity
 from rebandit_papers.workflow.run_lock import mark_alive
 from rebandit_papers.workflow.user_entries import entry_problems, user_code
-
-min_version("9.18")
 
 # Snakemake starts jobs with this path unquoted, so one that holds a space goes through PATH.
 if shlex.quote(sys.executable) != sys.executable:
