@@ -78,6 +78,13 @@ class Learner:
         self._step: Callable[[int, int, int], None] = _step.bind(self._state, *buffers)
         self._offer(self._every_arm)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("n_arms", "n_features"):
+            raise InputError(
+                f"a learner's {name} cannot change. To add arms, use an agent: rebandit.train"
+            )
+        super().__setattr__(name, value)
+
     @property
     def n_arms(self) -> int:
         return self._problem.n_arms

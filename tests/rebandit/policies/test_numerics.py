@@ -20,8 +20,8 @@ def trained(policy, contexts, rewards, binary=False):
 def scores(state, context):
     """Every arm's score."""
     context = np.asarray(context, dtype=float)
-    if hasattr(state, "look_at"):
-        state.look_at(context)
+    if hasattr(state, "prepare_context"):
+        state.prepare_context(context)
     blocks = [state.score_block(context, block) for block in range(len(state.slots.scores))]
     return np.concatenate(blocks)[: len(state.slots.slot_of)]
 
