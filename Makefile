@@ -65,7 +65,7 @@ store-notebooks: $(ENVIRONMENT)
 
 benchmark: $(ENVIRONMENT)
 	"$(PYTHON)" -m uv pip install --quiet --python "$(PYTHON)" -c requirements.lock -e ".[peers]"
-	"$(PYTHON)" -m benchmarks.speed $(ARGS)
+	"$(PYTHON)" -m benchmarks $(ARGS)
 
 rulegraph: $(ENVIRONMENT)
 	"$(PYTHON)" -m snakemake --rulegraph \

@@ -1,20 +1,29 @@
-"""How often the log checks raise a false alarm, and how often they catch each fault."""
+"""False alarms and power of the log checks."""
 
+from benchmarks.harness import Run, on_all_cores
 from benchmarks.simulated.logging_faults import MISLEADING, SOUND, Environment
 from rebandit.diagnostics.log_checks import diagnose
 
 SHAPES = [(500, 4), (5000, 4), (5000, 20)]  # events and arms
-SOUND_LOGS, MISLEADING_LOGS = 100, 20
 
 
-def share(make, words, shape, logs):
-    found = (diagnose(make(Environment([seed, *shape], *shape))).warnings for seed in range(logs))
-    return f"{sum(any(words in each for each in warnings) for warnings in found) / logs:.1%}"
+def row(name: str, n_logs: int) -> list[str]:
+    make, words = (SOUND[name], "") if name in SOUND else MISLEADING[name]
+    cells = [f"sound: {name}" if name in SOUND else name]
+    for size, n_arms in SHAPES:
+        logs = (make(Environment([seed, size, n_arms], size, n_arms)) for seed in range(n_logs))
+        warned = sum(any(words in each for each in diagnose(log).warnings) for log in logs)
+        cells.append(f"{warned / n_logs:.0%}")
+    return cells
 
 
-print("| simulated log |", *(f"T = {size:,}, K = {arms} |" for size, arms in SHAPES))
-print("| --- " * (1 + len(SHAPES)) + "|")
-for name, make in SOUND.items():
-    print(f"| sound: {name} |", *(f"{share(make, '', each, SOUND_LOGS)} |" for each in SHAPES))
-for name, (make, words) in MISLEADING.items():
-    print(f"| {name} |", *(f"{share(make, words, each, MISLEADING_LOGS)} |" for each in SHAPES))
+def page(run: Run):
+    n_sound, n_misleading = run.size((100, 20), (2, 1))
+    yield (
+        f"Each cell is the share of {n_sound} sound logs that get any warning, or of "
+        f"{n_misleading} misleading ones that get the right warning. All are simulated, with T "
+        "events, K arms and six features."
+    )
+    cases = dict.fromkeys(SOUND, n_sound) | dict.fromkeys(MISLEADING, n_misleading)
+    headings = ["simulated log", *(f"T = {size:,}, K = {n_arms}" for size, n_arms in SHAPES)]
+    yield [headings, *on_all_cores(row, cases.items())]

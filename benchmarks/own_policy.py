@@ -1,23 +1,14 @@
-"""Replay's speed with a user's LinUCB, plain and compiled, and the command's time on a small CSV.
+"""Replay of a policy that you write yourself."""
 
-python benchmarks/own_policy.py
-"""
-
-import resource
-import subprocess
-import sys
-import time
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numba
 import numpy as np
-from speed.workloads import seconds_each
 
 import rebandit as rb
-from rebandit.cli.example import write_example
+from benchmarks.harness import TURNS, Run, duration, require_same_decisions, seconds_each
+from benchmarks.simulated.clicks import click_log
 
 N_FEATURES, N_ARMS = 6, 20
 
@@ -70,46 +61,28 @@ def bare_loop(state, contexts, actions, rewards, pool):
             _update(state, contexts[event], actions[event], rewards[event])
 
 
-def time_policies() -> None:
-    rng, n_events = np.random.default_rng(0), 500_000
-    contexts, actions = rng.random((n_events, N_FEATURES)), rng.integers(N_ARMS, size=n_events)
-    log = rb.Log(contexts, actions, rng.random(n_events) < contexts[:, 0] * actions / N_ARMS)
-    short = log[:50_000]
-    compiled = CompiledLinUCB(**vars(PlainLinUCB(N_ARMS, N_FEATURES)))
-    expected = rb.replay(rb.LinUCB(), short).value
-    jobs = {}
+def page(run: Run):
+    log = click_log(run.size(500_000, 5000), N_FEATURES, N_ARMS)
+    short = log[: len(log) // 10]
+    yield (
+        f"LinUCB is replayed on {len(log):,} simulated events ({len(short):,} for the plain class) "
+        f"with d = {N_FEATURES} and K = {N_ARMS}, after a check that each form accepts the same "
+        f"events. Times are the best of {TURNS} turns on one thread, without compilation."
+    )
+    compiled, bare = (CompiledLinUCB(**vars(PlainLinUCB(N_ARMS, N_FEATURES))) for _ in range(2))
+    ours, jobs = rb.replay(rb.LinUCB(), short, keep_events=True).events.tolist(), {}
     for name, policy, events in (
-        ("plain class", PlainLinUCB, short),
-        ("compiled form", compiled, log),
-        ("built-in", rb.LinUCB(), log),
+        ("`rb.LinUCB`, which stops early and scores four arms at once", rb.LinUCB(), log),
+        ("a plain class on NumPy", PlainLinUCB, short),
+        ("the compiled form", compiled, log),
     ):
-        if rb.replay(policy, short).value != expected:
-            sys.exit(f"the {name} decides differently")
+        accepted = rb.replay(policy, short, keep_events=True).events
+        require_same_decisions(name, accepted.tolist(), ours)
         jobs[name] = partial(rb.replay, policy, events), len(events)
-    bare = CompiledLinUCB(**vars(PlainLinUCB(N_ARMS, N_FEATURES)))
-    arrays = (log.contexts, log.actions, log.rewards, np.arange(N_ARMS))
-    jobs["bare numba"] = partial(bare_loop, bare, *arrays), len(log)
-    for name, seconds in seconds_each(jobs).items():
-        print(f"{name:14}{seconds * 1e9:8,.0f} ns an event")
-
-
-def time_command() -> None:
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "clicks.csv"
-        write_example(path, n_visits=10_000)
-        command = [sys.executable, "-m", "rebandit", "evaluate", path, "--method", "replay"]
-        for run in ("first", "second"):
-            began, used = time.perf_counter(), _children_seconds()
-            subprocess.check_output([*command, "--policy", "linucb", "--policy", "ucb"])
-            wall, cpu = time.perf_counter() - began, _children_seconds() - used
-            print(f"command on 10,000 rows, {run} run: {wall:.2f} s, {cpu:.2f} s of CPU")
-
-
-def _children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-if __name__ == "__main__":
-    time_policies()
-    time_command()
+    loop = partial(bare_loop, bare, log.contexts, log.actions, log.rewards, np.arange(N_ARMS))
+    jobs["the compiled form's two methods in a bare numba loop"] = loop, len(log)
+    times = seconds_each(jobs)
+    yield [
+        ("LinUCB written as", "time an event"),
+        *((name, duration(times[name])) for name in jobs),
+    ]

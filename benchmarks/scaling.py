@@ -1,53 +1,34 @@
-"""Time and heap of evaluating and training, on a stored log of the usual length and longer ones."""
+"""Time and memory on long logs."""
 
-import time
-import tracemalloc
-import warnings
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import pandas as pd
-from speed.workloads import click_log
+from functools import partial
 
 import rebandit as rb
+from benchmarks.harness import Run, cpu_seconds_and_heap, duration, megabytes
+from benchmarks.simulated.clicks import click_log
 from rebandit.logs.store import save_store
-from rebandit_papers.presentation.tables import as_markdown
 
-# The usual lengths: a day of a busy site for replay, and the papers' largest log for BRED.
+BRED = partial(rb.bred, replicates=1, jitter=0.1)
 METHODS = {
-    "replay": ([10**6, 10**7], lambda log: rb.replay(rb.LinUCB(), log)),
-    "BRED, 1 replicate": (
-        [20_000, 200_000, 2_000_000],
-        lambda log: rb.bred(rb.LinUCB(), log, 1, 0.1),
-    ),
-    "evaluate": ([10**6, 10**7], lambda log: rb.evaluate(rb.LinUCB(), log, threads=1)),
-    "train": ([10**6, 10**7], lambda log: rb.train(rb.LinUCB(), log)),
+    "`replay`": (rb.replay, [10**6, 10**7]),
+    "`train`": (rb.train, [10**6, 10**7]),
+    "`bred`, one replicate": (BRED, [20_000, 200_000, 2_000_000]),
+    "`evaluate`": (partial(rb.evaluate, threads=1), [200_000, 2_000_000]),
 }
 
 
-def measure(method: str, n_events: int) -> dict[str, str]:
-    """The log is memory-mapped, and kernels allocate nothing: tracemalloc sees the whole heap."""
-    evaluate = METHODS[method][1]
-    with TemporaryDirectory() as folder:
-        save_store(click_log(n_events, 16, 10), Path(folder) / "log")
-        log = rb.read_log(Path(folder) / "log")
-        evaluate(log[:2000])
-        tracemalloc.start()
-        began = time.process_time()
-        evaluate(log)
-        seconds = (time.process_time() - began) / n_events
-        heap = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-    return {
-        "method": method,
-        "events": f"{n_events:,}",
-        "time": f"{seconds * n_events:.3f} s",
-        "an event": f"{seconds * 1e9:,.0f} ns",
-        "peak heap": f"{heap / 1e6:.1f} MB",
-    }
-
-
-if __name__ == "__main__":
-    warnings.simplefilter("ignore", rb.LogWarning)
-    rows = [measure(name, size) for name, (sizes, _) in METHODS.items() for size in sizes]
-    print(as_markdown(pd.DataFrame(rows)))
+def page(run: Run):
+    yield (
+        "Each method runs LinUCB once, on one thread, on the first events of a simulated, "
+        "memory-mapped log with d = 16 and K = 10. Times leave out compilation, and the heap is "
+        "`tracemalloc`'s peak."
+    )
+    shrink, rows = run.size(1, 200), [("method", "events", "CPU time", "an event", "peak heap")]
+    save_store(click_log(10**7 // shrink, 16, 10), run.scratch / "log")
+    log = rb.read_log(run.scratch / "log")
+    for name, (method, lengths) in METHODS.items():
+        method(rb.LinUCB(), log[:2000])
+        for size in (length // shrink for length in lengths):
+            seconds, heap = cpu_seconds_and_heap(method, rb.LinUCB(), log[:size])
+            times = duration(seconds), duration(seconds / size)
+            rows.append((name, f"{size:,}", *times, megabytes(heap)))
+    yield rows

@@ -1,38 +1,30 @@
-"""Time and peak memory of `read_log` on logs of 20 features, each read in a process of its own.
-
-python benchmarks/table_reader.py [ROWS ...]
-"""
+"""Reading tables."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv, parquet
 
-BLOCK_ROWS = 100_000
-MOST_BYTES = 4e9
-MOST_SLOWDOWN = 1.5
-READER = """
-import resource, sys, time
-from rebandit.readers.read import read_log
-began = time.process_time()
-log = read_log(sys.argv[1])
-assert log.n_features == 21
-unit = 1 if sys.platform == "darwin" else 1024
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-print(len(log), time.process_time() - began, peak)
-"""
+from benchmarks.harness import Run, cpu_seconds, duration, in_fresh_process, megabytes, peak_memory
+from rebandit import read_log
+
+PACKAGES = ("pyarrow",)
+# Each format's suffix, and its lengths in blocks.
+FORMATS = {
+    "Parquet": ("parquet", [2, 20, 200]),
+    "CSV": ("csv", [2, 20]),
+    "JSON Lines": ("jsonl", [1, 10]),
+    "Vowpal Wabbit's cb": ("vw", [1, 10]),
+}
 
 
-def block() -> pa.Table:
+def block(size: int) -> pa.Table:
     rng = np.random.default_rng(0)
-    arms = np.char.add("article-", rng.integers(20, size=BLOCK_ROWS).astype(str))
-    features = {f"x{index}": rng.normal(size=BLOCK_ROWS).round(6) for index in range(20)}
-    return pa.table({"arm": arms, "reward": rng.integers(2, size=BLOCK_ROWS), **features})
+    arms = np.char.add("article-", rng.integers(20, size=size).astype(str))
+    features = {f"x{index}": rng.normal(size=size).round(6) for index in range(20)}
+    return pa.table({"arm": arms, "reward": rng.integers(2, size=size), **features})
 
 
 def vowpal_wabbit_line(row: dict) -> str:
@@ -58,27 +50,30 @@ def write(path: Path, rows: pa.Table, repeats: int) -> None:
             file.write(body)
 
 
-def main(sizes: list[int]) -> None:
-    rows = block()
-    print("format          rows  file GB  CPU s  us a row  peak GB")
-    for form in ("csv", "parquet", "jsonl", "vw"):
-        rates = []
-        for size in sizes:
-            with TemporaryDirectory() as folder:
-                path = Path(folder) / f"log.{form}"
-                write(path, rows, size // BLOCK_ROWS)
-                output = subprocess.check_output([sys.executable, "-c", READER, path])
-                read, seconds, peak = map(float, output.split())
-                rates.append(seconds / read)
-                print(
-                    f"{form:8}{read:12,.0f}{path.stat().st_size / 1e9:9.2f}{seconds:7.1f}"
-                    f"{rates[-1] * 1e6:10.2f}{peak / 1e9:9.2f}"
-                )
-            if read <= 10**7 and peak > MOST_BYTES:
-                sys.exit(f"the peak is over {MOST_BYTES / 1e9:g} GB")
-        if rates[-1] > MOST_SLOWDOWN * rates[0]:
-            sys.exit("time grows faster than the number of rows")
+def read(path: Path, size: int) -> tuple[float, int]:
+    def read_whole() -> None:
+        log = read_log(path)
+        assert (len(log), log.n_features) == (size, 21)
+
+    return cpu_seconds(read_whole), peak_memory()
 
 
-if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]] or [1_000_000, 10_000_000])
+def page(run: Run):
+    yield (
+        "`read_log` reads simulated logs of 20 numeric features and 20 arms, each once, in a "
+        "process of its own. The peak memory is that of the whole process; the log itself takes "
+        "about 170 MB for a million rows."
+    )
+    events = block(run.size(50_000, 100))
+    rows = [("format", "rows", "file", "CPU time", "a row", "peak memory")]
+    for name, (suffix, lengths) in FORMATS.items():
+        for blocks in lengths:
+            path, size = run.scratch / f"log.{suffix}", blocks * len(events)
+            write(path, events, blocks)
+            seconds, peak = in_fresh_process(read, path, size)
+            times = duration(seconds), duration(seconds / size)
+            rows.append(
+                (name, f"{size:,}", megabytes(path.stat().st_size), *times, megabytes(peak))
+            )
+            path.unlink()
+    yield rows

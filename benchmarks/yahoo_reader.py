@@ -1,89 +1,56 @@
-"""Time the Yahoo reader against `gzip -dc`, and measure its memory, on generated files.
+"""Reading Yahoo's files."""
 
-    python benchmarks/yahoo_reader.py [--visits 400000 4000000]
-
-Times are processor seconds. The reader skips the parsing of a pool that repeats the line before,
-so the shortest length is also run with each line's articles shuffled, its worst case.
-"""
-
-import argparse
-import multiprocessing
+import os
 import random
-import resource
-import subprocess
-import tempfile
-import time
-import tracemalloc
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from isal import igzip
-from tabulate import tabulate
 
-from rebandit.readers.yahoo.cached import read_yahoo
-from rebandit.readers.yahoo.write import write_yahoo
-from rebandit_papers.environments.front_page import FrontPage
+import rebandit as rb
+from benchmarks import harness
+from benchmarks.harness import Run, duration, megabytes
+from benchmarks.simulated.yahoo import DAYS, write_days
 
-VISITS_A_PORTION = 44_000
+PACKAGES = ("isal",)
 
 
-def generate(dataset: str, visits: int, shuffled: bool, path: Path) -> None:
-    page = FrontPage(dataset, visits, max(1, visits // VISITS_A_PORTION), seed=0)
-    write_yahoo(page.logs(0, visits), page.kind, path)
+def shuffle_pools(path: Path) -> None:
+    rng, ordered = random.Random(0), path.rename(path.with_name("ordered.gz"))
+    with igzip.open(ordered) as lines, igzip.open(path, "wb") as out:
+        for line in lines:
+            head, user, *articles = line.rstrip().split(b" |")
+            rng.shuffle(articles)
+            out.write(b" |".join([head, user, *articles]) + b"\n")
+
+
+def read(path: Path, warm_up: Path) -> tuple[float, int, int]:
+    rb.read_log(warm_up)
+    return *harness.cpu_seconds_and_heap(rb.read_log, path), harness.peak_memory()
+
+
+def measure(dataset: str, visits: int, shuffled: bool, folder: Path) -> tuple[str, ...]:
+    (path,) = write_days(dataset, visits, 1, folder)
+    (warm_up,) = write_days(dataset, 100, 1, folder / "warm-up")
     if shuffled:
-        rng, ordered = random.Random(0), path.rename(path.with_name("ordered.gz"))
-        with igzip.open(ordered) as lines, igzip.open(path, "wb") as out:
-            for line in lines:
-                head, user, *articles = line.rstrip().split(b" |")
-                rng.shuffle(articles)
-                out.write(b" |".join([head, user, *articles]) + b"\n")
+        shuffle_pools(path)
+    seconds, heap, resident = harness.in_fresh_process(read, path, warm_up)
+    _, gzip = harness.command_seconds("gzip", "-dc", path)
+    name = dataset.upper() + ", shuffled pools" * shuffled
+    return name, f"{visits:,}", *map(duration, (seconds, gzip)), *map(megabytes, (heap, resident))
 
 
-def gzip_seconds(path: Path) -> float:
-    """Call this in a fresh process: it counts every child that the process has had."""
-    subprocess.run(["gzip", "-dc", path], stdout=subprocess.DEVNULL, check=True)
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def read(path: Path) -> tuple[float, float, float]:
-    """Seconds, peak heap and peak resident size of a first read, with the parser compiled."""
-    warm_up = path.with_name("warm-up.gz")
-    generate("r6b", 100, False, warm_up)
-    read_yahoo(warm_up, cache=path.parent)
-    tracemalloc.start()
-    began = time.process_time()
-    read_yahoo(path, cache=path.parent)
-    seconds = time.process_time() - began
-    resident = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    return seconds, tracemalloc.get_traced_memory()[1] / 1e6, resident / 1e6
-
-
-def measure(dataset: str, visits: int, shuffled: bool) -> dict[str, object]:
-    fresh = multiprocessing.get_context("spawn")
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        ProcessPoolExecutor(1, fresh, max_tasks_per_child=1) as process,
-    ):
-        path = Path(folder) / "day.gz"
-        process.submit(generate, dataset, visits, shuffled, path).result()
-        seconds, heap, resident = process.submit(read, path).result()
-        baseline = process.submit(gzip_seconds, path).result()
-    return {
-        "format": dataset.upper() + ", shuffled pools" * shuffled,
-        "visits": visits,
-        "reader (s)": round(seconds, 2),
-        "gzip -dc (s)": round(baseline, 2),
-        "ratio": round(seconds / baseline, 2),
-        "peak heap (MB)": round(heap),
-        "peak resident (MB)": round(resident),
-    }
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--visits", type=int, nargs="+", default=[400_000, 4_000_000])
-    lengths = parser.parse_args().visits
-    cases = [*((visits, False) for visits in lengths), (min(lengths), True)]
-    rows = [measure(dataset, *case) for dataset in ("r6a", "r6b") for case in cases]
-    print(tabulate(rows, "keys", "github", intfmt=","))
+def page(run: Run):
+    yield (
+        "`read_log` converts simulated gz files in Yahoo's formats, each once, in a process of its "
+        "own; times are CPU time, without compilation. It skips a pool that repeats the line "
+        "before, so shuffling each line's articles is its worst case. The heap is `tracemalloc`'s "
+        "peak, and the resident size adds the libraries and the memory-mapped store."
+    )
+    # The stores go to the cache folder.
+    os.environ["REBANDIT_CACHE_DIR"] = str(run.scratch)
+    # Compiling the parser here keeps the compiler's memory out of the measured processes.
+    rb.read_log(*write_days("r6b", 100, 1, run.scratch))
+    short, long = run.size((100_000, 1_000_000), (2000, 20_000))
+    cases = [(short, False), (long, False), (short, True)]
+    headings = ("format", "visits", "first read", "`gzip -dc`", "peak heap", "peak resident")
+    yield [headings, *(measure(dataset, *case, run.scratch) for dataset in DAYS for case in cases)]

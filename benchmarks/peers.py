@@ -57,7 +57,7 @@ def vowpal_wabbit_job(log: rb.Log, folder: Path) -> Callable[[], float]:
         seen, loss = workspace.get_weighted_examples(), workspace.get_sum_loss()
         workspace.finish()
         if seen != len(log):
-            raise SystemExit(f"Vowpal Wabbit saw {seen:g} of {len(log)} events")
+            raise RuntimeError(f"Vowpal Wabbit saw {seen:g} of {len(log)} events")
         return -loss / seen
 
     return run

@@ -54,3 +54,26 @@ def simulate_linprucb(
         real_target[arm] += rewards[arm] * x
         actions.append(int(arm))
     return actions
+
+
+def simulate_hybrid(contexts, rewards, arm_features, rounding=None):
+    """Li et al.'s Algorithm 2, with every inverse kept by Sherman-Morrison."""
+    (n_arms, n_arm_features), size = arm_features.shape, contexts.shape[1]
+    inverses, own = np.tile(np.eye(size), (n_arms, 1, 1)), np.zeros((n_arms, size))
+    shared_inverse, shared = np.eye(size * n_arm_features), np.zeros(size * n_arm_features)
+    stacked, actions = inverses.reshape(-1, size), []
+    for x, payoffs in zip(contexts, rewards, strict=True):
+        solved = stacked.dot(x).reshape(n_arms, size)
+        inputs = (solved[:, :, None] * arm_features[:, None]).reshape(n_arms, -1)
+        gains, variances, means = inputs.dot(shared_inverse), solved.dot(x), own.dot(x)
+        totals, predicted = variances + np.vecdot(gains, inputs), means + inputs.dot(shared)
+        scores = predicted + np.sqrt(totals)
+        arm = (scores if rounding is None else scores.round(rounding)).argmax()
+        gain = gains[arm] / (1 + totals[arm])
+        shared += gain * (payoffs[arm] - predicted[arm])
+        shared_inverse -= gain[:, None] * gains[arm]
+        gain = solved[arm] / (1 + variances[arm])
+        own[arm] += gain * (payoffs[arm] - means[arm])
+        inverses[arm] -= gain[:, None] * solved[arm]
+        actions.append(int(arm))
+    return actions

@@ -1,28 +1,23 @@
-"""The job that users come for: a learner's mean reward from a log, against a known truth.
-
-Each tool estimates its own learner, whose truth is the mean of that learner's online runs.
-"""
+"""Estimating a learner's reward, beside Vowpal Wabbit and coba."""
 
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 import coba
 import numpy as np
-import pandas as pd
+from scipy.stats import sem
 from vowpalwabbit import Workspace
 
 import rebandit as rb
+from benchmarks.harness import Run, duration, on_all_cores
+from benchmarks.peers import SQUARE_CB, adf_lines, vowpal_wabbit_job
 from rebandit._utils import seeds
 from rebandit_papers.environments.news import draw_news_model
 from rebandit_papers.environments.sample import Sample, uniform_log
-from rebandit_papers.presentation.tables import write_readable
-from rebandit_papers.tidy import write_csv
 
-from .peers import SQUARE_CB, adf_lines, vowpal_wabbit_job
-
-SIZE, LOGS, RUNS = 5000, 20, 10
+PACKAGES = ("coba", "vowpalwabbit")
 Estimator = Callable[[rb.Log, int, Path], Callable[[], float]]
 
 
@@ -42,9 +37,9 @@ def _square_cb_online(sample: Sample, seed: int) -> Iterator[int]:
     learner = Workspace(arg_list=["--cb_explore_adf", *SQUARE_CB])
     rng = seeds.generator(seed, "SquareCB")
     for context, rewards in zip(sample.contexts, sample.rewards, strict=True):
-        chances = np.array(learner.predict(adf_lines(context, len(rewards))))
-        arm = int(rng.choice(len(chances), p=chances / chances.sum()))
-        learner.learn(adf_lines(context, len(rewards), (arm, rewards[arm], chances[arm])))
+        probabilities = np.array(learner.predict(adf_lines(context, len(rewards))))
+        arm = int(rng.choice(len(probabilities), p=probabilities / probabilities.sum()))
+        learner.learn(adf_lines(context, len(rewards), (arm, rewards[arm], probabilities[arm])))
         yield arm
     learner.finish()
 
@@ -65,8 +60,8 @@ def _coba_learner(seed: int) -> coba.LinUCBLearner:
 def _coba_online(sample: Sample, seed: int) -> Iterator[int]:
     learner, arms = _coba_learner(seed), _coba_arms(sample.rewards.shape[1])
     for context, rewards in zip(sample.contexts.tolist(), sample.rewards, strict=True):
-        arm, chance = learner.predict(context, arms)
-        learner.learn(context, arm, rewards[arms.index(arm)], chance)
+        arm, probability = learner.predict(context, arms)
+        learner.learn(context, arm, rewards[arms.index(arm)], probability)
         yield arms.index(arm)
 
 
@@ -98,38 +93,41 @@ _TOOLS: dict[str, tuple[str, Callable[[Sample, int], Iterator[int]], Estimator]]
 }
 
 
-def write_estimation(folder: Path) -> None:
-    model = draw_news_model(seeds.generator(0, "estimation"), shuffled=True)
-    streams = [seeds.generator(0, "estimation", number) for number in range(RUNS + LOGS)]
-    visits = [model.sample(SIZE, rng) for rng in streams[:RUNS]]
-    logs = [uniform_log(model.sample(SIZE, rng), rng) for rng in streams[RUNS:]]
-    rows = []
-    for tool, (learner, online, estimator) in _TOOLS.items():
-        runs = pd.Series(
-            each.means[np.arange(SIZE), list(online(each, seed))].mean()
-            for seed, each in enumerate(visits)
-        )
-        values, seconds = np.transpose([_timed(estimator, *each) for each in enumerate(logs)])
-        misses = values - runs.mean()
-        rows.append(
-            {"tool": tool, "learner": learner, "truth": runs.mean(), "its error": runs.sem()}
-            | {"bias": misses.mean(), "mean absolute error": np.abs(misses).mean()}
-            | {"seconds": np.median(seconds)}
-        )
-    caption = (
-        f"{LOGS} simulated uniform logs of {SIZE:,} events from one news model (d = 16, K = 10). "
-        f"The truth is the mean of {RUNS} online runs of as many steps, with its standard error. "
-        "Each tool has its default settings and one thread. The time is a log's median, with the "
-        "log in memory, or for Vowpal Wabbit in its text file."
+def _online_reward(online: Callable, sample: Sample, seed: int) -> float:
+    return sample.means[np.arange(len(sample.means)), list(online(sample, seed))].mean()
+
+
+def _timed(estimate: Callable[[], float]) -> tuple[float, float]:
+    began = time.perf_counter()
+    return estimate(), time.perf_counter() - began
+
+
+def page(run: Run):
+    size, n_logs, n_runs = run.size((5000, 10, 10), (300, 2, 2))
+    yield (
+        f"Each tool estimates its own learner's mean reward from {n_logs} simulated uniform logs "
+        f"of {size:,} events, from one news model with d = 16 and K = 10. The truth is the mean of "
+        f"{n_runs} online runs of that learner, of as many steps. Each tool has its default "
+        "settings and one thread; its time is the median over the logs, with the log in memory, "
+        "or for Vowpal Wabbit in its text file."
     )
-    table = pd.DataFrame(rows)
-    write_csv(table, folder / "estimation.csv")
-    cells = {name: table[name].map("{:.4f}".format) for name in table.columns[2:]}
-    write_readable(table.assign(**cells), [folder / "estimation.md"], caption)
-
-
-def _timed(estimator: Estimator, seed: int, log: rb.Log) -> tuple[float, float]:
-    with TemporaryDirectory() as folder:
-        run = estimator(log, seed, Path(folder))
-        began = time.perf_counter()
-        return run(), time.perf_counter() - began
+    model = draw_news_model(seeds.generator(0, "estimation"), shuffled=True)
+    streams = [seeds.generator(0, "estimation", number) for number in range(n_runs + n_logs)]
+    visits = [model.sample(size, rng) for rng in streams[:n_runs]]
+    logs = [uniform_log(model.sample(size, rng), rng) for rng in streams[n_runs:]]
+    rows = [("tool", "learner", "truth ± standard error", "bias", "mean absolute error", "time")]
+    for tool, (learner, online, estimator) in _TOOLS.items():
+        cases = [(online, sample, seed) for seed, sample in enumerate(visits)]
+        rewards = on_all_cores(_online_reward, cases)
+        # Vowpal Wabbit would read an earlier log's cache in a shared folder.
+        jobs = (estimator(log, i, Path(mkdtemp(dir=run.scratch))) for i, log in enumerate(logs))
+        values, seconds = np.transpose(list(map(_timed, jobs)))
+        errors = values - np.mean(rewards)
+        truth, bias = f"{np.mean(rewards):.4f} ± {sem(rewards):.4f}", f"{errors.mean():+.4f}"
+        error = f"{np.abs(errors).mean():.4f}"
+        rows.append((tool, learner, truth, bias, error, duration(np.median(seconds))))
+    yield rows
+    yield (
+        "All but `evaluate` learn only from the events that they accept, so they describe a "
+        "shorter run than the truth does."
+    )

@@ -1,1 +1,0 @@
-"""`make benchmark`: rebandit beside NumPy and three other libraries, in one run."""
