@@ -73,6 +73,7 @@ def replay(
 
     Examples
     --------
+    >>> import numpy as np
     >>> from rebandit import UCB
     >>> actions = np.arange(1000) % 2
     >>> result = replay(UCB(alpha=0.1), Log(np.ones((1000, 1)), actions, rewards=actions))

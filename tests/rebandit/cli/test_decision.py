@@ -107,7 +107,7 @@ def test_an_earlier_log_and_the_items_are_read_with_the_same_options(run, few_ru
         ("evaluate clicks.csv -p ucb+delayed:wait=2", "batch, delay"),
         ("evaluate clicks.csv -p ucb+warmstart:absent.csv", "absent.csv: no such file"),
         ("evaluate clicks.csv -p ucb:alpha=[]", "the number of settings"),
-        ("evaluate clicks.csv -p ucb:alpha=[1,2] --method replay", "the method auto"),
+        ("evaluate clicks.csv -p ucb:alpha=[1,2] --method replay", "--method auto"),
         ("evaluate clicks.csv -p ucb --method ips", "do not learn"),
         ("evaluate clicks.csv --horizon 1000000000", "limit of 100,000,000"),
         ("evaluate clicks.csv --method bred --replicates " + "9" * 20, "limit of 100,000"),
