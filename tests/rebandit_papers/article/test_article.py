@@ -1,5 +1,7 @@
 """The article is made of the outputs, and stops if they no longer bear it out."""
 
+import shutil
+
 import pandas as pd
 import pytest
 import typst
@@ -22,6 +24,8 @@ def changed(tmp_path, name, rows, column, value):
     assert table.eval(rows).any()
     table.loc[table.eval(rows), column] = value
     table.to_csv(tmp_path / "changed.csv", index=False)
+    for record in (OUTPUTS / name).parent.glob("*.config.json"):
+        shutil.copy(record, tmp_path)
     return outputs() | {name: tmp_path / "changed.csv"}
 
 

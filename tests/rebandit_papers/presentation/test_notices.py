@@ -63,7 +63,7 @@ def test_the_article_says_so_and_quotes_the_tables_own_config(outputs):
     record_changes(outputs, "real_data/web_visits", {visits: 12345})
     record_changes(outputs, "evaluation/study", {"study.level": 0.77})
     filled = filled_text(ROOT / "article", files_of(outputs))
-    assert filled.count(NOTICE) == 2
+    assert f"`search/shares` {NOTICE}" not in filled
     for words in (f"`real_data/web_visits` {NOTICE}", visits, "`evaluation_study` remakes it"):
         assert words in filled
     assert "12,345 events" in filled
