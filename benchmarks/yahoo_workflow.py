@@ -27,7 +27,7 @@ def size_of(folder: Path) -> str:
 
 
 def page(run: Run):
-    tuning, testing = run.size((2500, 200_000), (200, 4000))
+    tuning, testing = run.size((5000, 400_000), (200, 4000))
     yield (
         "The workflow builds Chou et al.'s Tables 1, 2, 4 and 5 and Nicol et al.'s Figure 3 as it "
         f"does from real files, with the full grid and `--cores {CORES}`. The files are simulated, "
