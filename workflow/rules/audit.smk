@@ -40,7 +40,6 @@ rule fit_chou_figure2:
         code=code_of("audit/fit_chou_figure2"),
         raw=content_of(PUBLISHED["chou2014"]["fig2"]),
         settings={**CHOU_CASE, "grid": CHOU["grid"], "fresh_runs": CHOU["fresh_runs"]},
-        labels={series: LABELS[series] for series in ("linucb", "linprucb")},
         seed=SEED,
     script:
         "../scripts/audit/fit_chou_figure2.py"

@@ -16,13 +16,14 @@ from rebandit_papers.chou2014.mechanisms import uncertainty_terms
 from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.chou2014.series import candidates
 from rebandit_papers.environments.sample import Sample
+from rebandit_papers.series_names import SERIES_NAMES
 
 _SCREENED_RUNS = 4
 _SYMBOLS = {"alpha": "α", "beta": "β", "eta": "η"}
 
 
 def fitted_claims(
-    settings: Mapping[str, Any], published: pd.DataFrame, labels: Mapping[str, str], seed: int
+    settings: Mapping[str, Any], published: pd.DataFrame, seed: int
 ) -> Iterator[Claim]:
     """Each curve on the stated data, at its nearest grid point, judged on fresh seeds."""
     stated = Reading(**settings["stated"])
@@ -35,7 +36,7 @@ def fitted_claims(
     def claim(series: str, policy: Policy, samples: Sequence[Sample]) -> Claim:
         terms = partial(uncertainty_terms, policy, samples, panel.steps)
         rows = published[published["series"] == series]
-        return term_curve(rules, labels[series], terms, rows).claim()
+        return term_curve(rules, SERIES_NAMES[series], terms, rows).claim()
 
     for series in published["series"].unique():
         tried = candidates(series, settings["grid"], stated)

@@ -11,8 +11,8 @@ import pandas as pd
 from rebandit.checks import Floats
 from rebandit_papers.audit.curves import Curve, term_curve
 from rebandit_papers.audit.rules import Finding, Rules
-from rebandit_papers.audit.series import SERIES_NAMES
 from rebandit_papers.chou2014.results import Results
+from rebandit_papers.series_names import SERIES_NAMES
 
 _PUBLISHED_RUNS = 10
 

@@ -8,7 +8,7 @@ import numpy as np
 from rebandit_papers.audit.chou_numbers import ChouCase, chou_curves, panel_name
 from rebandit_papers.audit.claims import Claim, Outputs
 from rebandit_papers.audit.rules import Finding, every
-from rebandit_papers.audit.series import SERIES_NAMES
+from rebandit_papers.series_names import SERIES_NAMES
 
 _SIGNS = {"higher": "> 0", "much_higher": "≫ 0", "no_lower": "≳ 0", "similar": "≈ 0"}
 _EVIDENCE = {"Figure 1": "chou_fig1", "Table 3": "chou_table3"}

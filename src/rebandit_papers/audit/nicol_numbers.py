@@ -9,9 +9,9 @@ import pandas as pd
 
 from rebandit_papers.audit.curves import Curve
 from rebandit_papers.audit.rules import Finding, Rules, relative_gap
-from rebandit_papers.audit.series import SERIES_NAMES
 from rebandit_papers.nicol2014.reading import Reading
 from rebandit_papers.nicol2014.results import Results, by_size
+from rebandit_papers.series_names import SERIES_NAMES
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """How the series of the CSV files are named in figures and tables."""
 
-from rebandit_papers.audit.series import SERIES_NAMES
+from rebandit_papers.series_names import SERIES_NAMES
 
 LABELS = {
     **SERIES_NAMES,
