@@ -8,6 +8,6 @@ start_log(snakemake)
 params = snakemake.params
 testing = open_store(snakemake.input.log)[params.visits[0] : sum(params.visits)]
 chosen = choose(read_csvs(snakemake.input.tuning), params.grid)
-table = replay_points(chosen[share(snakemake.wildcards.yahoo_part)], testing, params.seed)
+table = replay_points(chosen[share(snakemake.wildcards.part)], testing, params.seed)
 names = {"accepted": "accepted_testing", "clicks": "clicks_testing"}
 write_csv(table.rename(columns=names), snakemake.output[0])

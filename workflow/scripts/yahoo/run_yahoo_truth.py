@@ -13,7 +13,7 @@ page, testing = FrontPage(*params.page), (params.visits[0], sum(params.visits))
 chosen = choose(read_csvs(snakemake.input.tuning), params.grid)
 rows = [
     {"series": point["series"], "ctr": ctr}
-    for point in chosen[share(snakemake.wildcards.yahoo_part)]
+    for point in chosen[share(snakemake.wildcards.part)]
     for ctr in online_ctrs(policy_of(point), page, *testing, params.runs[point["series"]])
 ]
 write_csv(pd.DataFrame(rows), snakemake.output[0])

@@ -10,7 +10,7 @@ from rebandit_papers.yahoo.truth import online_ctrs
 start_log(snakemake)
 params, sizes = snakemake.params, dict(snakemake.params.protocol)
 policy, log = UCB(**sizes.pop("ucb")), open_store(snakemake.input.log)
-mine = share(snakemake.wildcards.yahoo_part)
+mine = share(snakemake.wildcards.part)
 marks = score_portions(policy, log, **sizes, seed=params.seed, share=mine)
 online = {}
 if params.page:
