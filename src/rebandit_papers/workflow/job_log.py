@@ -24,8 +24,9 @@ def start_log(snakemake: Any) -> None:
     sys.excepthook = _show_error
     faulthandler.enable()
     atexit.register(_echo, log, log.stat().st_size, terminal)
-    # The imported libraries' objects live to the end, so scanning them is wasted time.
+    # The libraries' objects live to the end, so scanning them, now or then, is wasted time.
     gc.freeze()
+    atexit.register(gc.freeze)
 
 
 def _show_error(kind: type, error: BaseException, traceback: TracebackType | None) -> None:
