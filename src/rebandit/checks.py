@@ -13,6 +13,7 @@ from rebandit.errors import InputError
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]
 Offsets = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 Arrays = dict[str, NDArray[Any]]
 
 # Sums of squares of anything larger could overflow.

@@ -24,21 +24,14 @@ def effective_size(weights: Floats | Offsets) -> float:
 
 
 def policy_warnings(policy: Policy, log: Log) -> list[str]:
-    return [*_reward_range(policy, log), *policy.cautions(log)]
-
-
-def _reward_range(policy: Policy, log: Log) -> list[str]:
-    """Rewards outside the range that a pseudo-reward's cap assumes."""
-    if not policy.assumes_unit_rewards:
-        return []
-    low, high = log.rewards.min(), log.rewards.max()
-    if low >= 0 and high <= 1:
-        return []
-    name = type(getattr(policy, "policy", policy)).__name__
-    return [
-        f"{name} assumes rewards in [0, 1], but this log's run from {low:g} to {high:g}. Rescale "
-        "the rewards."
-    ]
+    """The policy's own cautions, and rewards outside the range that a pseudo-reward assumes."""
+    cautions = policy.cautions(log)
+    if policy.assumes_unit_rewards and not 0 <= log.rewards.min() <= log.rewards.max() <= 1:
+        name = type(getattr(policy, "policy", policy)).__name__
+        span = f"from {log.rewards.min():g} to {log.rewards.max():g}"
+        message = f"{name} assumes rewards in [0, 1], but this log's run {span}."
+        return [f"{message} Rescale the rewards.", *cautions]
+    return cautions
 
 
 def floor_warnings(log: Log, floor: float, accepted: float) -> list[str]:
@@ -63,13 +56,15 @@ def floor_warnings(log: Log, floor: float, accepted: float) -> list[str]:
     ]
 
 
-def sample_size_warnings(accepted: int, rewarded: int) -> list[str]:
-    """Too few accepted events, or too few of them with a reward, to tell policies apart."""
-    if accepted >= FEW_EVENTS and rewarded >= FEW_REWARDS:
+def sample_size_warnings(
+    size: float, rewarded: float, opening: str = "The estimate rests on {:,.0f} accepted events"
+) -> list[str]:
+    """Too few events, or too few of them with a reward, to tell policies apart."""
+    if size >= FEW_EVENTS and rewarded >= FEW_REWARDS:
         return []
     return [
-        f"The estimate rests on {accepted:,} accepted events, {rewarded:,} of them with a reward: "
-        "too few to rank policies. Use a longer log."
+        f"{opening.format(size)}, {rewarded:,.0f} of them with a reward: too few to rank policies. "
+        "Use a longer log."
     ]
 
 
@@ -80,12 +75,8 @@ def weight_warnings(log: Log, weights: Floats, floor: float | None) -> list[str]
         found += floor_warnings(log, floor, len(log))
     size = effective_size(weights)
     rewarded = size * float(weights[log.rewards != 0].sum() / weights.sum())
-    if size < FEW_EVENTS or rewarded < FEW_REWARDS:
-        found.append(
-            f"The estimate rests on an effective sample of {size:,.0f} events, {rewarded:,.0f} of "
-            "them with a reward: too few to rank policies. Use a longer log."
-        )
-    return found
+    opening = "The estimate rests on an effective sample of {:,.0f} events"
+    return found + sample_size_warnings(size, rewarded, opening)
 
 
 def merged(named: Sequence[tuple[str, Sequence[str]]]) -> list[str]:

@@ -5,9 +5,8 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rebandit.checks import Floats, Offsets
+from rebandit.checks import Floats, Mask, Offsets
 
 _BINS, _PAIRED_COLUMNS, _QUANTILE_EVENTS = 8, 8, 4096
 
@@ -31,7 +30,7 @@ def by_time(n_events: int) -> Groups:
 
 def by_context(columns: Sequence[tuple[str, Floats]]) -> Iterator[Groups]:
     """The tails and the bins of each column, and the quadrants of the first few pairs."""
-    halves: list[tuple[NDArray[np.bool_], list[str]]] = []
+    halves: list[tuple[Mask, list[str]]] = []
     for name, values in columns:
         edges = bin_edges(values)
         bins, count = np.searchsorted(edges, values), len(edges) + 1

@@ -5,14 +5,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from rebandit.checks import Floats
-from rebandit.diagnostics import groups, leakage
-from rebandit.diagnostics.propensity_fit import (
-    Assignments,
-    Deviation,
-    deviations,
-    most_skewed_arm,
-    uniform_counts,
-)
+from rebandit.diagnostics import groups, leakage, propensity_fit
+from rebandit.diagnostics.propensity_fit import Assignments, Deviation, deviations
 from rebandit.diagnostics.sampling import sample_columns, separate_assignments
 from rebandit.logs.log import Log
 
@@ -72,7 +66,7 @@ def _check_logging(log: Log, shown: Assignments, columns: leakage.Columns) -> Di
     """Whether the arms fit their propensities: overall, given the context, and through time."""
     uniform, size, found = log.propensities is None, len(shown.actions), Diagnostics(())
     too_often, too_seldom = deviations(shown, [groups.whole(size)])
-    skewed = most_skewed_arm(log) if uniform else None
+    skewed = propensity_fit.most_skewed_arm(log) if uniform else None
     if too_often or skewed is not None or (too_seldom and uniform):
         ratios = shown.ratios()
         found = Diagnostics((_wrong_shares(log, too_often or too_seldom, skewed),), ratios=ratios)
@@ -102,10 +96,11 @@ def _wrong_shares(log: Log, deviation: Deviation | None, skewed: int | None) -> 
             f"{_ESTIMATE}."
         )
     arm = deviation.arm if deviation and skewed is None else skewed or 0
+    expected = propensity_fit.uniform_counts(log)[arm]
     return (
         "The estimate is BIASED on this log: its arms were not shown uniformly "
         f"(arm {log.arm_names[arm]} {log._arm_counts[arm]:,} times, where uniform logging "
-        f"gives about {uniform_counts(log)[arm]:,.0f}) and it has no propensities. Add the logging "
+        f"gives about {expected:,.0f}) and it has no propensities. Add the logging "
         f"policy's propensities or the pool on offer at each event, or {_SHARES}."
     )
 

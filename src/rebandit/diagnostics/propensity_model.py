@@ -62,19 +62,15 @@ class _Softmax:
         edges = [bin_edges(column) for column in columns.T[:-1]]
         edges.append(np.arange(1, _PERIODS) * len(log) / _PERIODS)
         steps = [(at, edge) for at, own in enumerate(edges) if len(own) > 1 for edge in own]
-        self._stepped, self._edges = (
-            np.array([at for at, _ in steps], int),
-            np.array([e for _, e in steps]),
-        )
+        self._stepped = np.array([at for at, _ in steps], int)
+        self._edges = np.array([edge for _, edge in steps])
         self._size = 1 + len(self._varying) + len(steps)
         self.block = _MOST_VALUES // max(self._size, log.n_arms)
 
     def fit(self, events: Offsets, penalty: float, start: Floats | None) -> Floats:
         rows, pool_mask = self._rows(events), self._pool_mask(events)
-        shown, shape = (
-            (np.arange(len(events)), self._log.actions[events]),
-            (self._size, self._log.n_arms),
-        )
+        shown = np.arange(len(events)), self._log.actions[events]
+        shape = self._size, self._log.n_arms
         # The arms' own levels are all but free.
         penalties = np.r_[0.01, np.full(self._size - 1, penalty)][:, None]
         # In these units the loss has similar curvature in every direction, which L-BFGS needs.

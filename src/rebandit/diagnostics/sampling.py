@@ -1,7 +1,5 @@
 """A sample of a log's events with its columns dense, small enough to test at once."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy import sparse
 
@@ -15,15 +13,11 @@ _MOST_SPARSE_COLUMNS, _MOST_DENSE_COLUMNS = 128, 512
 _SIGMAS = 4
 
 
-class Sample(NamedTuple):
-    """The positions of the `events`, and by name each feature that varies among them."""
+def sample_columns(log: Log) -> tuple[Offsets, list[tuple[str, Floats]]]:
+    """The positions of some events, and by name each feature that varies among them.
 
-    events: Offsets
-    columns: list[tuple[str, Floats]]
-
-
-def sample_columns(log: Log) -> Sample:
-    """Events are drawn at random, since a stride could fall in step with arms that take turns."""
+    They are drawn at random, since a stride could fall in step with arms that take turns.
+    """
     is_sparse = isinstance(log.contexts, SparseContexts)
     width = min(log.n_features, _MOST_SPARSE_COLUMNS if is_sparse else _MOST_DENSE_COLUMNS)
     size = min(max(_FEWEST_EVENTS, _EVENTS_AN_ARM * log.n_arms), _MOST_VALUES // max(width, 1))
@@ -34,7 +28,7 @@ def sample_columns(log: Log) -> Sample:
     features = commonest_features(contexts, width)
     rows = dense_columns(contexts, features)
     named = zip((log.feature_names[at] for at in features), rows.T.copy(), strict=True)
-    return Sample(events, [(name, values) for name, values in named if np.ptp(values) > 0])
+    return events, [(name, values) for name, values in named if np.ptp(values) > 0]
 
 
 def spread_events(n_events: int, size: int, rng: np.random.Generator) -> Offsets:

@@ -7,10 +7,9 @@ from scipy import sparse
 
 from rebandit._utils import seeds
 from rebandit.checks import Floats
-from rebandit.evaluation.estimate import Curve, Estimate, Result, interval, sampling_errors
+from rebandit.evaluation.estimate import Estimate, Result, Settings, sampling_errors
 from rebandit.evaluation.ips import ips_result
 from rebandit.evaluation.selection_bias import subtract_selection_bias
-from rebandit.evaluation.target_probabilities import target_probabilities
 from rebandit.evaluation.weights import inverse_propensities, pool_sizes
 from rebandit.logs.log import Log, offered_arms
 from rebandit.logs.pools import portions_at
@@ -22,29 +21,25 @@ _LEAST_SCORED = 5
 _MOST_VALUES = 2**22
 
 
-def logged_value(log: Log, level: float, horizon: int) -> Result:
+def logged_value(log: Log, settings: Settings) -> Result:
     """The mean reward of the policy that made the log."""
     value = float(log.rewards.mean())
     errors = sampling_errors((log.rewards - value) / len(log), log)
-    ends = interval(value, errors, len(log), level, log)
-    curve = Curve(np.array([1, horizon]), np.full(2, value))
+    level, horizon, curve = settings.level, settings.horizon, settings.flat_curve(value)
+    ends = errors.interval(value, len(log), level, log)
     return Estimate(value, ends, level, "mean", horizon, len(log), len(log), (), curve), errors
 
 
-def best_single_arm(
-    log: Log, level: float, horizon: int, seed: int, propensity_floor: float | None
-) -> Result:
+def best_single_arm(log: Log, settings: Settings) -> Result:
     """The arm that looks best, as `chosen`, at the value that such a pick has on unseen events."""
-    rng, weights = seeds.generator(seed, "best arm"), inverse_propensities(log, propensity_floor)
+    weights = inverse_propensities(log, settings.floor)
+    rng = seeds.generator(settings.seed, "best arm")
     sums = _group_sums(log, weights / weights.max(), rng)
     variance = float(log.rewards.var())
     ranking = _shrunk_means(sums.sum(axis=0), variance)
     best = int(np.where(log._arm_counts > 0, ranking, -np.inf).argmax())
     policy = Always(log.arm_names[best])
-    probabilities = target_probabilities(policy, log, seed, None)
-    estimate, errors = ips_result(
-        policy, log, probabilities, True, level, horizon, propensity_floor
-    )
+    estimate, errors = ips_result(policy, log, settings)
     # Each shuffle of the groups holds every one of them out once.
     earned = total = 0.0
     shuffles = int(np.clip(_MOST_VALUES / sums.size, 1, _SPLITS * _HELD_OUT / _GROUPS))

@@ -108,17 +108,10 @@ def bred(
     player, cut = for_replay(policy, log)
     if window is not None:
         cut = in_windows(in_time_order(cut), checks.count("window", window))
-    reward_sums, accepted = tally_bred(
-        player,
-        cut,
-        replicates,
-        jitter if player is policy else 0.0,
-        seed,
-        propensity_floor,
-        threads,
-        progress,
-        bool(jitter_constant),
-    )
+    if player is not policy:  # its contexts are then probabilities, not features
+        jitter = 0.0
+    settings = (replicates, jitter, seed, propensity_floor, threads, progress)
+    reward_sums, accepted = tally_bred(player, cut, *settings, bool(jitter_constant))
     usable = accepted > 0
     if not usable.any():
         raise InputError(

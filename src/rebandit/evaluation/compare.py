@@ -153,10 +153,28 @@ def compare(
 
 def compare_by(evaluator: Evaluator, named: Iterable[tuple[str, Policy]]) -> Comparison:
     results = [(name, policy, *evaluator(as_policy(policy))) for name, policy in named]
-    logged, single = evaluator.baselines()
-    return _with_baselines(
-        results, (LOGGED, None, *logged), (BEST_ARM, single[0].chosen, *single), len(evaluator.log)
+    (own_rewards, best_arm), n_events = evaluator.baselines(), len(evaluator.log)
+    logged: Named = (LOGGED, None, *own_rewards)
+    single: Named = (BEST_ARM, best_arm[0].chosen, *best_arm)
+    level, rows = logged[2].level, rank(results, n_events)
+    errors = {id(estimate): own for _, _, estimate, own in (*results, logged, single)}
+
+    def lifted(row: Row) -> Row:
+        lift = gap_between((row.estimate, errors[id(row.estimate)]), logged[2:], level, n_events)
+        return replace(row, lift=lift.value, lift_interval=lift.interval)
+
+    comparison = Comparison(map(lifted, rows))
+    leader = next(result for result in results if result[2] is rows[0].estimate)
+    comparison.baselines = tuple(
+        lifted(_against(leader, each, level, n_events)) for each in (logged, single)
     )
+    # A given policy that is the best single arm stands for it.
+    repeated = any(policy == single[1] for _, policy, _, _ in results)
+    candidates = {
+        name: (estimate, own) for name, _, estimate, own in results + [single] * (not repeated)
+    }
+    comparison.decision = decide(candidates, logged[2:], n_events)
+    return comparison
 
 
 def rank(results: list[Named], n_events: int) -> Comparison:
@@ -177,30 +195,6 @@ def _against(leader: Named, other: Named, level: float, n_events: int) -> Row:
     value, (low, high), needed = gap_between(other[2:], leader[2:], level, n_events)
     verdict = WORSE if high < 0 else BETTER if low > 0 else CANNOT_TELL
     return Row(*other[:3], value, (low, high), verdict, events_needed=needed)
-
-
-def _with_baselines(
-    results: list[Named], logged: Named, single: Named, n_events: int
-) -> Comparison:
-    level, rows = logged[2].level, rank(results, n_events)
-    errors = {id(estimate): own for _, _, estimate, own in (*results, logged, single)}
-
-    def lifted(row: Row) -> Row:
-        lift = gap_between((row.estimate, errors[id(row.estimate)]), logged[2:], level, n_events)
-        return replace(row, lift=lift.value, lift_interval=lift.interval)
-
-    comparison = Comparison(map(lifted, rows))
-    leader = next(result for result in results if result[2] is rows[0].estimate)
-    comparison.baselines = tuple(
-        lifted(_against(leader, each, level, n_events)) for each in (logged, single)
-    )
-    # A given policy that is the best single arm stands for it.
-    repeated = any(policy == single[1] for _, policy, _, _ in results)
-    candidates = {
-        name: (estimate, own) for name, _, estimate, own in results + [single] * (not repeated)
-    }
-    comparison.decision = decide(candidates, logged[2:], n_events)
-    return comparison
 
 
 def _named(policies: Iterable[Policy] | Mapping[str, Policy]) -> list[tuple[str, Policy]]:

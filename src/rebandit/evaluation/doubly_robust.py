@@ -7,14 +7,7 @@ import numpy as np
 
 from rebandit._utils.parallel import one_blas_thread
 from rebandit.diagnostics import estimate_checks
-from rebandit.evaluation.estimate import (
-    Curve,
-    Estimate,
-    Result,
-    checked_level,
-    interval,
-    sampling_errors,
-)
+from rebandit.evaluation.estimate import Estimate, Result, Settings, sampling_errors
 from rebandit.evaluation.ips import ips_result, refuse_learner
 from rebandit.evaluation.target_probabilities import action_probabilities
 from rebandit.evaluation.weights import inverse_propensities
@@ -71,46 +64,40 @@ def doubly_robust(
     >>> round(doubly_robust(Always(1), log).value - float(x.mean()), 2)
     1.0
     """
-    policy, log, level = as_policy(policy), as_log(log), checked_level(level)
+    policy, log = as_policy(policy), as_log(log)
+    label = "doubly robust" if progress else None
+    settings = Settings(level, len(log), seed, propensity_floor, label)
     refuse_learner("doubly_robust", policy)
     inverse_propensities(log, propensity_floor)  # its refusals come before the fit
     with one_blas_thread():
         model = CrossFit(log, reward_model, seed)
-    settings = (level, len(log), seed, propensity_floor, "doubly robust" if progress else None)
-    (estimate, _), _ = doubly_robust_and_snips(policy, log, model, *settings)
+    (estimate, _), _ = doubly_robust_and_snips(policy, log, model, settings)
     estimate_checks.warn(estimate.warnings)
     return estimate
 
 
 def doubly_robust_and_snips(
-    policy: Policy,
-    log: Log,
-    model: CrossFit,
-    level: float,
-    horizon: int,
-    seed: int,
-    propensity_floor: float | None,
-    label: str | None,
+    policy: Policy, log: Log, model: CrossFit, settings: Settings
 ) -> tuple[Result, Result]:
     """The doubly robust result and that of self-normalised IPS, from one pass over the log."""
     shown, expected, predicted = np.empty((3, len(log)))
-    for events, probabilities in action_probabilities(policy, log, seed, label):
+    for events, probabilities in action_probabilities(policy, log, settings.seed, settings.label):
         rewards = model.predict(events, probabilities > 0)
         logged = np.arange(len(probabilities)), log.actions[events]
         shown[events], predicted[events] = probabilities[logged], rewards[logged]
         expected[events] = np.einsum("ij,ij->i", probabilities, rewards)
-    snips, snips_errors = ips_result(policy, log, shown, True, level, horizon, propensity_floor)
-    weights = shown * inverse_propensities(log, propensity_floor)
+    snips, snips_errors = ips_result(policy, log, settings, shown)
+    weights = shown * inverse_propensities(log, settings.floor)
     terms = expected + weights * (log.rewards - predicted)
     value = float(terms.mean())
     errors = sampling_errors((terms - value) / len(log), log)
     errors = replace(errors, extra_variance=snips_errors.extra_variance)
-    low, high = interval(value, errors, snips.effective_size, level, log)
+    low, high = errors.interval(value, snips.effective_size, settings.level, log)
     if any(snips_errors.bounds):
         # No model can narrow the partial-identification bounds.
         bounds = max(low - snips.interval[0], 0.0), max(snips.interval[1] - high, 0.0)
         low, high, errors = low - bounds[0], high + bounds[1], replace(errors, bounds=bounds)
-    curve = Curve(snips.curve.steps, np.full(2, value))
+    curve = settings.flat_curve(value)
     estimate = replace(
         snips, value=value, interval=(low, high), method="doubly_robust", curve=curve
     )

@@ -101,6 +101,22 @@ class Errors:
         """How many standard deviations an interval reaches to either side."""
         return float(stdtrit(self.dof, (1 + level) / 2))
 
+    def interval(self, value: float, size: float, level: float, log: Log) -> tuple[float, float]:
+        """Wilson's for clicks, where a low estimate has a low spread; else a normal one."""
+        z, sd = self.quantile(level), self.total_sd
+        if not 0 <= value <= 1 or not ((log.rewards == 0) | (log.rewards == 1)).all():
+            low, high = value - z * sd, value + z * sd
+            least, most = float(log.rewards.min()), float(log.rewards.max())
+            # Plain IPS can leave the range of the rewards.
+            return (max(low, least), min(high, most)) if least <= value <= most else (low, high)
+        # SciPy's Wilson interval needs whole counts and a normal quantile, and these are neither.
+        trials = value * (1 - value) / sd**2 if 0 < value < 1 and sd > 0 else size
+        shrinkage = z**2 / trials
+        centre = (value + shrinkage / 2) / (1 + shrinkage)
+        root = float(np.sqrt(shrinkage * value * (1 - value) + shrinkage**2 / 4))
+        half_width = root / (1 + shrinkage)
+        return min(max(centre - half_width, 0.0), value), max(min(centre + half_width, 1.0), value)
+
 
 def sampling_errors(influence: Floats, log: Log) -> Errors:
     """From each event's influence value; cluster-robust if the log has clusters."""
@@ -148,28 +164,20 @@ class Estimate:
 Result = tuple[Estimate, Errors]
 
 
-def checked_level(level: float) -> float:
-    """A confidence level strictly between 0 and 1."""
-    if checks.number("level", level, above=True) >= 1:
-        raise InputError(f"level must be below 1, such as 0.9, not {level:g}")
-    return float(level)
+@dataclass
+class Settings:
+    """What every estimator takes. `floor` is the propensity floor; a `label` shows progress."""
 
+    level: float
+    horizon: int
+    seed: int
+    floor: float | None
+    label: str | None = None
 
-def interval(
-    value: float, errors: Errors, size: float, level: float, log: Log
-) -> tuple[float, float]:
-    """Wilson's interval for clicks, where a low estimate has a low spread; else a normal one."""
-    z, sd = errors.quantile(level), errors.total_sd
-    if not 0 <= value <= 1 or not ((log.rewards == 0) | (log.rewards == 1)).all():
-        low, high = value - z * sd, value + z * sd
-        least, most = float(log.rewards.min()), float(log.rewards.max())
-        # Plain IPS can leave the range of the rewards.
-        return (max(low, least), min(high, most)) if least <= value <= most else (low, high)
-    # SciPy's Wilson interval needs whole counts and a normal quantile, and these are neither.
-    trials = value * (1 - value) / sd**2 if 0 < value < 1 and sd > 0 else size
-    shrinkage = z**2 / trials
-    centre = (value + shrinkage / 2) / (1 + shrinkage)
-    half_width = float(np.sqrt(shrinkage * value * (1 - value) + shrinkage**2 / 4)) / (
-        1 + shrinkage
-    )
-    return min(max(centre - half_width, 0.0), value), max(min(centre + half_width, 1.0), value)
+    def __post_init__(self) -> None:
+        if checks.number("level", self.level, above=True) >= 1:
+            raise InputError(f"level must be below 1, such as 0.9, not {self.level:g}")
+        self.level = float(self.level)
+
+    def flat_curve(self, value: float) -> Curve:
+        return Curve(np.array([1, self.horizon]), np.full(2, value))

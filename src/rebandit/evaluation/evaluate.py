@@ -9,16 +9,11 @@ from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import diagnose
 from rebandit.evaluation.baselines import best_single_arm, logged_value
 from rebandit.evaluation.doubly_robust import doubly_robust_and_snips
-from rebandit.evaluation.estimate import (
-    Estimate,
-    Result,
-    checked_level,
-)
+from rebandit.evaluation.estimate import Estimate, Result, Settings
 from rebandit.evaluation.events import time_order
 from rebandit.evaluation.ips import ips_result, refuse_learner
 from rebandit.evaluation.posterior.estimator import PosteriorEstimator
 from rebandit.evaluation.selection_bias import select_best
-from rebandit.evaluation.target_probabilities import target_probabilities
 from rebandit.logs.log import Log, as_log
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
@@ -109,37 +104,32 @@ class Evaluator:
         """`method` may insist on "ips" or "doubly_robust", and so on policies that do not learn."""
         self._method = method
         self._order = time_order(log := as_log(log))
-        log = log if self._order is None else log[self._order]
-        self.log, self.level = log, checked_level(level)
+        self.log = log = log if self._order is None else log[self._order]
         most = max(_MOST_HORIZON, len(log))
-        self.horizon = len(log) if horizon is None else checks.count("horizon", horizon, most=most)
-        self._seed, self._floor = checks.count("seed", seed, low=0), propensity_floor
+        horizon = len(log) if horizon is None else checks.count("horizon", horizon, most=most)
+        seed, label = checks.count("seed", seed, low=0), "evaluating" if progress else None
+        self.settings = Settings(level, horizon, seed, propensity_floor, label)
         self._threads = thread_count(threads)
-        self._label = "evaluating" if progress else None
-        self._posterior = PosteriorEstimator(log, self.level, self.horizon, seed, propensity_floor)
+        self._posterior = PosteriorEstimator(log, self.settings)
 
     def __call__(self, policy: Policy) -> Result:
         if isinstance(policy, BestOf):
             results = list(map(self, policy.policies))
-            place, estimate, errors = select_best(results, self.log, self._seed)
+            place, estimate, errors = select_best(results, self.log, self.settings.seed)
             return replace(estimate, chosen=policy.policies[place]), errors
         if self._method != "auto":
             refuse_learner(self._method, policy)
         if policy.learns:
-            return self._posterior(policy, self._threads, self._label)
+            return self._posterior(policy, self._threads)
         return self._fixed(policy)
 
     def snips(self, policy: Policy) -> Result:
         """By self-normalised IPS."""
-        probabilities = target_probabilities(policy, self.log, self._seed, self._label)
-        return ips_result(
-            policy, self.log, probabilities, True, self.level, self.horizon, self._floor
-        )
+        return ips_result(policy, self.log, self.settings)
 
     def baselines(self) -> tuple[Result, Result]:
         """What the log itself earned, and the best single arm."""
-        settings = (self.log, self.level, self.horizon)
-        return logged_value(*settings), best_single_arm(*settings, self._seed, self._floor)
+        return logged_value(self.log, self.settings), best_single_arm(self.log, self.settings)
 
     def _fixed(self, policy: Policy) -> Result:
         log = self.log
@@ -149,8 +139,7 @@ class Evaluator:
         futile = is_logger or len(log) * log.n_arms > _MOST_PREDICTIONS or diagnose(log).warnings
         if self._method == "ips" or (futile and self._method == "auto"):
             return self.snips(policy)
-        settings = (self.level, self.horizon, self._seed, self._floor, self._label)
-        robust, snips = doubly_robust_and_snips(policy, log, self._cross_fit, *settings)
+        robust, snips = doubly_robust_and_snips(policy, log, self._cross_fit, self.settings)
         if self._method == "doubly_robust":
             return robust
         possible = log.rewards.min() <= robust[0].value <= log.rewards.max()
@@ -160,4 +149,4 @@ class Evaluator:
     @cached_property
     def _cross_fit(self) -> CrossFit:
         with one_blas_thread():
-            return CrossFit(self.log, None, self._seed)
+            return CrossFit(self.log, None, self.settings.seed)

@@ -8,14 +8,7 @@ from rebandit.checks import Floats
 from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import diagnose
 from rebandit.errors import InputError
-from rebandit.evaluation.estimate import (
-    Curve,
-    Estimate,
-    Result,
-    checked_level,
-    interval,
-    sampling_errors,
-)
+from rebandit.evaluation.estimate import Estimate, Result, Settings, sampling_errors
 from rebandit.evaluation.partial_identification import with_bounds
 from rebandit.evaluation.target_probabilities import target_probabilities
 from rebandit.evaluation.weights import inverse_propensities, refuse_unmatched
@@ -70,12 +63,10 @@ def ips(
     >>> result.value, round(result.effective_size)
     (0.5, 320)
     """
-    policy, log, level = as_policy(policy), as_log(log), checked_level(level)
+    policy, log = as_policy(policy), as_log(log)
+    settings = Settings(level, len(log), seed, propensity_floor, "IPS" if progress else None)
     refuse_learner("ips", policy)
-    probabilities = target_probabilities(policy, log, seed, "IPS" if progress else None)
-    estimate, _ = ips_result(
-        policy, log, probabilities, bool(normalised), level, len(log), propensity_floor
-    )
+    estimate, _ = ips_result(policy, log, settings, normalised=bool(normalised))
     estimate_checks.warn(estimate.warnings)
     return estimate
 
@@ -91,14 +82,14 @@ def refuse_learner(estimator: str, policy: Policy) -> None:
 def ips_result(
     policy: Policy,
     log: Log,
-    probabilities: Floats,
-    normalised: bool,
-    level: float,
-    horizon: int,
-    propensity_floor: float | None,
+    settings: Settings,
+    shown: Floats | None = None,
+    normalised: bool = True,
 ) -> Result:
-    """`ips` and its errors, from the policy's `probabilities` of the logged arms."""
-    weights = inverse_propensities(log, propensity_floor) * probabilities
+    """`ips` and its errors. `shown` are the policy's probabilities of the logged arms, if known."""
+    if shown is None:
+        shown = target_probabilities(policy, log, settings.seed, settings.label)
+    weights = inverse_propensities(log, settings.floor) * shown
     refuse_unmatched(log, weights)
     size, total = estimate_checks.effective_size(weights), weights.sum() if normalised else len(log)
     value = float((weights * log.rewards).sum() / total)
@@ -109,17 +100,17 @@ def ips_result(
     errors = replace(sampling_errors(terms / total, log), extra_variance=extra)
     estimate = Estimate(
         value=value,
-        interval=interval(value, errors, size, level, log),
-        level=level,
+        interval=errors.interval(value, size, settings.level, log),
+        level=settings.level,
         method="snips" if normalised else "ips",
-        horizon=horizon,
+        horizon=settings.horizon,
         accepted=int(np.count_nonzero(weights)),
         effective_size=size,
         warnings=(
-            *estimate_checks.weight_warnings(log, weights, propensity_floor),
+            *estimate_checks.weight_warnings(log, weights, settings.floor),
             *policy.cautions(log),
         ),
-        curve=Curve(np.array([1, horizon]), np.full(2, value)),
+        curve=settings.flat_curve(value),
     )
-    support = float(weights.mean())
-    return with_bounds(estimate, errors, log, diagnose(log), weights, support, policy.uses_context)
+    support, found = float(weights.mean()), diagnose(log)
+    return with_bounds((estimate, errors), log, found, weights, support, policy.uses_context)

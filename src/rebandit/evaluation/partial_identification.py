@@ -6,7 +6,7 @@ import numpy as np
 
 from rebandit.checks import Floats
 from rebandit.diagnostics.log_checks import Diagnostics
-from rebandit.evaluation.estimate import Errors, Estimate, Result
+from rebandit.evaluation.estimate import Result
 from rebandit.logs.log import Log
 
 # The weights of a policy average 1 over a log that shows every arm it plays.
@@ -14,19 +14,14 @@ _LEAST_SUPPORT, _NOTABLE_SUPPORT, _SIGMAS = 0.75, 0.95, 4
 
 
 def with_bounds(
-    estimate: Estimate,
-    errors: Errors,
-    log: Log,
-    found: Diagnostics,
-    weights: Floats,
-    support: float,
-    contextual: bool,
+    result: Result, log: Log, found: Diagnostics, weights: Floats, support: float, contextual: bool
 ) -> Result:
     """The policy's `weights` on the log's events average `support` over its steps.
 
     A choice that the log never shows may earn anything from the least to the greatest reward
     (Manski's bounds).
     """
+    estimate, errors = result
     low, high = estimate.interval
     warnings = [*found.warnings, *estimate.warnings]
     if found.ratios is not None:

@@ -66,10 +66,8 @@ def _from_shares(log: Log, shares: Mapping[Hashable, float]) -> Floats:
     if not isinstance(shares, Mapping):
         raise InputError(f"shares must be a dict from each arm's name to its share, not {shares!r}")
     # By their text, since a command line and a config cannot tell the arm 1 from the arm "1".
-    given, names = (
-        {str(name): share for name, share in shares.items()},
-        list(map(str, log.arm_names)),
-    )
+    given = {str(name): share for name, share in shares.items()}
+    names = list(map(str, log.arm_names))
     if unknown := [name for name in given if name not in names]:
         raise InputError(f"shares names {unknown[0]!r}, but the arms are {', '.join(names[:20])}")
     if missing := [name for name in names if name not in given]:

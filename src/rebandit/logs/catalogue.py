@@ -13,10 +13,6 @@ class Catalogue(NamedTuple):
     unshown: Mapping[str, list[float]]
 
     @classmethod
-    def unnamed(cls, width: int) -> "Catalogue":
-        return cls(Coding.as_named([f"x{at}" for at in range(width)]), {})
-
-    @classmethod
     def from_plain(cls, plain: Mapping[str, Any]) -> "Catalogue":
         return cls(Coding.from_plain(plain["coding"]), plain["unshown"])
 

@@ -13,19 +13,11 @@ from rebandit import checks
 from rebandit.checks import Floats, Indices, Offsets
 from rebandit.errors import InputError
 from rebandit.logs import contexts as context_forms
+from rebandit.logs import pools as pool_forms
 from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.coding import Coding
 from rebandit.logs.contexts import SparseContexts
-from rebandit.logs.pools import (
-    Pools,
-    PoolsLike,
-    as_pools,
-    from_portions,
-    gather,
-    mask_width,
-    portions,
-    window,
-)
+from rebandit.logs.pools import Pools, PoolsLike
 
 _BLOCK_EVENTS = 2**20
 _ARM_AXES = ("arms", "features")
@@ -109,7 +101,7 @@ class Log:
         elif arm_features is not None:
             n_arms = len(checks.finite_array("arm_features", arm_features, _ARM_AXES))
         else:
-            n_arms = mask_width(pools)
+            n_arms = pool_forms.mask_width(pools)
         self.contexts = context_forms.as_contexts(contexts)
         self.actions = checks.arm_array("actions", actions, n_arms)
         self.rewards = checks.finite_array("rewards", rewards, ("events",))
@@ -120,7 +112,7 @@ class Log:
             raise InputError("the log is empty: contexts, actions and rewards hold no events")
         if n_arms is None and pools is None:
             n_arms = _within_limit(int(self.actions.max()) + 1)
-        self.pools = as_pools(pools, len(self), n_arms)
+        self.pools = pool_forms.as_pools(pools, len(self), n_arms)
         self.n_arms = _within_limit(int(self.pools.arms.max()) + 1 if n_arms is None else n_arms)
         if pools is not None:
             _check_actions_on_offer(self.actions, self.pools, self.n_arms)
@@ -163,11 +155,11 @@ class Log:
             picked = np.arange(len(self))[np.asarray(events)]
         pools = None
         if isinstance(picked, slice):
-            pools = window(self.pools, span.start, span.stop)
+            pools = pool_forms.window(self.pools, span.start, span.stop)
         elif picked.ndim != 1:
             raise TypeError("pick events with a slice, a vector of positions or a mask")
         elif len(picked):
-            pools = gather(self.pools, picked)
+            pools = pool_forms.gather(self.pools, picked)
         return self._replace(
             contexts=self.contexts[picked],
             actions=self.actions[picked],
@@ -197,7 +189,7 @@ class Log:
         """Make the log anew from its present parts. Default names and one pool follow the rest."""
         contexts, pools = context_forms.as_contexts(self.contexts), self.pools
         if isinstance(pools, Pools) and len(pools.starts) == 2:
-            pools = from_portions([np.size(self.actions)], [pools.arms])
+            pools = pool_forms.from_portions([np.size(self.actions)], [pools.arms])
         numbered = tuple(self.arm_names) == tuple(range(len(self.arm_names)))
         named = len(self.feature_names) == contexts.shape[1]
         # A coding is kept only while it describes the features.
@@ -272,7 +264,7 @@ def _within_limit(n_arms: int) -> int:
 def _check_actions_on_offer(actions: Indices, pools: Pools, n_arms: int) -> None:
     # One entry more than there are arms stands for every action beyond them.
     offered = np.zeros(n_arms + 1, dtype=bool)
-    for start, stop, pool in portions(pools):
+    for start, stop, pool in pool_forms.portions(pools):
         if len(pool) == n_arms and actions[start:stop].max() < n_arms:
             continue
         offered[pool] = True

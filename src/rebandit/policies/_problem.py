@@ -1,4 +1,4 @@
-"""What a policy is told before a run."""
+"""What a policy knows before a run."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

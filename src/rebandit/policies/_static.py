@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rebandit._utils.parallel import progress_bar
-from rebandit.checks import Floats
+from rebandit.checks import Floats, Mask
 from rebandit.errors import InputError
 from rebandit.logs.contexts import Contexts
 from rebandit.logs.pools import Pools, as_mask, window
@@ -38,14 +37,14 @@ class StaticPolicy(Policy):
         """The probabilities when every arm is on offer, if they are the same at every event."""
 
     def unscaled_probabilities(
-        self, problem: Problem, contexts: Floats, events: slice, offered: NDArray[np.bool_] | None
+        self, problem: Problem, contexts: Floats, events: slice, offered: Mask | None
     ) -> Floats:
         """A row for each of a block of events, not yet rescaled to the arms on offer."""
         constant = np.asarray(self.constant_probabilities(problem))
         return np.broadcast_to(constant, (len(contexts), problem.n_arms))
 
     def action_probabilities(
-        self, problem: Problem, contexts: Floats, events: slice, offered: NDArray[np.bool_] | None
+        self, problem: Problem, contexts: Floats, events: slice, offered: Mask | None
     ) -> Floats:
         """A row for each of a block of events, which adds up to 1 over the arms on offer."""
         rows = self.unscaled_probabilities(problem, contexts, events, offered)

@@ -41,7 +41,7 @@ sys.modules["rebandit.kernels.stages"] = sys.modules[__name__]
 def migrate(saved: dict[str, Any]) -> dict[str, Any]:
     """Version 2 of a learner stored in version 1."""
     state, n_arms, n_features = saved["arguments"]
-    read = _READERS.get(type(state).__name__, _own)
+    read = _READERS.get(type(state).__name__, _custom)
     kind, settings, arrays, rng = read(state, n_features)
     return {
         "version": 2,
@@ -100,7 +100,7 @@ def _fixed(state: Any, size: int) -> _Migrated:
     return "Fixed", {"probabilities": state.probabilities}, {}, state.rng
 
 
-def _own(state: Any, size: int) -> _Migrated:
+def _custom(state: Any, size: int) -> _Migrated:
     return "CustomPolicy", {"source": state.learner, "settings": {}}, {}, None
 
 

@@ -13,8 +13,7 @@ from rebandit.kernels.jit import is_builtin
 from rebandit.kernels.protocol import State
 from rebandit.logs.log import Log, as_arm_features
 from rebandit.policies._problem import Problem as Problem
-from rebandit.policies._stored import KINDS, StoredPolicy
-from rebandit.policies.learner import Learner
+from rebandit.policies.learner import KINDS, Learner, StoredPolicy
 
 _MOST_FEATURES = 2**24
 
@@ -99,13 +98,14 @@ class Policy(ABC):
         rows = as_arm_features(arm_features, n_arms)
         return Learner(self, Problem(n_arms, n_features, arm_features=rows), seed)
 
-    def _check_number(self, name: str, high: float = np.inf, *, above: bool = False) -> None:
-        value = checks.number(name, getattr(self, name), 0.0, high, above=above)
-        object.__setattr__(self, name, value)
-
 
 # A user's subclass is stored as itself.
 KINDS["subclass"] = lambda policy: policy
+
+
+def bounded(default: Any, high: float = np.inf, above: bool = False, **options: Any) -> Any:
+    """A `ScoringPolicy`'s numeric setting, from 0 (excluded if `above`) to `high`."""
+    return field(default=default, metadata={"high": high, "above": above}, **options)
 
 
 @dataclass(frozen=True)
@@ -116,6 +116,11 @@ class ScoringPolicy(Policy):
 
     def __post_init__(self) -> None:
         checks.option("ties", self.ties, ("lowest", "random"))
+        for each in fields(self):
+            value = getattr(self, each.name)
+            if "high" in each.metadata and not (value is None and each.default is None):
+                number = checks.number(each.name, value, 0.0, **each.metadata)
+                object.__setattr__(self, each.name, number)
 
     @property
     def draws_at_random(self) -> bool:

@@ -12,15 +12,10 @@ from rebandit._utils.user_code import call_user_code
 from rebandit.checks import Arrays
 from rebandit.errors import InputError
 from rebandit.kernels.protocol import State
+from rebandit.policies import custom_states
 from rebandit.policies._problem import NEEDS_ARM_FEATURES
-from rebandit.policies._stored import StoredPolicy
 from rebandit.policies.base import Policy, Problem
-from rebandit.policies.custom_states import (
-    InterpretedState,
-    compiled_state,
-    numeric_attributes,
-    set_attributes,
-)
+from rebandit.policies.learner import StoredPolicy
 
 _SUPPLIED = ("n_arms", "n_features", "arm_features", "rng", "seed")
 _NOT_A_POLICY = (
@@ -59,18 +54,18 @@ class CustomPolicy(Policy):
         _check_methods(learner, name if self._name == name else f"what {self._name} returns")
         style = pool_style(learner.select)
         if isinstance(learner, tuple) and hasattr(learner, "_fields"):
-            return compiled_state(learner, problem.n_features, style)
-        return InterpretedState(learner, style)
+            return custom_states.compiled_state(learner, problem.n_features, style)
+        return custom_states.InterpretedState(learner, style)
 
     def stored(self, state: Any) -> StoredPolicy:
         """The user's learner is stored whole, as an object of which a run takes a copy."""
         return StoredPolicy(type(self).__name__, {"source": state.learner, "settings": {}}, {})
 
     def learnt(self, state: Any) -> Arrays:
-        return numeric_attributes(state.learner)
+        return custom_states.numeric_attributes(state.learner)
 
     def restore(self, state: Any, arrays: Arrays) -> None:
-        set_attributes(state.learner, arrays)
+        custom_states.set_attributes(state.learner, arrays)
 
     def _make(self, problem: Problem, rng: np.random.Generator) -> Any:
         known: dict[str, Any] = {"n_arms": problem.n_arms, "n_features": problem.n_features}

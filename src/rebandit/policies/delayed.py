@@ -11,16 +11,16 @@ from rebandit.errors import InputError
 from rebandit.kernels.jit import kernel
 from rebandit.kernels.protocol import State, accepts, offer, select, teach, update, update_all
 from rebandit.kernels.slots import MOST_MODEL_BYTES
-from rebandit.policies._stored import KINDS, StoredPolicy
 from rebandit.policies._wrapper import Wrapper
 from rebandit.policies.base import Problem
+from rebandit.policies.learner import KINDS, StoredPolicy
 
 _TAKEN, _DELIVERED = range(2)
 _STORED = ("contexts", "arms", "rewards", "pools", "counts")
 
 
 class WaitingRewards(NamedTuple):
-    """Step t waits in row t % (batch + delay). A pool is kept as its size and old_pool its arms."""
+    """Step t waits in row t % (batch + delay). A pool is kept as its size and then its arms."""
 
     inner: Any
     contexts: Floats

@@ -8,20 +8,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import njit
 from numba.extending import is_jitted
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from rebandit import checks
 from rebandit._utils.user_code import call_user_code
-from rebandit.checks import Arrays, Floats, Indices, Offsets
+from rebandit.checks import Arrays, Floats, Indices, Mask, Offsets
 from rebandit.errors import InputError
 from rebandit.kernels.jit import kernel
 from rebandit.kernels.protocol import State
 from rebandit.logs.contexts import Contexts
 from rebandit.logs.pools import Pools
 from rebandit.policies._static import NO_ARM_ON_OFFER, StaticPolicy
-from rebandit.policies._stored import StoredPolicy
 from rebandit.policies.base import Problem
 from rebandit.policies.given_numbers import SUM_TOLERANCE, Numbers, as_numbers, check_rows
+from rebandit.policies.learner import StoredPolicy
 from rebandit.policies.trained_model import TrainedModel, is_model
 
 
@@ -63,7 +63,7 @@ def checked_call(probabilities: Callable[[Floats], ArrayLike], context: Floats) 
 
 @dataclass
 class InterpretedFixedState:
-    probabilities: Callable[[Floats], ArrayLike]
+    probabilities: Callable[..., Floats]
     n_arms: int
     rng: np.random.Generator
 
@@ -105,19 +105,11 @@ class ConstantProbabilities(NamedTuple):
         """It learns nothing."""
 
 
-@dataclass
-class _ModelState:
-    probabilities: Callable[..., Floats]
-    n_arms: int
-    rng: np.random.Generator
-
+class _ModelState(InterpretedFixedState):
     def select(self, context: Floats, pool: Indices) -> int:
         offered = np.isin(np.arange(self.n_arms), pool)[None]
         given = self.probabilities(context[None].copy(), offered=offered)[0]
         return draw_arm(given, pool, self.n_arms, self.rng)
-
-    def update(self, context: Floats, arm: int, reward: float) -> None:
-        """It learns nothing."""
 
 
 @dataclass(frozen=True)
@@ -188,7 +180,7 @@ class Fixed(StaticPolicy):
         return None if self.vector is None else self.vector.by_arm(problem)
 
     def unscaled_probabilities(
-        self, problem: Problem, contexts: Floats, events: slice, offered: NDArray[np.bool_] | None
+        self, problem: Problem, contexts: Floats, events: slice, offered: Mask | None
     ) -> Floats:
         given = self.probabilities
         if self.vector is not None:

@@ -17,6 +17,7 @@ import numpy as np
 
 from rebandit.checks import Arrays, Floats, Indices
 from rebandit.errors import InputError
+from rebandit.kernels import slots
 from rebandit.kernels.jit import kernel, subroutine
 from rebandit.kernels.lanes import Lanes, load, maximum, new_table, only, splat, sqrt, store
 from rebandit.kernels.matrices import triangle
@@ -34,20 +35,10 @@ from rebandit.kernels.shared_ridge import (
     shared_arrays,
     shared_update,
 )
-from rebandit.kernels.slots import (
-    Slots,
-    accepts_by_blocks,
-    assign_slots,
-    check_model_size,
-    models_by_arm,
-    new_slots,
-    place_of,
-    select_by_blocks,
-    set_models,
-)
+from rebandit.kernels.slots import Slots
 from rebandit.kernels.unroll import unrolled
 from rebandit.policies._problem import NEEDS_ARM_FEATURES
-from rebandit.policies.base import Problem, ScoringPolicy
+from rebandit.policies.base import Problem, ScoringPolicy, bounded
 
 MOST_SHARED_WEIGHTS = 10_000
 # A step that shrinks a variance by more than this leaves C too few digits.
@@ -67,17 +58,17 @@ class HybridModels(NamedTuple):
     rng: np.random.Generator
 
     def offer(self, pool: Indices) -> None:
-        assign_slots(self.slots, pool)
+        slots.assign_slots(self.slots, pool)
 
     def select(self, context: Floats, pool: Indices) -> int:
         if self.stale[0]:
             _refresh(self)
-        return select_by_blocks(self, context, pool)
+        return slots.select_by_blocks(self, context, pool)
 
     def accepts(self, context: Floats, pool: Indices, arm: int) -> bool:
         if self.stale[0]:
             _refresh(self)
-        return accepts_by_blocks(self, context, pool, arm)
+        return slots.accepts_by_blocks(self, context, pool, arm)
 
     def update(self, context: Floats, arm: int, reward: float) -> None:
         _learn(self, context, arm, reward)
@@ -130,13 +121,13 @@ def _add_shared(moments: tuple[Lanes, Lanes], i: int, data: Any) -> tuple[Lanes,
 @subroutine
 def _learn(state: HybridModels, context: Floats, arm: int, reward: float) -> None:
     """The shared weights see what the arm's own model cannot explain, at the input outer(u, f)."""
-    slots, shared = state.slots, state.shared
-    block, lane = place_of(slots, arm)
+    table, shared = state.slots.table, state.shared
+    block, lane = slots.place_of(state.slots, arm)
     mean, variance = _own_moments(state, context, block)
     features, index = _rows(state, block)[0], 0
     for i in range(len(context)):
         for feature in range(features, features + state.n_arm_features):
-            shared.inputs[index >> 2, index & 3] = state.work[i, lane] * slots.table[feature, lane]
+            shared.inputs[index >> 2, index & 3] = state.work[i, lane] * table[feature, lane]
             index += 1
     store(shared.scratch, 0, mean)
     target = reward - shared.scratch[0, lane]
@@ -146,7 +137,7 @@ def _learn(state: HybridModels, context: Floats, arm: int, reward: float) -> Non
     state.stale[0] |= total > _CANCELLATION * noise
     if not state.stale[0]:
         _propagate(state, shared.gain, index, error / total, -1 / total)
-    ridge_update(slots.table, block * slots.depth, context, only(lane), splat(reward), state.work)
+    ridge_update(table, block * state.slots.depth, context, only(lane), splat(reward), state.work)
 
 
 @subroutine
@@ -216,13 +207,8 @@ class HybridLinUCB(ScoringPolicy):
     2
     """
 
-    alpha: float = 1.0
-    ridge: float = 1.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check_number("alpha")
-        self._check_number("ridge", above=True)
+    alpha: float = bounded(1.0)
+    ridge: float = bounded(1.0, above=True)
 
     def new_state(self, problem: Problem, rng: np.random.Generator) -> HybridModels:
         if problem.arm_features is None:
@@ -234,26 +220,25 @@ class HybridLinUCB(ScoringPolicy):
                 f"HybridLinUCB's limit of {MOST_SHARED_WEIGHTS:,} shared weights: use fewer"
             )
         own = ridge_depth(size)
-        check_model_size(problem.n_arms, size, 2 * own + n_arm_features)
-        slots = new_slots(
-            problem.n_arms, np.pad(ridge_prior(size, self.ridge), (0, n_arm_features + own))
-        )
-        models = models_by_arm(slots)
+        slots.check_model_size(problem.n_arms, size, 2 * own + n_arm_features)
+        prior = np.pad(ridge_prior(size, self.ridge), (0, n_arm_features + own))
+        held = slots.new_slots(problem.n_arms, prior)
+        models = slots.models_by_arm(held)
         models[:, own : own + n_arm_features] = problem.arm_features
-        set_models(slots, models)
+        slots.set_models(held, models)
         shared = new_shared_ridge(size * n_arm_features, self.ridge)
         stale = np.ones(1, dtype=np.int32)
         settings = (n_arm_features, self.alpha, self.ridge, self.ties == "random")
-        return HybridModels(slots, shared, new_table(size), stale, *settings, rng)
+        return HybridModels(held, shared, new_table(size), stale, *settings, rng)
 
     def learnt(self, state: HybridModels) -> Arrays:
-        own = models_by_arm(state.slots)[:, : ridge_depth(len(state.work))]
+        own = slots.models_by_arm(state.slots)[:, : ridge_depth(len(state.work))]
         return ridge_arrays(own, len(state.work)) | shared_arrays(state.shared)
 
     def restore(self, state: HybridModels, arrays: Arrays) -> None:
-        models = models_by_arm(state.slots)
+        models = slots.models_by_arm(state.slots)
         models[:, : ridge_depth(len(state.work))] = ridge_models(arrays)
-        set_models(state.slots, models)
+        slots.set_models(state.slots, models)
         for name, view in shared_arrays(state.shared).items():
             view[...] = arrays[name]
         state.stale[0] = 1

@@ -1,7 +1,12 @@
-"""Driving a policy's state from Python, one event at a time."""
+"""A learner: a policy's state, driven from Python one event at a time, and its stored form.
+
+That form is a version, a kind of policy, its settings and named arrays. It is made of plain values,
+so any release can read the version before it meets anything unknown, and it says nothing of how the
+kernels lay a state out.
+"""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,11 +20,32 @@ from rebandit.kernels.protocol import State, offer, select, update
 from rebandit.logs.coding import Coding
 from rebandit.logs.log import as_arm_features
 from rebandit.logs.pools import one_pool
+from rebandit.policies import _version1
 from rebandit.policies._problem import Problem
-from rebandit.policies._stored import FORMAT_VERSION, KINDS, StoredPolicy, up_to_date
 
 _OFFER, _SELECT, _UPDATE = range(3)
 MOST_DRAWS = 32
+FORMAT_VERSION = 2
+# What makes the policy of each kind from its settings. Built-in classes enter themselves.
+KINDS: dict[str, Callable[..., Any]] = {}
+_MIGRATIONS = {1: _version1.migrate}
+
+
+class StoredPolicy(NamedTuple):
+    """All that a policy in mid-run is, but for its random stream and its latest pool."""
+
+    kind: str
+    settings: dict[str, Any]
+    arrays: Arrays
+
+
+def _up_to_date(saved: dict[str, Any]) -> dict[str, Any]:
+    """A learner stored by any release so far, in the present form."""
+    while saved["version"] in _MIGRATIONS:
+        saved = _MIGRATIONS[saved["version"]](saved)
+    if saved["version"] != FORMAT_VERSION or saved["kind"] not in KINDS:
+        raise InputError("this learner was saved by a later rebandit: upgrade to load it")
+    return saved
 
 
 @Loop
@@ -44,18 +70,6 @@ def _step(
         offer(state, pool)
 
 
-class _Policy(Protocol):
-    """What a learner needs of its policy."""
-
-    def new_state(self, problem: Problem, rng: np.random.Generator) -> State: ...
-
-    def stored(self, state: State) -> StoredPolicy: ...
-
-    def learnt(self, state: State) -> Arrays: ...
-
-    def restore(self, state: State, arrays: Arrays) -> None: ...
-
-
 class Learner:
     """A policy in mid-run, made by `policy.start`. It can be pickled and resumed.
 
@@ -66,7 +80,7 @@ class Learner:
     (2, 0)
     """
 
-    def __init__(self, policy: _Policy, problem: Problem, seed: int = 0) -> None:
+    def __init__(self, policy: Any, problem: Problem, seed: int = 0) -> None:
         self._policy, self._problem = policy, problem
         self._rng = seeds.generator(seed, "policy")
         self._state = policy.new_state(problem, self._rng)
@@ -128,12 +142,9 @@ class Learner:
         self._read(context)
         if checks.count("arm", arm, low=0) >= self.n_arms:
             raise InputError(f"arm must be from 0 to {self.n_arms - 1}, not {arm}")
-        self._reward[0] = checks.number(
-            "reward",
-            float(reward) if isinstance(reward, bool | np.bool_) else reward,
-            -checks.LARGEST_VALUE,
-            checks.LARGEST_VALUE,
-        )
+        value = float(reward) if isinstance(reward, bool | np.bool_) else reward
+        largest = checks.LARGEST_VALUE
+        self._reward[0] = checks.number("reward", value, -largest, largest)
         if pool is not None:
             offered = one_pool("pool", pool, self.n_arms)
             if arm not in offered:
@@ -158,7 +169,7 @@ class Learner:
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         try:
-            saved = up_to_date(saved)
+            saved = _up_to_date(saved)
             n_arms = checks.count("n_arms", saved["n_arms"], most=checks.MOST_ARMS)
             problem = Problem(
                 n_arms,

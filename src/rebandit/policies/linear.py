@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rebandit.checks import Arrays, Floats, Indices, Offsets
+from rebandit.kernels import slots
 from rebandit.kernels.binary_ridge import (
     binary_depth,
     binary_mean,
@@ -28,22 +29,10 @@ from rebandit.kernels.ridge import (
     ridge_prior,
     ridge_update,
 )
-from rebandit.kernels.slots import (
-    Slots,
-    accepts_by_blocks,
-    assign_slots,
-    check_model_size,
-    learn_block,
-    models_by_arm,
-    new_slots,
-    place_of,
-    select_by_blocks,
-    set_models,
-    update_all_by_blocks,
-)
+from rebandit.kernels.slots import Slots
 from rebandit.kernels.ties import draw_index
 from rebandit.policies._version1 import Version1Tuple
-from rebandit.policies.base import Problem, ScoringPolicy
+from rebandit.policies.base import Problem, ScoringPolicy, bounded
 
 
 @state_method
@@ -64,26 +53,28 @@ class LinearModels(NamedTuple):
     rng: np.random.Generator
 
     def offer(self, pool: Indices) -> None:
-        assign_slots(self.slots, pool)
+        slots.assign_slots(self.slots, pool)
 
     def select(self, context: Floats, pool: Indices) -> int:
         prepare_context(self, context)
         explored = _draw_randomness(self, pool)
-        return explored if explored >= 0 else select_by_blocks(self, context, pool)
+        return explored if explored >= 0 else slots.select_by_blocks(self, context, pool)
 
     def accepts(self, context: Floats, pool: Indices, arm: int) -> bool:
         prepare_context(self, context)
         explored = _draw_randomness(self, pool)
-        return explored == arm if explored >= 0 else accepts_by_blocks(self, context, pool, arm)
+        if explored >= 0:
+            return explored == arm
+        return slots.accepts_by_blocks(self, context, pool, arm)
 
     def update(self, context: Floats, arm: int, reward: float) -> None:
         prepare_context(self, context)
-        block, lane = place_of(self.slots, arm)
-        learn_block(self, context, block, only(lane), splat(reward))
+        block, lane = slots.place_of(self.slots, arm)
+        slots.learn_block(self, context, block, only(lane), splat(reward))
 
     def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
         prepare_context(self, context)
-        update_all_by_blocks(self, context, pool, rewards)
+        slots.update_all_by_blocks(self, context, pool, rewards)
 
     def score_block(self, context: Floats, block: int) -> Lanes:
         table, first = self.slots.table, block * self.slots.depth
@@ -147,7 +138,7 @@ def _draw_randomness(state: _Models, pool: Indices) -> int:
     """Make this step's draws; return the arm that ε-greedy explores, or -1."""
     if state.thompson:
         for arm in pool:
-            state.draws[place_of(state.slots, arm)] = standard_normal(state.rng)
+            state.draws[slots.place_of(state.slots, arm)] = standard_normal(state.rng)
     if state.epsilon > 0 and state.rng.random() < state.epsilon:
         return pool[draw_index(state.rng, len(pool))]
     return -1
@@ -155,31 +146,26 @@ def _draw_randomness(state: _Models, pool: Indices) -> int:
 
 class _LinearPolicy(ScoringPolicy):
     ridge: float
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check_number("ridge", above=True)
+    # A subclass turns on its own kind of exploration.
+    alpha = epsilon = 0.0
+    thompson = False
 
     def learnt(self, state: LinearModels) -> Arrays:
-        return ridge_arrays(models_by_arm(state.slots), len(state.work))
+        return ridge_arrays(slots.models_by_arm(state.slots), len(state.work))
 
     def restore(self, state: LinearModels, arrays: Arrays) -> None:
-        set_models(state.slots, ridge_models(arrays))
+        slots.set_models(state.slots, ridge_models(arrays))
 
-    def _state(
-        self,
-        problem: Problem,
-        rng: np.random.Generator,
-        alpha: float = 0.0,
-        epsilon: float = 0.0,
-        thompson: bool = False,
-    ) -> State:
+    def new_state(self, problem: Problem, rng: np.random.Generator) -> State:
         n_arms, n_features = problem.n_arms, problem.n_features
         binary = problem.binary and suits_binary_form(n_features, self.ridge)
-        check_model_size(n_arms, n_features, (binary_depth if binary else ridge_depth)(n_features))
-        slots = new_slots(n_arms, (binary_prior if binary else ridge_prior)(n_features, self.ridge))
-        scratch = (new_table(n_features), new_table(len(slots.scores)))
-        fields = (slots, *scratch, alpha, epsilon, thompson, self.ties == "random", rng)
+        depth = (binary_depth if binary else ridge_depth)(n_features)
+        slots.check_model_size(n_arms, n_features, depth)
+        prior = (binary_prior if binary else ridge_prior)(n_features, self.ridge)
+        models = slots.new_slots(n_arms, prior)
+        scratch = (new_table(n_features), new_table(len(models.scores)))
+        settings = (self.alpha, self.epsilon, self.thompson, self.ties == "random")
+        fields = (models, *scratch, *settings, rng)
         if binary:
             found = np.zeros(n_features + 1, dtype=np.int64)
             return BinaryLinearModels(*fields, found)  # type: ignore[call-arg]
@@ -200,15 +186,8 @@ class LinUCB(_LinearPolicy):
         Which of the arms that tie for the best score is played.
     """
 
-    alpha: float = 1.0
-    ridge: float = 1.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check_number("alpha")
-
-    def new_state(self, problem: Problem, rng: np.random.Generator) -> State:
-        return self._state(problem, rng, alpha=self.alpha)
+    alpha: float = bounded(1.0)
+    ridge: float = bounded(1.0, above=True)
 
 
 @dataclass(frozen=True)
@@ -223,10 +202,7 @@ class LinGreedy(_LinearPolicy):
         Which of the arms that tie for the best score is played.
     """
 
-    ridge: float = 1.0
-
-    def new_state(self, problem: Problem, rng: np.random.Generator) -> State:
-        return self._state(problem, rng)
+    ridge: float = bounded(1.0, above=True)
 
 
 @dataclass(frozen=True)
@@ -243,19 +219,9 @@ class EpsilonGreedy(_LinearPolicy):
         Which of the arms that tie for the best score is played.
     """
 
-    epsilon: float = 0.1
-    ridge: float = 1.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check_number("epsilon", high=1.0)
-
-    def new_state(self, problem: Problem, rng: np.random.Generator) -> State:
-        return self._state(problem, rng, epsilon=self.epsilon)
-
-    @property
-    def draws_at_random(self) -> bool:
-        return True
+    epsilon: float = bounded(0.1, high=1.0)
+    ridge: float = bounded(1.0, above=True)
+    draws_at_random = True
 
     def without_exploration(self) -> tuple[LinGreedy, float]:
         return LinGreedy(self.ridge, ties=self.ties), self.epsilon
@@ -277,19 +243,10 @@ class LinTS(_LinearPolicy):
         Which of the arms that tie for the best score is played.
     """
 
-    alpha: float = 1.0
-    ridge: float = 1.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check_number("alpha")
-
-    def new_state(self, problem: Problem, rng: np.random.Generator) -> State:
-        return self._state(problem, rng, alpha=self.alpha, thompson=True)
-
-    @property
-    def draws_at_random(self) -> bool:
-        return True
+    alpha: float = bounded(1.0)
+    ridge: float = bounded(1.0, above=True)
+    thompson = True
+    draws_at_random = True
 
 
 class LinearState(Version1Tuple):

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from rebandit.checks import Arrays, Floats, Indices
+from rebandit.kernels import slots
 from rebandit.kernels.jit import kernel
 from rebandit.kernels.lanes import WIDTH, Lanes, load, new_table, only, splat, store
 from rebandit.kernels.pseudo_ridge import (
@@ -18,23 +19,10 @@ from rebandit.kernels.pseudo_ridge import (
     pseudo_ridge_width,
 )
 from rebandit.kernels.ridge import dot
-from rebandit.kernels.slots import (
-    Slots,
-    accepts_by_blocks,
-    assign_slots,
-    blocks_in_use,
-    check_model_size,
-    learn_block,
-    models_by_arm,
-    new_slots,
-    occupied,
-    select_by_blocks,
-    set_models,
-    update_all_by_blocks,
-)
+from rebandit.kernels.slots import Slots
 from rebandit.kernels.small_cholesky import SMALL
 from rebandit.policies._version1 import Version1Tuple
-from rebandit.policies.base import Problem, ScoringPolicy
+from rebandit.policies.base import Problem, ScoringPolicy, bounded
 
 
 class PseudoRewardModels(NamedTuple):
@@ -50,7 +38,7 @@ class PseudoRewardModels(NamedTuple):
     rng: np.random.Generator
 
     def offer(self, pool: Indices) -> None:
-        assign_slots(self.slots, pool)
+        slots.assign_slots(self.slots, pool)
         self.measured[0] = np.nan
 
     def score_block(self, context: Floats, block: int) -> Lanes:
@@ -61,12 +49,12 @@ class PseudoRewardModels(NamedTuple):
         return scores
 
     def select(self, context: Floats, pool: Indices) -> int:
-        arm = select_by_blocks(self, context, pool)
+        arm = slots.select_by_blocks(self, context, pool)
         _remember(self, context, True)
         return arm
 
     def accepts(self, context: Floats, pool: Indices, arm: int) -> bool:
-        accepted = accepts_by_blocks(self, context, pool, arm)
+        accepted = slots.accepts_by_blocks(self, context, pool, arm)
         _remember(self, context, accepted)
         return accepted
 
@@ -75,24 +63,24 @@ class PseudoRewardModels(NamedTuple):
         for feature in range(len(context)):
             known &= self.measured[feature] == context[feature]
         if self.beta > 0 and not known:
-            for block in range(blocks_in_use(self.slots)):
+            for block in range(slots.blocks_in_use(self.slots)):
                 _measure(self, context, block)
-        for block in range(blocks_in_use(self.slots)):
+        for block in range(slots.blocks_in_use(self.slots)):
             played = only(self.slots.slot_of[arm] - block * WIDTH)
-            learn_block(self, context, block, played, splat(reward))
+            slots.learn_block(self, context, block, played, splat(reward))
 
     def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
-        update_all_by_blocks(self, context, pool, rewards)
+        slots.update_all_by_blocks(self, context, pool, rewards)
 
     def learn_block(self, context: Floats, block: int, observed: Lanes, rewards: Lanes) -> None:
         table, first = self.slots.table, block * self.slots.depth
-        imputed = occupied(self.slots, block) - observed
+        imputed = slots.occupied(self.slots, block) - observed
         bounds = dot(table, first, context, len(context)) + self.beta * load(self.widths, block)
         pseudo_ridge_add(table, first, context, observed, rewards, imputed, bounds, self.eta)
         # Blocks are updated in order. A large one is refitted while it is still in the cache.
         if len(context) > SMALL:
             pseudo_ridge_refit(table, first, 1, len(context), self.ridge)
-        elif block + 1 == blocks_in_use(self.slots):
+        elif block + 1 == slots.blocks_in_use(self.slots):
             pseudo_ridge_refit(table, 0, block + 1, len(context), self.ridge)
         self.measured[0] = np.nan
 
@@ -118,25 +106,19 @@ class _PseudoRewardPolicy(ScoringPolicy):
     eta: float
     ridge: float
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check_number("beta")
-        self._check_number("eta", high=1.0)
-        self._check_number("ridge", above=True)
-
     def new_state(self, problem: Problem, rng: np.random.Generator) -> PseudoRewardModels:
         n_arms, n_features = problem.n_arms, problem.n_features
-        check_model_size(n_arms, n_features, pseudo_ridge_depth(n_features))
-        slots = new_slots(n_arms, pseudo_ridge_prior(n_features, self.ridge))
+        slots.check_model_size(n_arms, n_features, pseudo_ridge_depth(n_features))
+        models = slots.new_slots(n_arms, pseudo_ridge_prior(n_features, self.ridge))
         settings = (self.alpha, self.beta, self.eta, self.ridge, self.ties == "random")
-        work, widths = new_table(n_features), new_table(len(slots.scores))
-        return PseudoRewardModels(slots, work, widths, np.full(n_features, np.nan), *settings, rng)
+        work, widths = new_table(n_features), new_table(len(models.scores))
+        return PseudoRewardModels(models, work, widths, np.full(n_features, np.nan), *settings, rng)
 
     def learnt(self, state: PseudoRewardModels) -> Arrays:
-        return pseudo_ridge_arrays(models_by_arm(state.slots), len(state.work))
+        return pseudo_ridge_arrays(slots.models_by_arm(state.slots), len(state.work))
 
     def restore(self, state: PseudoRewardModels, arrays: Arrays) -> None:
-        set_models(state.slots, pseudo_ridge_models(arrays))
+        slots.set_models(state.slots, pseudo_ridge_models(arrays))
         state.measured[0] = np.nan
 
 
@@ -161,14 +143,10 @@ class LinPRUCB(_PseudoRewardPolicy):
         Which of the arms that tie for the best score is played.
     """
 
-    alpha: float = 0.4
-    beta: float = 0.4
-    eta: float = 0.9
-    ridge: float = 1.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check_number("alpha")
+    alpha: float = bounded(0.4)
+    beta: float = bounded(0.4)
+    eta: float = bounded(0.9, high=1.0)
+    ridge: float = bounded(1.0, above=True)
 
 
 @dataclass(frozen=True)
@@ -188,9 +166,9 @@ class LinPRGreedy(_PseudoRewardPolicy):
     """
 
     alpha = 0.0
-    beta: float = 0.4
-    eta: float = 0.9
-    ridge: float = 1.0
+    beta: float = bounded(0.4)
+    eta: float = bounded(0.9, high=1.0)
+    ridge: float = bounded(1.0, above=True)
 
 
 class PseudoRewardState(Version1Tuple):

@@ -5,7 +5,7 @@ order, so one model a stage that is kept up to date gives the same numbers in li
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from rebandit import checks
 from rebandit.checks import Arrays, Floats, Indices
 from rebandit.errors import InputError
+from rebandit.kernels import slots
 from rebandit.kernels.jit import kernel
 from rebandit.kernels.lanes import WIDTH, Lanes, load, new_table, only, splat, store
 from rebandit.kernels.pseudo_ridge import (
@@ -25,19 +26,9 @@ from rebandit.kernels.pseudo_ridge import (
     pseudo_ridge_width,
 )
 from rebandit.kernels.ridge import dot
-from rebandit.kernels.slots import (
-    Slots,
-    assign_slots,
-    blocks_in_use,
-    check_model_size,
-    models_by_arm,
-    new_slots,
-    occupied,
-    scatter_values,
-    set_models,
-)
+from rebandit.kernels.slots import Slots
 from rebandit.kernels.ties import best_arm, tie_threshold
-from rebandit.policies.base import Problem, ScoringPolicy
+from rebandit.policies.base import Problem, ScoringPolicy, bounded
 
 _STALE = -1
 _LONGEST_HORIZON = 2**62
@@ -66,35 +57,34 @@ class StagedState(NamedTuple):
     rng: np.random.Generator
 
     def offer(self, pool: Indices) -> None:
-        assign_slots(self.slots, pool)
+        slots.assign_slots(self.slots, pool)
         self.outcome[0] = _STALE
 
     def select(self, context: Floats, pool: Indices) -> int:
-        slots = self.slots
+        scores, slot_of = self.slots.scores, self.slots.slot_of
         stage, explores = _outcome(self, context)
         for arm in pool:
             estimate, width = estimate_and_width(self, stage, arm)
             # Exploring by the upper bound would let a stage's rewards decide its members.
             score = width if explores else estimate + width
-            slots.scores.flat[slots.slot_of[arm]] = score if self.reached[arm] == stage else -np.inf
-        return best_arm(slots.scores.flat, slots.slot_of, pool, self.random_ties, self.rng)
+            scores.flat[slot_of[arm]] = score if self.reached[arm] == stage else -np.inf
+        return best_arm(scores.flat, slot_of, pool, self.random_ties, self.rng)
 
     def update(self, context: Floats, arm: int, reward: float) -> None:
         stage, explores = _outcome(self, context)
         if explores:
             slot = self.slots.slot_of[arm]
-            for block in range(blocks_in_use(self.slots)):
+            for block in range(slots.blocks_in_use(self.slots)):
                 if self.imputes or block == slot // WIDTH:
                     _learn(self, stage, block, context, only(slot - block * WIDTH), splat(reward))
 
     def update_all(self, context: Floats, pool: Indices, rewards: Floats) -> None:
-        slots = self.slots
         stage, explores = _outcome(self, context)
         if explores:
-            scatter_values(slots, pool, rewards)
-            for block in range(blocks_in_use(slots)):
-                observed = occupied(slots, block)
-                _learn(self, stage, block, context, observed, load(slots.scores, block))
+            slots.scatter_values(self.slots, pool, rewards)
+            for block in range(slots.blocks_in_use(self.slots)):
+                observed = slots.occupied(self.slots, block)
+                _learn(self, stage, block, context, observed, load(self.slots.scores, block))
 
 
 @kernel
@@ -126,8 +116,7 @@ def _outcome(state: StagedState, context: Floats) -> tuple[int, bool]:
 @kernel
 def _descend(state: StagedState, context: Floats) -> tuple[int, bool]:
     """Algorithm 3: the stage at which this round ends, and whether it is stored there."""
-    slots = state.slots
-    pool = slots.arm_at[: slots.taken[0]]
+    pool = state.slots.arm_at[: state.slots.taken[0]]
     for arm in pool:
         state.reached[arm] = 0
     stage, threshold = 0, 0.5
@@ -152,7 +141,7 @@ def _descend(state: StagedState, context: Floats) -> tuple[int, bool]:
 def _score_stage(state: StagedState, stage: int, context: Floats) -> None:
     """BaseLinPRUCB's answer: lines 17 and 18 of Algorithm 2."""
     table = state.slots.table
-    for block in range(blocks_in_use(state.slots)):
+    for block in range(slots.blocks_in_use(state.slots)):
         first = first_row(state, stage, block)
         store(state.estimates[stage], block, dot(table, first, context, len(context)))
         uncertainty = pseudo_ridge_width(table, first, context, state.work)
@@ -165,7 +154,7 @@ def _learn(
 ) -> None:
     """BaseLinPRUCB's fit: lines 6 to 15 of Algorithm 2, for one more round."""
     state.outcome[0] = _STALE
-    imputed = occupied(state.slots, block) - observed if state.imputes else splat(0.0)
+    imputed = slots.occupied(state.slots, block) - observed if state.imputes else splat(0.0)
     table, first = state.slots.table, first_row(state, stage, block)
     bounds = dot(table, first, context, len(context))
     bounds += state.beta * pseudo_ridge_width(table, first, context, state.work)
@@ -179,19 +168,15 @@ class StagedPolicy(ScoringPolicy):
 
     assumes_unit_rewards: ClassVar[bool] = True
     horizon: int
-    alpha: float | None = None
-    delta: float = field(default=0.05, kw_only=True)
-    ridge: float = field(default=1.0, kw_only=True)
+    alpha: float | None = bounded(None)
+    delta: float = bounded(0.05, high=1.0, above=True, kw_only=True)
+    ridge: float = bounded(1.0, above=True, kw_only=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "horizon", checks.count("horizon", self.horizon))
         if self.horizon > _LONGEST_HORIZON:
             raise InputError(f"horizon must be at most 2^62, not {self.horizon}")
-        if self.alpha is not None:
-            self._check_number("alpha")
-        self._check_number("delta", high=1.0, above=True)
-        self._check_number("ridge", above=True)
 
     def width_multiple(self, n_arms: int) -> float:
         """What the uncertainty term is multiplied by to give the width."""
@@ -203,14 +188,15 @@ class StagedPolicy(ScoringPolicy):
         n_arms, n_features = problem.n_arms, problem.n_features
         # No round passes the first stage with 2^-s <= 1/√T, which is within the paper's ⌈ln T⌉.
         stages = max(1, ((self.horizon - 1).bit_length() + 1) // 2)
-        check_model_size(n_arms, n_features, stages * pseudo_ridge_depth(n_features))
-        slots = new_slots(n_arms, np.tile(pseudo_ridge_prior(n_features, self.ridge), stages))
+        slots.check_model_size(n_arms, n_features, stages * pseudo_ridge_depth(n_features))
+        prior = np.tile(pseudo_ridge_prior(n_features, self.ridge), stages)
+        models = slots.new_slots(n_arms, prior)
         return StagedState(
-            slots,
+            models,
             pseudo_ridge_depth(n_features),
             new_table(n_features),
-            new_table(stages, len(slots.scores)),
-            new_table(stages, len(slots.scores)),
+            new_table(stages, len(models.scores)),
+            new_table(stages, len(models.scores)),
             np.zeros(n_arms, dtype=np.int32),
             np.zeros(n_features),
             np.array([_STALE, 0], dtype=np.int32),
@@ -225,11 +211,11 @@ class StagedPolicy(ScoringPolicy):
 
     def learnt(self, state: StagedState) -> Arrays:
         """A model for each arm and stage."""
-        models = models_by_arm(state.slots).reshape(len(state.reached), -1, state.stage_depth)
+        models = slots.models_by_arm(state.slots).reshape(len(state.reached), -1, state.stage_depth)
         return pseudo_ridge_arrays(models, len(state.latest))
 
     def restore(self, state: StagedState, arrays: Arrays) -> None:
-        set_models(state.slots, pseudo_ridge_models(arrays).reshape(len(state.reached), -1))
+        slots.set_models(state.slots, pseudo_ridge_models(arrays).reshape(len(state.reached), -1))
 
     def _imputation(self) -> tuple[bool, float, float]:
         """Whether the arms not played get pseudo-rewards, and with what β and η."""
@@ -291,13 +277,11 @@ class SupLinPRUCB(StagedPolicy):
     0
     """
 
-    beta: float = 0.4
-    eta: float = 0.9
+    beta: float = bounded(0.4)
+    eta: float = bounded(0.9, high=1.0)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("beta")
-        self._check_number("eta", high=1.0)
         if self.eta == 1:
             raise InputError("eta must be below 1 for SupLinPRUCB, or its width is infinite")
 

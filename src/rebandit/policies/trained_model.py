@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rebandit import checks
 from rebandit._utils.user_code import call_user_code
-from rebandit.checks import Floats, Offsets
+from rebandit.checks import Floats, Mask, Offsets
 from rebandit.errors import InputError
 from rebandit.logs.labels import label
 from rebandit.policies._problem import Problem
@@ -26,9 +25,7 @@ class TrainedModel:
     def __repr__(self) -> str:
         return type(self.model).__name__
 
-    def probabilities(
-        self, contexts: Floats, problem: Problem, offered: NDArray[np.bool_] | None
-    ) -> Floats:
+    def probabilities(self, contexts: Floats, problem: Problem, offered: Mask | None) -> Floats:
         """Not yet rescaled to the pools, which matter here only to which arm scores highest."""
         rows, soft = self._inputs(contexts, problem), hasattr(self.model, "predict_proba")
         predict = self.model.predict_proba if soft else self.model.predict

@@ -9,7 +9,7 @@ from rebandit import checks
 from rebandit.checks import Arrays, Floats, Indices
 from rebandit.kernels.ties import best_arm
 from rebandit.policies._version1 import Version1Tuple
-from rebandit.policies.base import Problem, ScoringPolicy
+from rebandit.policies.base import Problem, ScoringPolicy, bounded
 
 _UNTRIED = 1e300
 _STALE = -1
@@ -69,12 +69,11 @@ class UCB(ScoringPolicy):
     """
 
     uses_context: ClassVar[bool] = False
-    alpha: float = 1.0
+    alpha: float = bounded(1.0)
     bonus: str = "constant"
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("alpha")
         checks.option("bonus", self.bonus, ("constant", "log"))
 
     def new_state(self, problem: Problem, rng: np.random.Generator) -> ArmMeans:

@@ -13,9 +13,9 @@ from rebandit.checks import Arrays, Indices
 from rebandit.kernels.protocol import State
 from rebandit.logs.log import Log, as_log
 from rebandit.policies._pretraining import PretrainingData
-from rebandit.policies._stored import StoredPolicy
 from rebandit.policies._wrapper import Wrapper
 from rebandit.policies.base import Problem
+from rebandit.policies.learner import StoredPolicy
 
 _MATCHED_EVENTS = 64
 # For each policy: its latest problem, that problem as pretrained, the state and its generator.

@@ -9,7 +9,7 @@ import io
 import math
 import re
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
@@ -114,11 +114,8 @@ def _parse(table: Table, block: str, lines: range, drop: bool) -> Batch:
     separator = str(table.separator)
     padded = "  " in block or "\n " in block if separator == " " else f'{separator} "' in block
     if not (padded or block.count('"') % 2):
-        try:
+        with suppress(pa.ArrowInvalid):
             columns = _arrow_columns(block, separator, len(table.columns))
-        except pa.ArrowInvalid:
-            pass
-        else:
             blank = rf'(?m)^[\s"{separator}]*\n'
             if len(columns[0]) == len(lines) and not (
                 any(column.null_count for column in columns) and re.search(blank, block)

@@ -98,25 +98,8 @@ def read_log(
     >>> log.arm_names, log.feature_names
     (('a', 'b'), ('constant', 'device=pc', 'device=phone'))
     """
-    options = Options(
-        arm=arm,
-        reward=reward,
-        cost=cost,
-        count=count,
-        propensity=propensity,
-        time=time,
-        pool=pool,
-        cluster=cluster,
-        features=features,
-        categorical=categorical,
-        ignore=ignore,
-        item_columns=item_columns,
-        decimal=decimal,
-        scale=scale,
-        sort_by_time=sort_by_time,
-        drop_bad_rows=drop_bad_rows,
-        fill_missing=fill_missing,
-    )
+    given = dict(locals())  # nothing but the arguments, so far
+    options = Options(**{name: given[name] for name in vars(Options()) if name in given})
     if items is None:
         log = _read_events(source, options, progress)
         return log if options.item_columns else _with_open_bandit_items(log, source)

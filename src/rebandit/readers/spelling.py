@@ -39,6 +39,11 @@ def category(cell: Any) -> str:
     return EMPTY if text in ("", "NaN", "nan", "<NA>", "\\N") else text
 
 
+def pool_cell(cell: Any) -> Any:
+    """A tuple of labels, or text that is split once the arms are known."""
+    return cell if isinstance(cell, tuple) else label(cell)
+
+
 def is_missing(cell: Any) -> bool:
     """Whether a cell among numbers says that there is none."""
     return label(cell).lower() in NO_VALUE
@@ -60,10 +65,8 @@ def number(cell: Any, mark: str) -> float:
         days, hours, minutes, seconds = map(float, parts.groups())
         return ((days * 24 + hours) * 60 + minutes) * 60 + seconds
     if _NUMBER[mark].fullmatch(text):
-        try:
+        with suppress(ValueError):
             return float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
-        except ValueError:
-            pass
     return math.nan
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from rebandit._utils.files import PathLike
 from rebandit._utils.user_code import user_code_errors
 from rebandit.diagnostics.estimate_checks import merged
-from rebandit.errors import InputError, LogWarning
+from rebandit.errors import InputError, LogWarning, refusals_about
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
 from rebandit.readers.read import read_log
@@ -17,6 +17,8 @@ from rebandit.specs.parse import candidates
 FORMAT_VERSION = 1
 DEFAULT_POLICIES = ("linucb", "ucb", "uniform")
 _FOR_FIXED_POLICIES = ("ips", "doubly_robust")
+_METHOD_OF = {"level": "auto", "horizon": "auto"}
+_METHOD_OF |= dict.fromkeys(("replicates", "jitter", "window"), "bred")
 _ASSUMPTIONS = ("shares", "estimate_propensities")
 
 
@@ -25,48 +27,42 @@ def assess(
     policies: Sequence[str] = (),
     *,
     method: str = "auto",
-    level: float | None = None,
-    horizon: int | None = None,
-    replicates: int | None = None,
-    jitter: float | None = None,
-    window: int | None = None,
     propensity_floor: float | None = None,
     seed: int = 0,
     threads: int | None = None,
     progress: bool = False,
     **reading: Any,
 ) -> dict[str, Any]:
-    """What `rebandit evaluate --json` prints, and the `curves` that `--plot` draws."""
+    """What `rebandit evaluate --json` prints, and the `curves` that `--plot` draws.
+
+    Other keywords are the method's own settings, in `_METHOD_OF`, and those of `read_assuming`.
+    """
     fixed = method in _FOR_FIXED_POLICIES
-    settings: dict[str, Any] = {"seed": seed, "propensity_floor": propensity_floor}
-    settings |= _method_settings(method if fixed else "auto", method, level=level)
-    settings |= _method_settings("auto", method, horizon=horizon)
-    settings |= _method_settings(
-        "bred", method, replicates=replicates, jitter=jitter, window=window
-    )
-    settings["progress"] = progress
+    settings = {"seed": seed, "propensity_floor": propensity_floor, "progress": progress}
+    for name, owner in _METHOD_OF.items():
+        if (value := reading.pop(name, None)) is not None:
+            settings[name] = value
+            if method != owner and not (fixed and name == "level"):
+                raise InputError(
+                    f"{name} belongs to the method {owner}, not to {method}. Leave it out, or "
+                    f"give --method {owner}."
+                )
     if method != "replay":
         settings["threads"] = threads
     with warnings.catch_warnings(record=True) as others, user_code_errors():
         warnings.simplefilter("ignore", LogWarning)
         named = read_policies(policies or (["uniform"] if fixed else DEFAULT_POLICIES), reading)
         log = read_assuming(source, progress=progress, **reading)
-        try:
+        with refusals_about(source):
             run = compared if fixed or method == "auto" else replayed
             found, baselines, decision = run(method, named, log, settings)
-        except InputError as error:
-            raise InputError(f"{source}: {error}") from None
     ranking = sorted(found, key=lambda spec: -found[spec]["value"])
     cautions = merged([(spec, found[spec]["warnings"]) for spec in named])
     if decision and decision["policy"] not in named:
         own = (f"{decision['policy']}: {each}" for each in baselines[-1]["warnings"])
         cautions += [each for each in own if not any(each.endswith(said) for said in cautions)]
     return {
-        "version": FORMAT_VERSION,
-        "log": str(source),
-        "events": len(log),
-        "arms": log.n_arms,
-        "features": log.n_features,
+        **heading(source, log),
         "method": method,
         "level": found[ranking[0]].get("level"),
         "seed": seed,
@@ -77,6 +73,12 @@ def assess(
         "decision": decision,
         "curves": {spec: found[spec]["curve"] for spec in named},
     }
+
+
+def heading(source: PathLike, log: Log) -> dict[str, Any]:
+    """The fields with which every report begins."""
+    size = {"events": len(log), "arms": log.n_arms, "features": log.n_features}
+    return {"version": FORMAT_VERSION, "log": str(source), **size}
 
 
 def read_policies(specs: Iterable[str], reading: Mapping[str, Any]) -> dict[str, dict[str, Policy]]:
@@ -101,16 +103,6 @@ def read_assuming(
     # The log keeps its warning, and the report shows it.
     with warnings.catch_warnings(action="ignore", category=LogWarning):
         return assume_propensities(log, shares or None)
-
-
-def _method_settings(owner: str, method: str, **settings: Any) -> dict[str, Any]:
-    given = {name: value for name, value in settings.items() if value is not None}
-    if given and method != owner:
-        raise InputError(
-            f"{next(iter(given))} belongs to the method {owner}, not to {method}. Leave it out, or "
-            f"give --method {owner}."
-        )
-    return given
 
 
 def _entry(found: dict[str, Any]) -> dict[str, Any]:

@@ -24,11 +24,8 @@ def describe(log: Log) -> dict[str, Any]:
     kept = float((lengths / sizes).sum()) if floor is None else floor * len(log)
     cautions = [*diagnose(log).warnings, *estimate_checks.floor_warnings(log, floor or 1.0, kept)]
     rewarded = round(kept * np.mean(log.rewards != 0))
-    if estimate_checks.sample_size_warnings(round(kept), rewarded):
-        cautions.append(
-            f"Replay would accept about {kept:,.0f} events, {rewarded:,} of them with a reward: "
-            "too few to rank policies. Use a longer log."
-        )
+    opening = "Replay would accept about {:,.0f} events"
+    cautions += estimate_checks.sample_size_warnings(round(kept), rewarded, opening)
     return {
         "version": FORMAT_VERSION,
         "events": len(log),

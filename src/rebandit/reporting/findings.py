@@ -1,16 +1,16 @@
 """What each method finds for the policies and the baselines, as plain data."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from rebandit._utils import seeds
 from rebandit.diagnostics.sampling import spread_events
-from rebandit.errors import InputError
+from rebandit.errors import InputError, refusals_about
 from rebandit.evaluation.baselines import BEST_ARM, LOGGED, best_single_arm, logged_value
 from rebandit.evaluation.bred import bred
-from rebandit.evaluation.estimate import Estimate
+from rebandit.evaluation.estimate import Estimate, Settings
 from rebandit.evaluation.replay import replay
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
@@ -26,12 +26,7 @@ _REPLAYED_LEVEL, _MOST_EVENTS = 0.9, 2**22
 
 Entry = dict[str, Any]
 Named = dict[str, dict[str, Policy]]
-
-
-class Findings(NamedTuple):
-    results: dict[str, Entry]
-    baselines: list[Entry]
-    decision: Entry | None
+Findings = tuple[dict[str, Entry], list[Entry], Entry | None]  # results, baselines, decision
 
 
 def compared(method: str, named: Named, log: Log, settings: dict[str, Any]) -> Findings:
@@ -55,7 +50,7 @@ def compared(method: str, named: Named, log: Log, settings: dict[str, Any]) -> F
         "rivals": [spec.get(each, each) for each in rivals],
         "events_needed": needed,
     }
-    return Findings(results, baselines, decision)
+    return results, baselines, decision
 
 
 def chosen_spec(listed: dict[str, Policy], estimate: Estimate) -> str | None:
@@ -70,22 +65,20 @@ def replayed(method: str, named: Named, log: Log, settings: dict[str, Any]) -> F
     """By replay or BRED, which give no interval and so no decision."""
     results: dict[str, Entry] = {}
     for spec, listed in named.items():
-        try:
+        with refusals_about(f"policy {spec!r}"):
             results[spec] = {"policy": spec} | _run_one(method, one_policy(listed), log, settings)
-        except InputError as error:
-            raise InputError(f"policy {spec!r}: {error}") from None
-    seed, floor, estimates = settings["seed"], settings["propensity_floor"], []
-    sample = log
+    seed, sample, estimates = settings["seed"], log, []
+    common = Settings(_REPLAYED_LEVEL, len(log), seed, settings["propensity_floor"])
     if len(log) > _MOST_EVENTS:
         sample = log[spread_events(len(log), _MOST_EVENTS, seeds.generator(seed, "sample"))]
     # Replay takes some logs that can give no interval.
     with suppress(InputError):
-        estimates.append(logged_value(log, _REPLAYED_LEVEL, len(log))[0])
-        estimates.append(best_single_arm(sample, _REPLAYED_LEVEL, len(log), seed, floor)[0])
+        estimates.append(logged_value(log, common)[0])
+        estimates.append(best_single_arm(sample, common)[0])
     baselines = [_of_estimate(each) | _baseline(each) for each in estimates]
     for entry in (*results.values(), *baselines):
         entry.update(interval=None, lift=entry["value"] - float(log.rewards.mean()))
-    return Findings(results, baselines, None)
+    return results, baselines, None
 
 
 def _baseline(estimate: Estimate) -> Entry:

@@ -5,10 +5,10 @@ from typing import Any
 
 from rebandit._utils.files import PathLike
 from rebandit._utils.user_code import user_code_errors
-from rebandit.errors import InputError, LogWarning
+from rebandit.errors import LogWarning, refusals_about
 from rebandit.evaluation.evaluate import evaluate
 from rebandit.policies.best_of import BestOf
-from rebandit.reporting.assess import FORMAT_VERSION, read_assuming, read_policies
+from rebandit.reporting.assess import heading, read_assuming, read_policies
 from rebandit.reporting.findings import chosen_spec
 from rebandit.service.train import checked_floor, train
 from rebandit.specs.parse import one_policy
@@ -29,21 +29,15 @@ def train_and_save(
         warnings.simplefilter("always", LogWarning)
         listed = read_policies([policy], reading)[policy]
         log, chosen = read_assuming(source, progress=progress, **reading), None
-        try:
+        with refusals_about(source):
             floor, trained = checked_floor(floor, log), one_policy(listed)
             if isinstance(trained, BestOf):
                 estimate = evaluate(trained, log, seed=seed, progress=progress)
                 trained, chosen = estimate.chosen, chosen_spec(listed, estimate)
             agent = train(trained, log, floor=floor, seed=seed, progress=progress)
-        except InputError as error:
-            raise InputError(f"{source}: {error}") from None
         agent.save(output)
     return {
-        "version": FORMAT_VERSION,
-        "log": str(source),
-        "events": len(log),
-        "arms": log.n_arms,
-        "features": log.n_features,
+        **heading(source, log),
         "notes": list(log.notes),
         "warnings": [*log.warnings, *dict.fromkeys(str(each.message) for each in said)],
         "policy": policy,

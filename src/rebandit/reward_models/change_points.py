@@ -31,6 +31,7 @@ class PiecewiseRegression:
         split = Log(log.contexts, arms, log.rewards, count * log.n_arms, arm_features=tiled)
         self._model = type(stationary)(split, stationary.features, stationary.powers, label)
         self.loo_residuals, self.powers = self._model.loo_residuals, stationary.powers
+        self.expected, self.rewards = self._model.expected, self._model.rewards
         self.n_selected = stationary.n_selected + len(changes)
 
     def draw(self, rng: np.random.Generator) -> Floats:
@@ -42,12 +43,6 @@ class PiecewiseRegression:
             own = segments == segment
             scores[own] = self._model.scores(draw[segment], events[own])
         return scores
-
-    def expected(self, scores: Floats) -> Floats:
-        return self._model.expected(scores)
-
-    def rewards(self, scores: Floats, rng: np.random.Generator) -> Floats:
-        return self._model.rewards(scores, rng)
 
     def _segments(self, events: Offsets) -> Offsets:
         return np.searchsorted(self._changes, events, side="right")

@@ -2,23 +2,20 @@
 
 import copy
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rebandit import checks
 from rebandit._utils import seeds
 from rebandit._utils.user_code import call_user_code
-from rebandit.checks import Floats
+from rebandit.checks import Floats, Mask
 from rebandit.errors import InputError
 from rebandit.logs.contexts import Contexts
 from rebandit.logs.log import Log
 from rebandit.reward_models.features import Features
 from rebandit.reward_models.regression import Linear, Probit
 
-Mask = NDArray[np.bool_]
 # From contexts, and a mask of the arms wanted at each, to a table with 0 elsewhere.
 Predictor = Callable[[Contexts, Mask], Floats]
 
@@ -78,19 +75,15 @@ def _constant(reward: float) -> Predictor:
 
 def _by_arm(log: Log, regressor: Any) -> Predictor:
     """A copy of the regressor for each arm."""
-    models: list[Callable[[Floats], Any]] = []
+    means, models = {}, {}
     for arm in range(log.n_arms):
         own = np.flatnonzero(log.actions == arm)
         rewards = log.rewards[own] if len(own) else log.rewards
         if len(own) < _FEWEST_EVENTS or np.ptp(rewards) == 0:
-            models.append(partial(_same_for_all, rewards.mean()))
+            means[arm] = rewards.mean()
         else:
-            models.append(_fitted(regressor, np.asarray(log.contexts[own]), rewards))
-    return _arm_by_arm(lambda arm, rows: models[arm](rows))
-
-
-def _same_for_all(mean: float, rows: Floats) -> float:
-    return mean
+            models[arm] = _fitted(regressor, np.asarray(log.contexts[own]), rewards)
+    return _arm_by_arm(lambda arm, rows: models[arm](rows) if arm in models else means[arm])
 
 
 def _joint(log: Log, regressor: Any) -> Predictor:

@@ -7,9 +7,9 @@ integrate out, and the posterior of the scales is exact on a grid.
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
 from rebandit.checks import Floats
 
@@ -96,7 +96,7 @@ class Hierarchy:
         logs = logs + _log_evidence(self._intercept_precisions, self._intercept_shifts, variances)
         peaks = logs.max(axis=2, keepdims=True)
         self._likelihoods = np.exp(logs - peaks)  # intercept scale, arm, slope scale
-        self._hyperposterior = _softmax(
+        self._hyperposterior = softmax(
             sum((np.log(found) + peaks[:, arms]).sum(axis=1) for arms, found in self._evidences())
         )
 
@@ -124,7 +124,7 @@ class Hierarchy:
         curvatures, axes = np.linalg.eigh(precision[1:, 1:] - np.outer(coupling, coupling) / own)
         curvatures, rotated = curvatures.clip(0), (shift[1:] - coupling * shift[0] / own) @ axes
         variances = self._slope_variances[:, None]
-        posterior = _softmax(_log_evidence(curvatures, rotated, variances).sum(axis=1))
+        posterior = softmax(_log_evidence(curvatures, rotated, variances).sum(axis=1))
         slopes = axes @ (posterior @ (rotated / (curvatures + 1 / variances)))
         root = axes * np.sqrt(posterior @ (1 / (curvatures + 1 / variances)))
         self._shared_root = np.block(
@@ -136,11 +136,6 @@ class Hierarchy:
 def _log_evidence(precision: Floats, shift: Floats, variance: Floats) -> Floats:
     """ln E exp(shift·w − ½ precision·w²) for w ~ N(0, variance)."""
     return 0.5 * (shift**2 / (precision + 1 / variance) - np.log1p(precision * variance))
-
-
-def _softmax(logs: Any) -> Floats:
-    weights = np.exp(logs - logs.max())
-    return weights / weights.sum()
 
 
 def _sample_index(weights: Floats, rng: np.random.Generator) -> np.ndarray:

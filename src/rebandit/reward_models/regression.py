@@ -27,12 +27,6 @@ _NOISE_PRIOR_EVENTS = 10
 _STRATUM_EVENTS, _MOST_STRATA = 40, 64
 
 
-def _hierarchy_for(log: Log, features: Features) -> Callable[..., Hierarchy]:
-    if log.arm_features is None:
-        return Hierarchy
-    return partial(ArmFeatureHierarchy, arm_design(log.arm_features, features.size))
-
-
 class Regression(ABC):
     """An arm's score is its weights times the features; the score fixes the reward's distribution.
 
@@ -52,7 +46,10 @@ class Regression(ABC):
         )
         shared = np.zeros(features.size)
         self._site_precisions, self._site_shifts, shared[0] = self._first_sites()
-        scores, hierarchy = np.zeros(len(log)), _hierarchy_for(log, features)
+        scores = np.zeros(len(log))
+        hierarchy: Callable[..., Hierarchy] = Hierarchy
+        if log.arm_features is not None:
+            hierarchy = partial(ArmFeatureHierarchy, arm_design(log.arm_features, features.size))
         with progress_bar(None, label, unit=" passes") as bar:
             for passes in range(_MOST_PASSES):
                 self.posterior = hierarchy(*self._gather_sites(), shared)

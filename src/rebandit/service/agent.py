@@ -13,6 +13,7 @@ from rebandit._utils.formatting import printable
 from rebandit.checks import Indices
 from rebandit.errors import InputError
 from rebandit.logs.catalogue import Catalogue
+from rebandit.logs.coding import Coding
 from rebandit.logs.labels import label
 from rebandit.policies._static import StaticPolicy
 from rebandit.policies.learner import MOST_DRAWS
@@ -148,7 +149,7 @@ class Agent:
         self._number_of |= {name: arm for arm, name in enumerate(self._labels) if type(name) is str}
         self._pools: dict[Any, Indices] = {}
         self._exact = isinstance(policy, StaticPolicy)
-        self._n_draws = MOST_DRAWS if policy.draws_at_random else 1  # type: ignore[attr-defined]
+        self._n_draws = MOST_DRAWS if policy.draws_at_random else 1
 
     def _find(self, arm: Any) -> int | None:
         if not (text := label(arm)) or isinstance(arm, list | dict | set | np.ndarray):
@@ -175,7 +176,7 @@ class Agent:
         return offered
 
     def _static_probabilities(self, offered: Indices) -> NDArray[Any]:
-        learner: Any = self._learner
+        learner = self._learner
         mask = np.zeros((1, learner.n_arms), dtype=bool)
         mask[0, offered] = True
         contexts = learner._context[None].copy()
@@ -184,7 +185,7 @@ class Agent:
 
     def _grow(self, arms: list[Any], features: list[Any]) -> None:
         """A learner with more arms, each as yet untrained, takes over what this one has learnt."""
-        old: Any = self._learner
+        old = self._learner
         n_arms = checks.count("the number of arms", old.n_arms + len(arms), most=checks.MOST_ARMS)
         names = [each.item() if isinstance(each, np.generic) else each for each in arms]
         problem = old._problem._replace(n_arms=n_arms, arm_names=(*self._labels, *names))
@@ -197,7 +198,8 @@ class Agent:
         self._index()
 
     def _features_of(self, arm: Any, given: Any, known: NDArray[Any]) -> Any:
-        catalogue = self._catalogue or Catalogue.unnamed(known.shape[1])
+        names = [f"x{at}" for at in range(known.shape[1])]
+        catalogue = self._catalogue or Catalogue(Coding.as_named(names), {})
         if given is not None:
             return encode_row(catalogue.coding, given)
         return catalogue.unshown.get(label(arm), known.mean(axis=0))

@@ -17,9 +17,8 @@ from rebandit.logs.coding import Coding
 from rebandit.logs.log import as_arm_features
 from rebandit.logs.store import plain_name
 from rebandit.policies._problem import Problem
-from rebandit.policies._stored import KINDS
 from rebandit.policies.base import Policy
-from rebandit.policies.learner import Learner
+from rebandit.policies.learner import KINDS, Learner
 
 VERSION = 1
 _FORMAT = "rebandit-agent"

@@ -8,8 +8,7 @@ linucb+warmstart:earlier.csv+delayed:batch=100
 import ast
 import math
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
@@ -17,7 +16,8 @@ from typing import Any, NamedTuple
 
 from rebandit import checks
 from rebandit._utils.user_code import REFERENCE, load, source_files
-from rebandit.errors import InputError
+from rebandit.errors import InputError, refusals_about
+from rebandit.evaluation.grid import grid_points
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import MOST_CANDIDATES, BestOf
 from rebandit.policies.custom import as_policy
@@ -38,10 +38,6 @@ class _Part(NamedTuple):
 
     name: str
     options: dict[str, list[Any]]
-
-    @property
-    def is_user_code(self) -> bool:
-        return ":" in self.name
 
 
 def parse_policy(spec: str, /, **settings: Any) -> Policy:
@@ -65,13 +61,13 @@ def candidates(
     >>> list(candidates("ucb:alpha=[0.1,1]+delayed:batch=5", {}))
     ['ucb:alpha=0.1+delayed:batch=5', 'ucb:alpha=1+delayed:batch=5']
     """
-    with _naming(spec):
+    with refusals_about(f"policy {spec!r}"):
         first, *wrappers = parts = _parts(spec)
         first.options.update({name: [value] for name, value in (settings or {}).items()})
         size = math.prod(len(values) for part in parts for values in part.options.values())
         checks.count("the number of settings to try", size, most=MOST_CANDIDATES)
         read, found = cache(partial(_earlier_log, **reading)), {}
-        for chosen in product(*map(_combinations, parts)):
+        for chosen in product(*(grid_points(part.options) for part in parts)):
             policy = _made(first, chosen[0], reading)
             for part, values in zip(wrappers, chosen[1:], strict=True):
                 if part.name == "delayed":
@@ -84,7 +80,7 @@ def candidates(
 
 def data_files(spec: str) -> list[Path]:
     """The tables and earlier logs that a spec names."""
-    with _naming(spec):
+    with refusals_about(f"policy {spec!r}"):
         parts = [part for part in _parts(spec) if part.name in ("fixed", "warmstart")]
     values = (value for part in parts for each in part.options.values() for value in each)
     return [Path(value).expanduser() for value in values if isinstance(value, str)]
@@ -97,14 +93,6 @@ def code_files(spec: str) -> list[Path]:
 
 def always_spec(arm: Any) -> str:
     return _written(_Part("always", {}), {"arm": arm})
-
-
-@contextmanager
-def _naming(spec: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"policy {spec!r}: {error}") from None
 
 
 def _parts(spec: str) -> list[_Part]:
@@ -171,10 +159,6 @@ def _value(text: str) -> Any:
         return {"true": True, "false": False}.get(text, text)
 
 
-def _combinations(part: _Part) -> list[dict[str, Any]]:
-    return [dict(zip(part.options, each, strict=True)) for each in product(*part.options.values())]
-
-
 def _written(part: _Part, settings: Mapping[str, Any]) -> str:
     if part.name in _SOLE_SETTING and len(settings) == 1:
         (value,) = settings.values()
@@ -186,7 +170,7 @@ def _written(part: _Part, settings: Mapping[str, Any]) -> str:
 
 
 def _made(part: _Part, settings: dict[str, Any], reading: Mapping[str, Any]) -> Policy:
-    if part.is_user_code:
+    if ":" in part.name:  # user code
         source = load(*part.name.rsplit(":", 1))
         if isinstance(source, type) or hasattr(source, "select") or not is_model(source):
             return as_policy(source, settings)

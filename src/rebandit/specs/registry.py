@@ -9,9 +9,9 @@ from typing import Any
 import rebandit
 from rebandit import checks
 from rebandit.errors import InputError
-from rebandit.policies._stored import KINDS
 from rebandit.policies._wrapper import Wrapper
 from rebandit.policies.base import Policy
+from rebandit.policies.learner import KINDS
 
 # Those that take other policies have a syntax of their own, in `parse`.
 POLICIES: dict[str, type[Policy]] = {

@@ -18,10 +18,9 @@ import pytest
 import stored_examples as examples
 
 import rebandit as rb
-from rebandit.policies._stored import FORMAT_VERSION
 from rebandit.policies._version1 import Seats
 from rebandit.policies.custom import as_policy
-from rebandit.policies.learner import Learner
+from rebandit.policies.learner import FORMAT_VERSION, Learner
 from rebandit.policies.linear import LinearState
 from rebandit.specs.registry import POLICIES
 

@@ -13,7 +13,7 @@ from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.drift import drift_size, drift_warning
 from rebandit.diagnostics.log_checks import diagnose
 from rebandit.diagnostics.sampling import spread_events
-from rebandit.evaluation.estimate import Curve, Errors, Estimate, Result, interval, sampling_errors
+from rebandit.evaluation.estimate import Curve, Errors, Estimate, Result, Settings, sampling_errors
 from rebandit.evaluation.events import in_windows, start_on
 from rebandit.evaluation.partial_identification import with_bounds
 from rebandit.evaluation.posterior.budget import plan_budget
@@ -35,38 +35,36 @@ _WINDOWS = 128
 class PosteriorEstimator:
     """Estimates for any number of learners on one log, which share its reward models."""
 
-    def __init__(
-        self, log: Log, level: float, horizon: int, seed: int, floor: float | None
-    ) -> None:
-        self._log, self._level, self._horizon = log, level, horizon
-        self._seed, self._floor = seed, floor
-        self._positions = _sample_positions(log, seed)
+    def __init__(self, log: Log, settings: Settings) -> None:
+        self._log, self._settings = log, settings
+        self._positions = _sample_positions(log, settings.seed)
         self._sample = log[self._positions]
-        self._weights = inverse_propensities(self._sample, floor)
+        self._weights = inverse_propensities(self._sample, settings.floor)
         self._models: dict[bool, Models] = {}
 
-    def __call__(self, policy: Policy, threads: int, label: str | None) -> Result:
+    def __call__(self, policy: Policy, threads: int) -> Result:
+        horizon, seed, label = self._settings.horizon, self._settings.seed, self._settings.label
         checks.count("the number of arms for a learner", self._log.n_arms, most=_MOST_ARMS)
-        state, _ = start_on(policy, self._sample, seeds.generator(self._seed, "policy"))
+        state, _ = start_on(policy, self._sample, seeds.generator(seed, "policy"))
         # Plain Python gains nothing from threads, and may not be safe on them.
         threads = threads if is_compiled(state) else 1
-        budget = plan_budget(policy, self._log, self._horizon, is_compiled(state))
+        budget = plan_budget(policy, self._log, horizon, is_compiled(state))
         with one_blas_thread():
-            models = self._models_for(policy.uses_context, label)
+            models = self._models_for(policy.uses_context, seed, label)
             log = self._windowed if models.time_varying else self._sample
-            runner = Runner(policy, log, self._weights, self._horizon, self._seed)
+            runner = Runner(policy, log, self._weights, horizon, seed)
             draws = range(budget.first)
             while draws:
-                with forecast(len(draws) * REPEATS * self._horizon, f"Evaluating {policy!r}"):
+                with forecast(len(draws) * REPEATS * horizon, f"Evaluating {policy!r}"):
                     runs = runner.roll_out(list(map(models.for_draw, draws)), threads, label)
                 errors = self._errors(runs, models.loo_residuals)
                 draws = budget.more_draws(errors)
         return self._result(policy, runs, errors, models.time_varying)
 
-    def _models_for(self, contextual: bool, label: str | None) -> Models:
+    def _models_for(self, contextual: bool, seed: int, label: str | None) -> Models:
         if contextual not in self._models:
             self._models[contextual] = fit_reward_models(
-                self._sample, self._weights, contextual, self._seed, label, self._drift > 0
+                self._sample, self._weights, contextual, seed, label, self._drift > 0
             )
         return self._models[contextual]
 
@@ -96,7 +94,7 @@ class PosteriorEstimator:
         return replace(errors, gains=runs.gains, model_bias=float(np.sign(correction) * bias))
 
     def _result(self, policy: Policy, runs: Rollouts, errors: Errors, time_varying: bool) -> Result:
-        sample, weights = self._sample, runs.weights
+        sample, settings, weights = self._sample, self._settings, runs.weights
         matched = runs.matched_weights.sum(axis=(0, 1)).cumsum()
         residuals = runs.weighted_residuals.sum(axis=(0, 1)).cumsum()
         corrections = np.divide(residuals, matched, out=np.zeros(len(matched)), where=matched > 0)
@@ -104,7 +102,7 @@ class PosteriorEstimator:
         curve = curve.clip(sample.rewards.min(), sample.rewards.max())
         value, size = float(curve[-1]), estimate_checks.effective_size(weights)
         warnings = [
-            *estimate_checks.weight_warnings(sample, weights, self._floor),
+            *estimate_checks.weight_warnings(sample, weights, settings.floor),
             *drift_warning(self._drift, time_varying),
             *estimate_checks.policy_warnings(policy, self._log),
         ]
@@ -121,20 +119,20 @@ class PosteriorEstimator:
             )
         estimate = Estimate(
             value=value,
-            interval=interval(value, errors, size, self._level, sample),
-            level=self._level,
+            interval=errors.interval(value, size, settings.level, sample),
+            level=settings.level,
             method="posterior",
-            horizon=self._horizon,
+            horizon=settings.horizon,
             accepted=int(np.count_nonzero(weights)),
             effective_size=size,
             warnings=tuple(warnings),
             curve=Curve(runs.steps, curve),
         )
-        support = matched[-1] / (self._horizon * runs.gains.size)
+        support = matched[-1] / (settings.horizon * runs.gains.size)
         found = diagnose(self._log)
         if policy.has_seen(self._log):
             found = replace(found, unidentified=True)
-        return with_bounds(estimate, errors, sample, found, weights, support, policy.uses_context)
+        return with_bounds((estimate, errors), sample, found, weights, support, policy.uses_context)
 
 
 def _sample_positions(log: Log, seed: int) -> slice | np.ndarray:

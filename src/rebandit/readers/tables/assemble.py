@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from rebandit._utils import seeds
-from rebandit.checks import LARGEST_VALUE, Floats
+from rebandit.checks import LARGEST_VALUE, Floats, Mask
 from rebandit.logs.coding import Coding
 from rebandit.logs.labels import own_names
 from rebandit.logs.log import Log, as_log
 from rebandit.readers.spelling import in_order, key
 from rebandit.readers.tables import guesses, times
-from rebandit.readers.tables.columns import Mask, Numbers, offered_pools
+from rebandit.readers.tables.columns import Numbers, offered_pools
 from rebandit.readers.tables.features import build_features
 from rebandit.readers.tables.gather import Gathered, gather, good_rows
 from rebandit.readers.tables.items import with_item_columns
@@ -39,9 +39,7 @@ def assemble(table: Table, options: Options) -> Log:
         pools = offered_pools(found.of("pool").codes(rows), found.offered, arms)
     propensities = _propensities(found, good, rows)
     features = build_features(table, found.features, good, order, options.scale)
-    arm_features = (
-        build_features(table, found.items, good, order, options.scale) if found.items else None
-    )
+    items = build_features(table, found.items, good, order, options.scale) if found.items else None
     guesses.check_slates(table, found.roles.taken["arm"], arms)
     guesses.check_labels(table, found.roles.taken["arm"], arms)
     log = Log(
@@ -58,8 +56,8 @@ def assemble(table: Table, options: Options) -> Log:
         warnings=found.table.warnings,
         _coding=features.coding,
     )
-    if arm_features is not None:
-        log = with_item_columns(log, table, arm_features)
+    if items is not None:
+        log = with_item_columns(log, table, items)
     if counts is not None:
         log = _expand_counts(log, counts[rows], found, options.count is None)
     if options.cost is not None:
@@ -122,7 +120,7 @@ def _order_in_time(found: Gathered, readings: list[times.Reading], good: Mask, s
     if not sort:
         if backwards and all(steps.any() for steps in backwards):
             row = np.flatnonzero(good)[max(steps.argmax() for steps in backwards) + 1]
-            found.table.warnings.append(
+            table.warnings.append(
                 f"Column {table.title(at)} goes back in time ({table.unit} {found.place(row)}), "
                 f"and replay takes events in the table's order. To sort them, use "
                 f"{option('sort_by_time')}."

@@ -8,6 +8,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, Literal
 
 import numpy as np
@@ -42,10 +43,8 @@ def numbers(array: Any, mark: str, booleans: bool) -> Floats:
     if is_text_type(array.type) and (mark == "." or not contains(array, r"\.")):
         pointed = array if mark == "." else pc.replace_substring(array, ",", ".")
         for prepare in (lambda cells: cells, pc.utf8_trim_whitespace):
-            try:
+            with suppress(pa.ArrowInvalid):
                 return to_numpy(prepare(pointed).cast(pa.float64()), np.float64, np.nan)
-            except pa.ArrowInvalid:
-                continue
     codes, cells = distinct(array)
     words = TRUTH if booleans else {}
     found = [words.get(str(cell).strip().lower(), number(cell, mark)) for cell in cells]

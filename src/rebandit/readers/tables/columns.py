@@ -7,16 +7,14 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rebandit.checks import LARGEST_VALUE, Floats, Indices
+from rebandit.checks import LARGEST_VALUE, Floats, Indices, Mask
 from rebandit.logs.labels import label
 from rebandit.logs.pools import Pools, from_portions, gather
 from rebandit.readers import spelling
 from rebandit.readers.tables import cells
 from rebandit.readers.tables.source import option
 
-Mask = NDArray[np.bool_]
 GAP = -np.inf
 
 
@@ -107,11 +105,6 @@ class Labels:
 
 
 Column = Numbers | Labels
-
-
-def pool_cell(cell: Any) -> Any:
-    """A tuple of labels, or text that is split once the arms are known."""
-    return cell if isinstance(cell, tuple) else label(cell)
 
 
 def pool_members(cell: str | tuple[str, ...], shown: Container[str]) -> list[str]:

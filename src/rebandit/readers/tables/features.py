@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rebandit.checks import Floats
+from rebandit.checks import Floats, Mask
 from rebandit.logs.coding import Coded, Coding
 from rebandit.logs.contexts import MOST_SPARSE_FEATURES, Contexts, SparseContexts
 from rebandit.logs.labels import EMPTY
 from rebandit.readers.spelling import in_order, is_tag
-from rebandit.readers.tables.columns import GAP, Column, Labels, Mask
+from rebandit.readers.tables.columns import GAP, Column, Labels
 from rebandit.readers.tables.guesses import check_labels
 from rebandit.readers.tables.source import Table, option
 

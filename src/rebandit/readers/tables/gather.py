@@ -6,18 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from rebandit.checks import Mask
 from rebandit.logs.labels import EMPTY
-from rebandit.readers.spelling import SHORTENED, category, is_missing, key
+from rebandit.readers.spelling import SHORTENED, category, is_missing, key, pool_cell
 from rebandit.readers.tables import cells, guesses
-from rebandit.readers.tables.columns import (
-    Column,
-    Labels,
-    Mask,
-    Numbers,
-    not_on_offer,
-    pool_cell,
-    pool_members,
-)
+from rebandit.readers.tables.columns import Column, Labels, Numbers, not_on_offer, pool_members
 from rebandit.readers.tables.features import check_width
 from rebandit.readers.tables.roles import Roles
 from rebandit.readers.tables.source import Batch, Options, Table, listed, option
@@ -119,7 +112,7 @@ def good_rows(found: Gathered, drop: bool) -> Mask:
     dropped = int(bad.sum()) + len(table.skipped)
     if dropped:
         places = [found.place(row) for row in np.flatnonzero(bad)[:5]] + table.skipped[:5]
-        found.table.warnings.append(
+        table.warnings.append(
             f"Dropped {dropped:,} of {len(bad) + len(table.skipped):,} rows as unusable "
             f"({table.unit} {listed(sorted(places)[:5])}{', ...' * (dropped > 5)})."
         )
@@ -153,27 +146,26 @@ def _new_columns(table: Table, roles: Roles, batch: Batch, options: Options) -> 
 
 
 def _leave_out_useless(found: Gathered) -> None:
-    roles, most_labels = found.roles, max(_FEW_LABELS, _IDENTIFIER_SHARE * len(found))
+    table, roles = found.table, found.roles
+    most_labels = max(_FEW_LABELS, _IDENTIFIER_SHARE * len(found))
     for role in ("propensity", "pool"):
         if found.of(role) is not None and found.of(role).is_empty:
             at = roles.taken.pop(role)
             roles.left_out[at] = "empty"
-            found.table.warnings.append(f"The {role} column {found.table.title(at)} is empty.")
+            table.warnings.append(f"The {role} column {table.title(at)} is empty.")
     for at, column in found.features.items():
         if at in roles.asked:
             continue
         labels = list(column.code_of) if isinstance(column, Labels) else []
         if column.is_empty or labels == [EMPTY]:
             roles.left_out[at] = "empty"
-            found.table.warnings.append(
-                f"Column {found.table.title(at)} is empty, and is left out."
-            )
+            table.warnings.append(f"Column {table.title(at)} is empty, and is left out.")
         elif len(labels) > most_labels:
-            guesses.leave_out(found.table, roles, at, "an identifier")
+            guesses.leave_out(table, roles, at, "an identifier")
         elif len(labels) == 1:
             roles.left_out[at] = "the same text in every row"
         else:
-            guesses.check_categories(found.table, at, labels)
+            guesses.check_categories(table, at, labels)
     for at in roles.left_out:
         found.columns.pop(at, None)
 

@@ -3,6 +3,7 @@
 import json
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -132,10 +133,8 @@ def _as_array(values: list[Any]) -> Any:
     """Numbers stay numbers. Anything else becomes the text that a CSV of it would hold."""
     kinds = set(map(type, values)) - {type(None)}
     if kinds <= {bool} or kinds <= {int, float}:
-        try:
+        with suppress(pa.ArrowException, OverflowError):
             return pa.array(values)
-        except (pa.ArrowException, OverflowError):
-            pass
     texts = (json.dumps(c, default=str) if is_nested(c) else c for c in values)
     # JSON can spell half of a character, which no text may hold.
     return pa.array(

@@ -74,13 +74,12 @@ def item_roles(table: Table, arm: str | None, options: Options) -> Roles:
             f"no column names the items; the columns are {_all_titles(table)}. Give that "
             "column the same name as the log's arm column."
         )
-    roles = Roles({"arm": at})
-    for setting in ("ignore", "categorical"):
-        found = {n for name in getattr(options, setting) for n in _matches(table, name)} - {at}
-        if setting == "ignore":
-            roles.left_out = dict.fromkeys(found, "as asked")
-        else:
-            roles.categorical = roles.asked = found
+    ignored, coded = (
+        {column for name in names for column in _matches(table, name)} - {at}
+        for names in (options.ignore, options.categorical)
+    )
+    left_out = dict.fromkeys(ignored, "as asked")
+    roles = Roles({"arm": at}, categorical=coded, asked=coded, left_out=left_out)
     _take_features(table, roles, False)
     return roles
 

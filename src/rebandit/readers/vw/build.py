@@ -22,6 +22,10 @@ from rebandit.readers.vw.parse import Event, Offer
 
 _LONGEST_NAME, _MOST_DENSE_FEATURES = 60, 512
 _EVERY_ARM = ()
+_SUBSAMPLED = (
+    "The events were subsampled at different rates (pdrop). The propensities are corrected "
+    "for that, but the log's own mean reward and the events that a learner sees are not."
+)
 
 
 class LogBuilder:
@@ -42,9 +46,7 @@ class LogBuilder:
         arms = list(map(self._arm, event.offers))
         row = {0: 1.0}
         for name, value in event.context.items():
-            row[self._columns.setdefault("^" * (name == CONSTANT) + name, len(self._columns))] = (
-                value
-            )
+            row[self._columns.setdefault(_escaped(name), len(self._columns))] = value
         if len(self._columns) > MOST_SPARSE_FEATURES:
             raise InputError(
                 f"there are over {MOST_SPARSE_FEATURES:,} different features, the limit"
@@ -84,7 +86,7 @@ class LogBuilder:
             arm_names=own_names(ordered),
             feature_names=list(self._columns),
             notes=notes + self._notes(),
-            warnings=warnings + self._warnings(weights),
+            warnings=warnings + [_SUBSAMPLED] * bool(np.ptp(weights)),
             _coding=Coding.as_named(list(self._columns), sparse=True),
             _catalogue=None if arm_features is None else Catalogue(arm_coding, {}),
         )
@@ -94,7 +96,7 @@ class LogBuilder:
         if (arm := self._arms.get(identity)) is not None:
             return arm
         for name in offer.features:
-            self._arm_keys.setdefault("^" * (name == CONSTANT) + name, len(self._arm_keys))
+            self._arm_keys.setdefault(_escaped(name), len(self._arm_keys))
         self._offers.append(offer)
         count = max(len(self._offers), offer.name if isinstance(offer.name, int) else 0)
         if count > MOST_ARMS or count * len(self._arm_keys) > MOST_VALUES:
@@ -120,10 +122,8 @@ class LogBuilder:
 
     def _contexts(self) -> Contexts:
         values, width = np.frombuffer(self._values), len(self._columns)
-        offsets, entries = (
-            np.frombuffer(self._offsets, np.int64),
-            np.frombuffer(self._entries, np.uint16),
-        )
+        offsets = np.frombuffer(self._offsets, np.int64)
+        entries = np.frombuffer(self._entries, np.uint16)
         sparse = SparseContexts(offsets, entries, width, None if (values == 1).all() else values)
         small = len(self) * width * 8 <= DENSE_UP_TO_BYTES and width <= _MOST_DENSE_FEATURES
         return np.asarray(sparse) if small else sparse
@@ -135,7 +135,7 @@ class LogBuilder:
         rows[:, 0] = 1
         for rank, offer in zip(ranks, self._offers, strict=True):
             for name, value in offer.features.items():
-                rows[rank, self._arm_keys["^" * (name == CONSTANT) + name]] = value
+                rows[rank, self._arm_keys[_escaped(name)]] = value
         return rows
 
     def _notes(self) -> list[str]:
@@ -151,12 +151,10 @@ class LogBuilder:
             )
         return notes
 
-    def _warnings(self, weights: Floats) -> list[str]:
-        message = (
-            "The events were subsampled at different rates (pdrop). The propensities are corrected "
-            "for that, but the log's own mean reward and the events that a learner sees are not."
-        )
-        return [message] * bool(np.ptp(weights))
+
+def _escaped(name: str) -> str:
+    """A feature of the log's own must not pass for the constant that is added."""
+    return f"^{name}" if name == CONSTANT else name
 
 
 def _weighted(probabilities: Floats, weights: Floats) -> Floats:

@@ -8,6 +8,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -197,11 +198,9 @@ def is_dsjson(head: Sequence[str]) -> bool:
 
 
 def dsjson_event(lines: Lines) -> Event | None:
-    try:
+    with suppress(json.JSONDecodeError, RecursionError):
         if isinstance(record := json.loads(lines[0][1]), dict):
             return _json_event(record)
-    except (json.JSONDecodeError, RecursionError):
-        pass
     raise MalformedError("this is not a complete JSON object")
 
 
@@ -228,11 +227,8 @@ def _json_event(record: dict[str, Any]) -> Event | None:
     for place, arm in enumerate(arms):
         features, tag = _json_features(arm, "", {}), arm.get("_tag")
         offers.append(Offer(str(tag) if tag else None if features else place + 1, features))
-    cost, propensity = record["_label_cost"], record.get("_label_probability")
-    outcome, time = (
-        (_finite("_label_cost", cost), _probability(propensity)),
-        record.get("Timestamp"),
-    )
+    cost, time = _finite("_label_cost", record["_label_cost"]), record.get("Timestamp")
+    outcome = cost, _probability(record.get("_label_probability"))
     shared, weight = _json_features(context, "", {}), 1 / (1 - dropped)
     return Event(shared, offers, int(played), *outcome, False, weight, time and str(time))
 

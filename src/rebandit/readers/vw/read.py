@@ -7,18 +7,10 @@ from rebandit.errors import InputError
 from rebandit.logs.log import Log
 from rebandit.readers.opening import head_text, open_text
 from rebandit.readers.tables.source import Options, option
+from rebandit.readers.vw import parse
 from rebandit.readers.vw.build import LogBuilder
-from rebandit.readers.vw.parse import (
-    MalformedError,
-    adf_event,
-    cb_event,
-    dsjson_event,
-    is_dsjson,
-    paragraphs,
-    text_format,
-)
 
-_PARSERS = {"cb": cb_event, "cb_adf": adf_event, "DSJSON": dsjson_event}
+_PARSERS = {"cb": parse.cb_event, "cb_adf": parse.adf_event, "DSJSON": parse.dsjson_event}
 
 
 def is_vw(path: Path) -> bool:
@@ -27,7 +19,7 @@ def is_vw(path: Path) -> bool:
 
 def _format(path: Path) -> str | None:
     head = head_text(path).splitlines() if path.is_file() else []
-    return "DSJSON" if is_dsjson(head) else text_format(head)
+    return "DSJSON" if parse.is_dsjson(head) else parse.text_format(head)
 
 
 def read_vw(path: Path, options: Options, progress: bool) -> Log:
@@ -35,13 +27,13 @@ def read_vw(path: Path, options: Options, progress: bool) -> Log:
     with open_text(path, progress) as (text, show_progress):
         numbered = enumerate(text, start=1)
         single = ([each] for each in numbered if each[1].strip())
-        events: Any = paragraphs(numbered) if form == "cb_adf" else single
+        events: Any = parse.paragraphs(numbered) if form == "cb_adf" else single
         for lines in events:
             try:
                 if event := _PARSERS[form](lines):
                     builder.add(event)
                 unlabelled += event is None
-            except MalformedError as error:
+            except parse.MalformedError as error:
                 if not options.drop_bad_rows:
                     remedy = f"Correct it, or leave out such events with {option('drop_bad_rows')}"
                     raise InputError(

@@ -122,7 +122,8 @@ class _Parser:
         offsets = out.pool_offsets[: portions + 1]
         articles, arms = np.unique(out.pool_articles[: offsets[-1]], return_inverse=True)
         pools = from_arrays(out.pool_starts[: portions + 1], offsets, arms)
-        for article in set(articles.tolist()) - self.articles.keys():
+        names = articles.tolist()
+        for article in set(names) - self.articles.keys():
             self.articles[article] = [] if self.kind.sparse else self._features(article, text)
         arm_features = (
             None if self.kind.sparse else np.array([self.articles[each] for each in articles])
@@ -131,14 +132,7 @@ class _Parser:
         sparse = SparseContexts(out.offsets[: kept + 1], out.columns, self.kind.n_features)
         contexts = sparse if self.kind.sparse else out.dense[:kept]
         actions = np.searchsorted(articles, out.shown[:kept]).astype(np.int32)
-        return Piece(
-            contexts,
-            actions,
-            out.clicks[:kept],
-            pools,
-            articles.tolist(),
-            arm_features=arm_features,
-        )
+        return Piece(contexts, actions, out.clicks[:kept], pools, names, arm_features=arm_features)
 
     def _features(self, article: int, text: bytes) -> list[float]:
         """From the article's first block, which `scan` has checked. Those it lacks are 0."""
