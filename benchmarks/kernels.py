@@ -10,7 +10,7 @@ from benchmarks import baselines, harness
 from benchmarks.harness import TURNS, Job, Run, duration, rounded
 from benchmarks.simulated.clicks import SPARSE_FEATURES, click_log
 from rebandit_papers.environments.catalogue import draw_shop
-from rebandit_papers.environments.linear import draw_linear_model
+from rebandit_papers.environments.linear import linear_sample
 from rebandit_papers.environments.sample import Sample
 
 PACKAGES = ("scipy",)
@@ -25,7 +25,7 @@ def row(work: str, ours: Job, baseline: str, theirs: Job) -> tuple[str, ...]:
 
 def linprucb_step(size: int, n_arms: int, steps: int) -> tuple[str, ...]:
     rng = np.random.default_rng(0)
-    sample = draw_linear_model(size, n_arms, "ball", 0.05, rng).sample(steps, rng)
+    sample = linear_sample(steps, size, n_arms, "ball", 0.05, rng)
     short = Sample(*(part[:1000] for part in sample))
     ours = partial(rb.simulate, LINPRUCB, sample.contexts, sample.rewards)
     theirs = partial(baselines.simulate_linprucb, short, LINPRUCB)

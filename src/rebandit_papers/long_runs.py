@@ -4,7 +4,6 @@ The default run reads such a table as it stands. Beside it lies NAME.config.json
 the config that it rests on, so that whatever shows the table can say when they are not today's.
 """
 
-import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import Any
 
 from rebandit._utils.files import PathLike, write_text
 from rebandit.errors import InputError
-from rebandit_papers.provenance import flat, public_config
+from rebandit_papers.provenance import checksum, flat, public_config
 
 FORMAT_VERSION = 1
 
@@ -80,10 +79,7 @@ def write_record(values: Mapping[str, Any], path: PathLike, logs: Iterable[PathL
     `logs` are the Open Bandit files behind the table. Git does not hold them, so their SHA-256 is
     recorded, under the last three parts of each path.
     """
-    checksums = {}
-    for log in map(Path, logs):
-        with log.open("rb") as file:
-            checksums["/".join(log.parts[-3:])] = hashlib.file_digest(file, "sha256").hexdigest()
+    checksums = {"/".join(Path(log).parts[-3:]): checksum(log) for log in logs}
     entries = [f'  "format_version": {FORMAT_VERSION}']
     for name, section in (("config", values), ("input_sha256", checksums)):
         if section:

@@ -25,13 +25,14 @@ def versions() -> dict[str, str]:
     return {"python": python, **{name: version(name) for name in (*_PACKAGES, "snakemake")}}
 
 
+def checksum(path: PathLike) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def write_checksums(files: Mapping[str, str], path: PathLike) -> None:
     """The SHA-256 of each file, under the name that the record will know it by."""
-    sums = {}
-    for name, place in sorted(files.items()):
-        with Path(place).open("rb") as file:
-            sums[name] = hashlib.file_digest(file, "sha256").hexdigest()
-    write_text(json.dumps(sums), path)
+    write_text(json.dumps({name: checksum(files[name]) for name in sorted(files)}), path)
 
 
 def public_config(config: Mapping[str, Any], prefix: str = "") -> Any:

@@ -1,4 +1,4 @@
-"""The series that claims speak of. The search knows a claim by its text, and so by these."""
+"""The series and parameters that claims speak of. The search knows a claim by its text."""
 
 SERIES_NAMES = {
     "linucb": "LinUCB",
@@ -16,3 +16,4 @@ SERIES_NAMES = {
     "bred_no_jitter": "BRED, no jitter",
     "bred_jitter": "BRED with jitter",
 }
+SYMBOLS = {"alpha": "α", "beta": "β", "eta": "η"}

@@ -1,4 +1,4 @@
-"""Tidy tables: the CSV files that jobs hand to each other, and means over their rows."""
+"""How jobs share their work: its parts, the CSV files that they hand on, and means over rows."""
 
 from collections.abc import Sequence
 
@@ -22,3 +22,22 @@ def mean_and_se(table: pd.DataFrame, keys: Sequence[str], column: str = "value")
     """For each combination of `keys`, in order of appearance, the mean `value` and its `se`."""
     groups = table.groupby(list(keys), sort=False, dropna=False)[column]
     return groups.agg(value="mean", se="sem").reset_index()
+
+
+def parts(count: int) -> list[str]:
+    """The names of the jobs that share a list of work.
+
+    >>> parts(2)
+    ['1of2', '2of2']
+    """
+    return [f"{index + 1}of{count}" for index in range(count)]
+
+
+def share(part: str) -> slice:
+    """The items that a job takes, when they are dealt out in turn.
+
+    >>> "abcde"[share("2of3")]
+    'be'
+    """
+    index, count = map(int, part.split("of"))
+    return slice(index - 1, None, count)

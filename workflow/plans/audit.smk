@@ -1,6 +1,5 @@
 # What rules/audit.smk makes of the config: readings and files.
 
-from rebandit_papers.audit import captions as audit_captions
 from rebandit_papers.presentation.notices import config_notices
 
 AUDIT = config["audit"]

@@ -1,6 +1,5 @@
 # What rules/chou2014.smk makes of the config: readings, jobs and files.
 
-from rebandit_papers.chou2014 import captions as chou_captions
 from rebandit_papers.chou2014.reading import Reading
 
 CHOU = config["chou2014"]
@@ -49,7 +48,7 @@ def chou_published(wildcards):
 
 
 def chou_caption(wildcards):
-    return chou_captions.caption(chou_subject(wildcards), chou_reading(wildcards), config)
+    return captions.chou_caption(chou_subject(wildcards), chou_reading(wildcards), config)
 
 
 def chou_files(name, reading, panels, extras=()):

@@ -1,6 +1,5 @@
 # What rules/nicol2014.smk makes of the config: readings, jobs and files.
 
-from rebandit_papers.nicol2014 import captions as news_captions
 from rebandit_papers.nicol2014.reading import Reading as NewsReading
 
 NICOL = config["nicol2014"]

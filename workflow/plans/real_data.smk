@@ -1,7 +1,6 @@
 # What rules/real_data.smk makes of the config: policies, jobs and files.
 
 from rebandit.specs.registry import make_policy, policy_file
-from rebandit_papers.real_data import captions as real_captions
 from rebandit_papers.real_data.datasets import DATASETS as REAL_SETS
 from rebandit_papers.real_data.datasets import TESTED_TABLES
 
@@ -54,6 +53,5 @@ def tested_runs(names):
 
 def estimating_plan(wildcards):
     plan = REAL["replay_and_bred"]
-    return {key: plan[key] for key in ("sizes", "bandwidths", "truth_runs")} | plan[
-        wildcards.learner
-    ]
+    shared = {key: plan[key] for key in ("sizes", "bandwidths", "truth_runs")}
+    return shared | plan[wildcards.learner]

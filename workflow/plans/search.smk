@@ -1,6 +1,5 @@
 # What rules/search.smk makes of the config: readings, batches and files.
 
-from rebandit_papers.search import captions as search_captions
 from rebandit_papers.search import space
 
 SEARCH = config["search"]

@@ -1,12 +1,13 @@
 # What rules/study.smk makes of the config: cases, files and captions.
 
-from rebandit_papers.study.captions import captions as study_captions
 from rebandit_papers.study.environments import ENVIRONMENTS
 from rebandit_papers.study.settings import cases as study_cases
 
 STUDY = config["study"]
 STUDY_CASES = [case for name, model in STUDY["models"].items() for case in study_cases(name, model)]
-STUDY_CAPTIONS = study_captions(STUDY, [name for name, each in ENVIRONMENTS.items() if each.data])
+STUDY_CAPTIONS = captions.study_captions(
+    STUDY, [name for name, each in ENVIRONMENTS.items() if each.data]
+)
 
 
 def study_model(wildcards):

@@ -1,6 +1,5 @@
 # What rules/theory.smk makes of the config: settings and files.
 
-from rebandit_papers.theory.captions import bootstrap_captions, regret_captions
 
 REGRET, FAULTS, BOOTSTRAP = (config["theory"][name] for name in ("regret", "faults", "bootstrap"))
 REGRET_SETTINGS = {"d{}_K{}_beta{}_eta{}".format(*each): each for each in REGRET["settings"]}
@@ -13,8 +12,8 @@ BOOTSTRAP_LOGS = [
 ]
 BOOTSTRAP_CURVES = "results/theory/fixed_errors.csv"
 THEORY_CAPTIONS = {
-    "chou2014": regret_captions(REGRET, FAULTS),
-    "nicol2014": bootstrap_captions(BOOTSTRAP),
+    "chou2014": captions.regret_captions(REGRET, FAULTS),
+    "nicol2014": captions.bootstrap_captions(BOOTSTRAP),
 }
 # The runs behind each figure.
 THEORY_FIGURES = {

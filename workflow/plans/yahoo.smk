@@ -1,7 +1,6 @@
 # What rules/yahoo.smk makes of the config: sources, jobs and files.
 
 from rebandit.readers.yahoo.version import PARSER_VERSION
-from rebandit_papers.yahoo import captions as yahoo_captions
 from rebandit_papers.yahoo.plan import TABLES, source_of, sources
 
 YAHOO = config["yahoo"]

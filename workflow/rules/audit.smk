@@ -82,7 +82,7 @@ rule tabulate_controls:
     localrule: True
     params:
         code=code_of("audit/tabulate_controls"),
-        caption=audit_captions.CONTROLS,
+        caption=captions.CONTROLS,
     script:
         "../scripts/audit/tabulate_controls.py"
 
@@ -104,7 +104,7 @@ rule audit_claims:
         rules=AUDIT["rules"],
         long_tables=as_they_stand(*AUDITED_LONG_TABLES),
         notices=audit_notices,
-        caption=audit_captions.claims_caption(AUDIT["rules"]["tolerance"]),
+        caption=captions.claims_caption(AUDIT["rules"]["tolerance"]),
     script:
         "../scripts/audit/audit_claims.py"
 

@@ -204,7 +204,7 @@ rule list_chou_parameters:
     localrule: True
     params:
         code=code_of("chou2014/list_chou_parameters"),
-        caption=chou_captions.PARAMETERS,
+        caption=captions.PARAMETERS,
     script:
         "../scripts/chou2014/list_chou_parameters.py"
 
@@ -225,7 +225,7 @@ rule tabulate_chou_sensitivity:
         code=code_of("chou2014/tabulate_chou_sensitivity"),
         raw=content_of(published("chou2014_table3"), published("chou2014_fig3")),
         early=config["audit"]["early"],
-        caption=chou_captions.sensitivity_caption(config),
+        caption=captions.chou_sensitivity_caption(config),
     script:
         "../scripts/chou2014/tabulate_chou_sensitivity.py"
 

@@ -17,11 +17,11 @@ sys.modules.setdefault("rfc3987_syntax", None)
 from snakemake.utils import validate
 
 from rebandit._utils.fingerprint import fingerprint
+from rebandit_papers import captions
 from rebandit_papers.long_runs import config_behind
-from rebandit_papers.parts import parts
-from rebandit_papers.workflow.raw_inputs import identity
+from rebandit_papers.tidy import parts
 from rebandit_papers.workflow.run_lock import mark_alive
-from rebandit_papers.workflow.user_entries import entry_problems, user_code
+from rebandit_papers.workflow.user_entries import entry_problems, identity, user_code
 
 # Snakemake starts jobs with this path unquoted, so one that holds a space goes through PATH.
 if shlex.quote(sys.executable) != sys.executable:

@@ -252,7 +252,7 @@ rule plot_news_figure:
         bonus=news_bonus,
         kind=lambda w: "altered" if news_reading(w).alterations(NEWS_STATED) else "unstated",
         jitter=NICOL["jitter"],
-        caption=lambda w: news_captions.caption(news_subject(w), news_reading(w), NICOL),
+        caption=lambda w: captions.news_caption(news_subject(w), news_reading(w), NICOL),
     script:
         "../scripts/nicol2014/plot_news_figure.py"
 
@@ -271,7 +271,7 @@ rule plot_drift:
     params:
         code=code_of("nicol2014/plot_drift"),
         changes=NICOL["drift"]["changes"],
-        caption=news_captions.drift_caption(NICOL["drift"]),
+        caption=captions.drift_caption(NICOL["drift"]),
     script:
         "../scripts/nicol2014/plot_drift.py"
 
@@ -290,7 +290,7 @@ rule tabulate_nicol_sensitivity:
     params:
         code=code_of("nicol2014/tabulate_nicol_sensitivity"),
         raw=content_of(*NEWS_PUBLISHED.values()),
-        caption=news_captions.sensitivity_caption(NEWS_STATED, NICOL_SENSITIVITY),
+        caption=captions.news_sensitivity_caption(NEWS_STATED, NICOL_SENSITIVITY),
     script:
         "../scripts/nicol2014/tabulate_nicol_sensitivity.py"
 

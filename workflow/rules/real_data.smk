@@ -69,9 +69,9 @@ rule tabulate_open_bandit:
     localrule: True
     params:
         code=code_of("real_data/tabulate_open_bandit"),
-        data=real_captions.open_bandit_name(config),
+        data=captions.open_bandit_name(config),
         record=config_behind("real_data/open_bandit", config),
-        caption=real_captions.open_bandit_caption(config),
+        caption=captions.open_bandit_caption(config),
     script:
         "../scripts/real_data/tabulate_open_bandit.py"
 
@@ -112,10 +112,10 @@ rule tabulate_open_bandit_ips:
     localrule: True
     params:
         code=code_of("real_data/tabulate_open_bandit_ips"),
-        data=real_captions.open_bandit_name(config),
+        data=captions.open_bandit_name(config),
         level=config["propensities"]["level"],
         record=config_behind("real_data/open_bandit_ips", config),
-        caption=real_captions.ips_caption(config),
+        caption=captions.ips_caption(config),
     script:
         "../scripts/real_data/tabulate_open_bandit_ips.py"
 
@@ -156,7 +156,7 @@ rule plot_labelled:
     params:
         code=code_of("real_data/plot_labelled"),
         record=config_behind("real_data/labelled", config),
-        caption=real_captions.labelled_caption(config),
+        caption=captions.labelled_caption(config),
     script:
         "../scripts/real_data/plot_labelled.py"
 
@@ -197,7 +197,7 @@ rule tabulate_tested_policies:
         code=code_of("real_data/tabulate_tested_policies"),
         level=REAL_LEVEL,
         record=lambda w: config_behind(f"real_data/{w.tested_table}", config),
-        caption=lambda w: real_captions.tested_caption(w.tested_table, config),
+        caption=lambda w: captions.tested_caption(w.tested_table, config),
     script:
         "../scripts/real_data/tabulate_tested_policies.py"
 
@@ -238,8 +238,8 @@ rule tabulate_replay_and_bred:
         code=code_of("real_data/tabulate_replay_and_bred"),
         level=REAL_LEVEL,
         record=config_behind("real_data/replay_and_bred", config),
-        caption=real_captions.estimates_caption(config),
-        figure_caption=real_captions.estimates_figure_caption(config),
+        caption=captions.estimates_caption(config),
+        figure_caption=captions.estimates_figure_caption(config),
     script:
         "../scripts/real_data/tabulate_replay_and_bred.py"
 
@@ -259,7 +259,7 @@ rule tabulate_differences:
     params:
         code=code_of("real_data/tabulate_differences"),
         record=config_behind("real_data/differences", config),
-        caption=real_captions.DIFFERENCES,
+        caption=captions.DIFFERENCES,
     script:
         "../scripts/real_data/tabulate_differences.py"
 

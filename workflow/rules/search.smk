@@ -89,8 +89,8 @@ rule tabulate_search:
         points=SEARCH_POINTS,
         search=SEARCH_CHOICE,
         record=config_behind("search/readings", config),
-        caption=search_captions.table_caption(config),
-        figure_caption=search_captions.figure_caption(config),
+        caption=captions.search_table_caption(config),
+        figure_caption=captions.search_figure_caption(config),
     script:
         "../scripts/search/tabulate_search.py"
 

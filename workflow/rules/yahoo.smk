@@ -204,7 +204,7 @@ rule time_chou_claims:
         code=code_of("yahoo/time_chou_claims"),
         timing=config["audit"]["timing"],
         seed=SEED,
-        caption=yahoo_captions.claims_times_caption(config["audit"]["timing"]["repeats"]),
+        caption=captions.claims_times_caption(config["audit"]["timing"]["repeats"]),
     script:
         "../scripts/yahoo/time_chou_claims.py"
 
@@ -225,7 +225,7 @@ rule tabulate_yahoo_ctrs:
         code=code_of("yahoo/tabulate_yahoo_ctrs"),
         raw=content_of(published("chou2014_yahoo_tables")),
         data=lambda w: yahoo_source(w).data,
-        caption=lambda w: yahoo_captions.ctr_caption(w.yahoo_table, yahoo_source(w)),
+        caption=lambda w: captions.ctr_caption(w.yahoo_table, yahoo_source(w)),
     script:
         "../scripts/yahoo/tabulate_yahoo_ctrs.py"
 
@@ -245,7 +245,7 @@ rule tabulate_yahoo_times:
         code=code_of("yahoo/tabulate_yahoo_times"),
         raw=content_of(published("chou2014_yahoo_tables")),
         data=lambda w: yahoo_source(w).data,
-        caption=lambda w: yahoo_captions.times_caption(w.yahoo_table, yahoo_source(w).data),
+        caption=lambda w: captions.times_caption(w.yahoo_table, yahoo_source(w).data),
     script:
         "../scripts/yahoo/tabulate_yahoo_times.py"
 
@@ -266,7 +266,7 @@ rule plot_yahoo_portions:
         code=code_of("yahoo/plot_yahoo_portions"),
         raw=content_of(published("nicol2014_fig3")),
         data=YAHOO_SOURCES[YAHOO_FIG3].data,
-        caption=yahoo_captions.fig3_caption(YAHOO["fig3"], YAHOO_SOURCES[YAHOO_FIG3].data),
+        caption=captions.portions_caption(YAHOO["fig3"], YAHOO_SOURCES[YAHOO_FIG3].data),
     script:
         "../scripts/yahoo/plot_yahoo_portions.py"
 

@@ -16,10 +16,9 @@ from rebandit_papers.chou2014.mechanisms import uncertainty_terms
 from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.chou2014.series import candidates
 from rebandit_papers.environments.sample import Sample
-from rebandit_papers.series_names import SERIES_NAMES
+from rebandit_papers.series_names import SERIES_NAMES, SYMBOLS
 
 _SCREENED_RUNS = 4
-_SYMBOLS = {"alpha": "α", "beta": "β", "eta": "η"}
 
 
 def fitted_claims(
@@ -42,6 +41,6 @@ def fitted_claims(
         tried = candidates(series, settings["grid"], stated)
         screened = try_claims(claim(series, policy, screen) for _, policy in tried)
         point, policy = tried[screened["gap"].argmin()]
-        words = ", ".join(f"{_SYMBOLS[name]}={point[name]:g}" for name in _SYMBOLS if name in point)
+        words = ", ".join(f"{SYMBOLS[name]}={point[name]:g}" for name in SYMBOLS if name in point)
         reading = f"{stated.describe(stated)}, {words} (the nearest of {len(tried)} grid points)"
         yield claim(series, policy, fresh)._replace(reading=reading)

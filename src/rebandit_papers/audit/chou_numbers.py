@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,38 @@ import pandas as pd
 from rebandit.checks import Floats
 from rebandit_papers.audit.curves import Curve, term_curve
 from rebandit_papers.audit.rules import Finding, Rules
-from rebandit_papers.chou2014.results import Results
+from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.series_names import SERIES_NAMES
 
 _PUBLISHED_RUNS = 10
+
+
+class Results(Protocol):
+    """Each answer has a row for each run, on seeds that played no part in the tuning."""
+
+    reading: Reading
+
+    def rewards(self, panel: Sequence[int], series: str, steps: Sequence[int]) -> Floats:
+        """The mean reward up to each of the steps."""
+
+    def terms(self, series: str) -> Floats:
+        """Figure 2's uncertainty term at each step."""
+
+
+class SavedResults:
+    def __init__(self, reading: Reading, curves: pd.DataFrame, terms: pd.DataFrame) -> None:
+        self.reading = reading
+        fresh = curves[curves["seeds"] == "fresh"]
+        self._curves = fresh.pivot(
+            index=["d", "K", "series", "run"], columns="step", values="value"
+        )
+        self._terms = terms.pivot(index=["series", "run"], columns="t", values="value")
+
+    def rewards(self, panel: Sequence[int], series: str, steps: Sequence[int]) -> Floats:
+        return self._curves.loc[(*panel, series)][list(steps)].to_numpy()
+
+    def terms(self, series: str) -> Floats:
+        return self._terms.loc[series].to_numpy()
 
 
 @dataclass(frozen=True)

@@ -46,10 +46,8 @@ def _compare(
         }
         return every(found, "panels", case.rules.often if often else 1)
 
-    says = (
-        f"{SERIES_NAMES[first]} - {SERIES_NAMES[second]} {_SIGNS[rule]}"
-        + f" at t = {share:g}·T" * early
-    )
+    when = f" at t = {share:g}·T" if early else ""
+    says = f"{SERIES_NAMES[first]} - {SERIES_NAMES[second]} {_SIGNS[rule]}{when}"
     return Claim(kind, claim, source, says, test, (_EVIDENCE.get(source, "chou_fig3"),))
 
 
@@ -78,22 +76,14 @@ def _on_figure3(case: ChouCase) -> Iterator[Claim]:
 
 
 def _on_feedback(case: ChouCase) -> Iterator[Claim]:
-    compare = partial(_compare, case, source="Figure 1", panels=[case.settings["fig1_panel"]])
+    main, prose = (partial(_compare, case, kind, "Figure 1") for kind in ("main", "prose"))
     full, noisy = "full_information", "full_information_noisy"
-    for kind, claim, comparison in (
-        (
-            "main",
-            "Full information beats bandit feedback by a big gap",
-            (full, "much_higher", "linucb"),
-        ),
-        ("prose", "Noise makes full information visibly worse", (full, "much_higher", noisy)),
-        (
-            "prose",
-            "Noisy full information still beats bandit feedback",
-            (noisy, "higher", "linucb"),
-        ),
-    ):
-        yield compare(kind, claim=claim, comparison=comparison)
+    panels = [case.settings["fig1_panel"]]
+    claim = "Full information beats bandit feedback by a big gap"
+    yield main(claim, (full, "much_higher", "linucb"), panels)
+    yield prose("Noise makes full information visibly worse", (full, "much_higher", noisy), panels)
+    claim = "Noisy full information still beats bandit feedback"
+    yield prose(claim, (noisy, "higher", "linucb"), panels)
     claim = "Full information does better than bandit feedback at each (d, K)"
     yield _compare(case, "prose", "Figure 3", claim, (full, "higher", "linucb"))
 

@@ -1,6 +1,6 @@
 """Nicol et al.'s published curves on the news model. The paper ran a single model."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,8 +10,16 @@ import pandas as pd
 from rebandit_papers.audit.curves import Curve
 from rebandit_papers.audit.rules import Finding, Rules, relative_gap
 from rebandit_papers.nicol2014.reading import Reading
-from rebandit_papers.nicol2014.results import Results, by_size
 from rebandit_papers.series_names import SERIES_NAMES
+
+# By name: the table "singles", "runs", "errors" or "sweep", as the workflow saves it.
+Results = Callable[[str], pd.DataFrame]
+
+
+def by_size(table: pd.DataFrame, policy: str, series: str, column: str = "value") -> pd.DataFrame:
+    """A row for each run and a column for each T."""
+    rows = table[(table["policy"] == policy) & (table["series"] == series)]
+    return rows.pivot(index="run", columns="T", values=column)
 
 
 @dataclass(frozen=True)

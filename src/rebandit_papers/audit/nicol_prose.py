@@ -1,22 +1,29 @@
 """Nicol et al.'s claims in prose about the news model."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from rebandit_papers.audit.claims import Claim
-from rebandit_papers.audit.nicol_numbers import NewsCase, match_ctr, match_error, news_curves
+from rebandit_papers.audit.nicol_numbers import (
+    NewsCase,
+    by_size,
+    match_ctr,
+    match_error,
+    news_curves,
+)
 from rebandit_papers.audit.rules import Finding, every
-from rebandit_papers.nicol2014.bandwidth import best_bandwidths
-from rebandit_papers.nicol2014.news_tables import N_ARMS, crossing
+from rebandit_papers.nicol2014.news_tables import N_ARMS, best_bandwidths, crossing
 from rebandit_papers.nicol2014.reading import BONUSES
-from rebandit_papers.nicol2014.results import by_size
 
 # Where the published Figure 2 has its dip and its hump.
 _TINY_LOG, _MIDDLE_LOG = 500, 2000
 _BANDWIDTH_EXPONENT = -0.5
+_BEATS_REPLAY = "replay's error - BRED's ≫ 0"
+_SUPPLEMENT = "supplement, Figure 1"
+_EVIDENCE = {"Figure 1": "nicol_fig1", "Figure 2": "nicol_fig2", _SUPPLEMENT: "nicol_supp_fig1"}
 
 
 def news_claims(case: NewsCase) -> Iterator[Claim]:
@@ -27,9 +34,13 @@ def news_claims(case: NewsCase) -> Iterator[Claim]:
     yield from (curve.claim() for curve in news_curves(case))
 
 
+def _claim(kind: str, source: str, claim: str, says: str, test: Callable[[], Finding]) -> Claim:
+    return Claim(kind, claim, source, says, test, (_EVIDENCE[source],))
+
+
 def _time_acceleration(case: NewsCase) -> Iterator[Claim]:
     rules, ucb = case.rules, f"ucb_{case.reading.bonus}"
-    claim = partial(Claim, source="Figure 1", evidence=("nicol_fig1",))
+    main, prose = (partial(_claim, kind, "Figure 1") for kind in ("main", "prose"))
 
     def final(policy: str, series: str = "online") -> pd.Series:
         return by_size(case.results("runs"), policy, series).iloc[:, -1]
@@ -38,30 +49,17 @@ def _time_acceleration(case: NewsCase) -> Iterator[Claim]:
         online = case.online("linucb")
         return _nearest(online, online.columns[-1] / N_ARMS)
 
-    yield claim(
-        "main",
-        "LinUCB is better than UCB over 20,000 steps",
-        published="LinUCB - UCB > 0",
-        test=lambda: rules.higher(final("linucb"), final(ucb)),
-    )
-    yield claim(
-        "main",
-        "Replay of 20,000 events makes LinUCB look worse than UCB",
-        published="UCB - LinUCB > 0",
-        test=lambda: rules.higher(final(ucb, "replay"), final("linucb", "replay")),
-    )
-    yield claim(
-        "main",
-        "Replay of T events measures a learner over T/K steps (time acceleration)",
-        published="replay - online at T/K ≈ 0",
-        test=lambda: rules.similar(final("linucb", "replay"), at_a_kth()),
-    )
+    claim, says = "LinUCB is better than UCB over 20,000 steps", "LinUCB - UCB > 0"
+    yield main(claim, says, lambda: rules.higher(final("linucb"), final(ucb)))
+    claim, says = "Replay of 20,000 events makes LinUCB look worse than UCB", "UCB - LinUCB > 0"
+    yield main(claim, says, lambda: rules.higher(final(ucb, "replay"), final("linucb", "replay")))
+    claim = "Replay of T events measures a learner over T/K steps (time acceleration)"
+    says = "replay - online at T/K ≈ 0"
+    yield main(claim, says, lambda: rules.similar(final("linucb", "replay"), at_a_kth()))
     curves = case.published["fig1"].pivot(index="t", columns="series", values="value")
     step = crossing(curves["linucb"] - curves["ucb"])
     test = partial(_crossing, case, ucb, step)
-    yield claim(
-        "prose", "The step at which LinUCB overtakes UCB", published=f"{step:.0f}", test=test
-    )
+    yield prose("The step at which LinUCB overtakes UCB", f"{step:.0f}", test)
 
 
 def _crossing(case: NewsCase, ucb: str, published: float) -> Finding:
@@ -78,47 +76,30 @@ def _crossing(case: NewsCase, ucb: str, published: float) -> Finding:
 def _accuracy(case: NewsCase) -> Iterator[Claim]:
     rules, error = case.rules, partial(case.errors, "linucb")
 
-    def gain() -> pd.DataFrame:
-        return error("bred_no_jitter") - error("bred_jitter")
+    main, prose = (partial(_claim, kind, "Figure 2") for kind in ("main", "prose"))
 
-    for kind, claim, says, test in (
-        (
-            "main",
-            "Replay underestimates LinUCB on small logs",
-            "truth - replay > 0",
-            lambda: rules.higher(
-                _shorter(error("replay", "truth")), _shorter(error("replay", "value"))
-            ),
-        ),
-        (
-            "main",
-            "BRED with jitter has a much smaller error than replay for LinUCB",
-            "replay's error - BRED's ≫ 0",
-            lambda: rules.much_higher(_longer(error("replay")), _longer(error("bred_jitter"))),
-        ),
-        (
-            "main",
-            "A contextual learner needs jitter",
-            "error without - with > 0",
-            lambda: rules.higher(
-                *(error(s).mean(axis=1) for s in ("bred_no_jitter", "bred_jitter"))
-            ),
-        ),
-        (
-            "main",
-            "Jitter is needed less as the log grows",
-            f"gain at T={_MIDDLE_LOG} - on the longest logs > 0",
-            lambda: rules.higher(_shorter(gain()), gain().iloc[:, -1]),
-        ),
-        (
-            "prose",
-            f"Errors dip on tiny logs (T={_TINY_LOG}), where LinUCB is still near random",
-            f"error at T={_MIDDLE_LOG} - at T={_TINY_LOG} > 0; CTR at {_TINY_LOG} nearer to random "
-            "than to its final value",
-            partial(_tiny_logs, case),
-        ),
-    ):
-        yield Claim(kind, claim, "Figure 2", says, test, ("nicol_fig2",))
+    def underestimates() -> Finding:
+        return rules.higher(_shorter(error("replay", "truth")), _shorter(error("replay", "value")))
+
+    def needs_jitter() -> Finding:
+        return rules.higher(error("bred_no_jitter").mean(axis=1), error("bred_jitter").mean(axis=1))
+
+    def needs_less() -> Finding:
+        gain = error("bred_no_jitter") - error("bred_jitter")
+        return rules.higher(_shorter(gain), gain.iloc[:, -1])
+
+    yield main("Replay underestimates LinUCB on small logs", "truth - replay > 0", underestimates)
+    claim = "BRED with jitter has a much smaller error than replay for LinUCB"
+    yield main(claim, _BEATS_REPLAY, partial(_beats_replay, case, "linucb", "bred_jitter"))
+    yield main("A contextual learner needs jitter", "error without - with > 0", needs_jitter)
+    says = f"gain at T={_MIDDLE_LOG} - on the longest logs > 0"
+    yield main("Jitter is needed less as the log grows", says, needs_less)
+    yield prose(
+        f"Errors dip on tiny logs (T={_TINY_LOG}), where LinUCB is still near random",
+        f"error at T={_MIDDLE_LOG} - at T={_TINY_LOG} > 0; CTR at {_TINY_LOG} nearer to random "
+        "than to its final value",
+        partial(_tiny_logs, case),
+    )
 
     def exponent() -> Finding:
         fit = best_bandwidths(case.results("sweep")).iloc[0]
@@ -140,17 +121,11 @@ def _tiny_logs(case: NewsCase) -> Finding:
 
 
 def _on_ucb(case: NewsCase) -> Iterator[Claim]:
-    rules, error = case.rules, partial(case.errors, f"ucb_{case.reading.supplement_bonus}")
-    claim = partial(Claim, "prose", source="supplement, Figure 1", evidence=("nicol_supp_fig1",))
-    yield claim(
-        "BRED improves significantly on replay for UCB",
-        published="replay's error - BRED's ≫ 0",
-        test=lambda: rules.much_higher(_longer(error("replay")), _longer(error("bred_no_jitter"))),
-    )
-    test = partial(_one_ucb, case)
-    yield claim(
-        "One form of UCB gives all the published UCB curves", published="implied", test=test
-    )
+    prose = partial(_claim, "prose", _SUPPLEMENT)
+    test = partial(_beats_replay, case, f"ucb_{case.reading.supplement_bonus}", "bred_no_jitter")
+    yield prose("BRED improves significantly on replay for UCB", _BEATS_REPLAY, test)
+    claim = "One form of UCB gives all the published UCB curves"
+    yield prose(claim, "implied", partial(_one_ucb, case))
 
 
 def _one_ucb(case: NewsCase) -> Finding:
@@ -176,6 +151,8 @@ def _shorter(runs: pd.DataFrame) -> pd.Series:
     return _nearest(runs, _MIDDLE_LOG)
 
 
-def _longer(runs: pd.DataFrame) -> pd.Series:
-    """Each run's mean over the log sizes from the hump on."""
-    return runs.loc[:, _shorter(runs).name :].mean(axis=1)
+def _beats_replay(case: NewsCase, policy: str, bred: str) -> Finding:
+    """By each run's mean error over the log sizes from the hump on."""
+    errors = (case.errors(policy, series) for series in ("replay", bred))
+    replays, breds = (runs.loc[:, _shorter(runs).name :].mean(axis=1) for runs in errors)
+    return case.rules.much_higher(replays, breds)

@@ -20,10 +20,12 @@ def on_other_data(outputs: Outputs) -> dict[str, Outcome]:
     """For each claim, the outcome on web visits of its data's shape, and all that was measured."""
     if "differences" not in outputs.tables:
         return {}
-    return {
-        claim: _beside_labelled(partial(test, outputs), f"web_visits_{shape}")
-        for claim, shape, test in _tests()
-    }
+    found = {}
+    for claim, shape, test in _tests():
+        word, measured = test(outputs, f"web_visits_{shape}")
+        labelled = (f"on {name}: {test(outputs, name)[0]}" for name in _LABELLED)
+        found[claim] = word, "; ".join([measured, *labelled])
+    return found
 
 
 def outcome(rules: Rules, rule: str, first: Compared, second: Compared) -> Outcome:
@@ -44,11 +46,6 @@ def _tests() -> Iterator[tuple[str, str, Callable[[Outputs, str], Outcome]]]:
         yield claim, TABLES[table], partial(_policies, first, rule, others)
     for claim, (_, *columns) in PORTION_CLAIMS.items():
         yield claim, "r6b", partial(_estimates, columns)
-
-
-def _beside_labelled(test: Callable[[str], Outcome], dataset: str) -> Outcome:
-    word, measured = test(dataset)
-    return word, "; ".join([measured, *(f"on {name}: {test(name)[0]}" for name in _LABELLED)])
 
 
 def _policies(

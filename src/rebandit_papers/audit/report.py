@@ -70,13 +70,10 @@ def claims_page(
 
 
 def _counts(claims: pd.DataFrame) -> pd.DataFrame:
-    groups = [
-        (PAPERS[paper], KINDS[kind], rows)
-        for (paper, kind), rows in claims.groupby(["paper", "kind"], sort=False)
-    ]
+    by_kind = claims.groupby([claims["paper"].map(PAPERS), claims["kind"].map(KINDS)], sort=False)
     counted = [
-        (paper, kind, *((rows["verdict"] == verdict).sum() for verdict in VERDICTS))
-        for paper, kind, rows in [*groups, ("both", "all", claims)]
+        (*names, *((rows["verdict"] == verdict).sum() for verdict in VERDICTS))
+        for names, rows in [*by_kind, (("both", "all"), claims)]
     ]
     return pd.DataFrame(counted, columns=["paper", "claims", *VERDICTS])
 
@@ -95,16 +92,10 @@ def _findings(claims: pd.DataFrame) -> Iterator[str]:
     yield as_markdown(counts.reset_index(names="curves and cells of"))
 
 
-def _filled(claims: pd.DataFrame) -> list[str]:
-    return [column for column in _HEADINGS if (claims[column] != "").any()]
-
-
 def _details(claims: pd.DataFrame) -> str:
-    header, rule, *lines = as_markdown(
-        claims[
-            ["claim", "source", "verdict", "published", "ours", "reading", *_filled(claims)]
-        ].rename(columns=_HEADINGS)
-    ).splitlines()
+    filled = [column for column in _HEADINGS if (claims[column] != "").any()]
+    shown = claims[["claim", "source", "verdict", "published", "ours", "reading", *filled]]
+    header, rule, *lines = as_markdown(shown.rename(columns=_HEADINGS)).splitlines()
     linked = (
         f"{line} {_links(evidence)} |"
         for line, evidence in zip(lines, claims["evidence"], strict=True)

@@ -11,13 +11,6 @@ from rebandit_papers.audit.rules import Finding, every
 from rebandit_papers.presentation.names import LABELS
 
 _READING = "unstated: our kernels, on simulated visits of the paper's shapes"
-_SELECTS_AT_SIX = "LinPRGreedy selects faster than LinUCB and LinPRUCB at d=6"
-_UPDATES = "LinPRGreedy updates its models faster than LinPRUCB"
-# Where the rule departs from the paper's words.
-_DEPARTURES = {
-    _SELECTS_AT_SIX: "; the paper says much faster, but at d=6 fixed costs set the ratio's size",
-    _UPDATES: "; the two share one update, so only a large ratio could be more than noise",
-}
 
 Ratio = Callable[[pd.DataFrame], dict[str, float]]
 
@@ -55,68 +48,38 @@ def speed_claims(outputs: Outputs) -> Iterator[Claim]:
         outputs.tables[name].set_index(["dataset", "series"]).sort_index()
         for name in ("policy_times", "published_yahoo")
     )
-    for claim, source, ratios, rule in (
-        (
-            _SELECTS_AT_SIX,
-            "Section 5",
-            _ratios("selection", "r6a", *greedy),
-            rules.slower,
-        ),
-        (
-            "LinPRGreedy selects much faster than LinUCB and LinPRUCB at d=136",
-            "Section 5",
-            _ratios("selection", "r6b", *greedy),
-            rules.much_slower,
-        ),
-        (
-            "LinPRGreedy's lead in selection grows with d",
-            "Section 5",
-            _growth("selection", *greedy),
-            rules.much_slower,
-        ),
-        (
-            _UPDATES,
-            "Abstract",
-            _ratios("updating", "r6b", ("linprucb", "linprgreedy")),
-            rules.much_slower,
-        ),
-        (
-            "LinGreedy selects much faster than LinUCB at d=136",
-            "Section 2",
-            _ratios("selection", "r6b", ("linucb", "lingreedy")),
-            rules.much_slower,
-        ),
-        (
-            "LinPRUCB and LinUCB take similar times to select at d=6",
-            "Section 4",
-            _ratios("selection", "r6a", ucbs),
-            rules.as_slow,
-        ),
-        (
-            "LinPRUCB takes longer to update than LinUCB at d=6",
-            "Section 4",
-            _ratios("updating", "r6a", ucbs),
-            rules.slower,
-        ),
-        (
-            "LinPRUCB's extra updating time grows with d",
-            "Section 4",
-            _growth("updating", ucbs),
-            rules.slower,
-        ),
-        (
-            "LinPRUCB and LinUCB take longer to select than to update at d=6",
-            "Section 4",
-            _selection_over_updating,
-            rules.slower,
-        ),
-    ):
+
+    def judged(
+        claim: str, source: str, ratios: Ratio, rule: Callable[[float], Finding], note: str = ""
+    ) -> Claim:
+        """The `note` says where the rule departs from the paper's words."""
         finding = every({name: rule(ratio) for name, ratio in ratios(ours).items()})
         says = "; ".join(f"{name}: {ratio:.3g}" for name, ratio in ratios(published).items())
         kind = "main" if claim.startswith("LinPRGreedy selects") else "prose"
-        reading = _READING + _DEPARTURES.get(claim, "")
-        test = partial(Finding, *finding)
-        yield Claim(kind, claim, source, says, test, ("policy_times",), reading)
+        return Claim(kind, claim, source, says, lambda: finding, ("policy_times",), _READING + note)
+
+    claim = "LinPRGreedy selects faster than LinUCB and LinPRUCB at d=6"
+    note = "; the paper says much faster, but at d=6 fixed costs set the ratio's size"
+    yield judged(claim, "Section 5", _ratios("selection", "r6a", *greedy), rules.slower, note)
+    claim = "LinPRGreedy selects much faster than LinUCB and LinPRUCB at d=136"
+    yield judged(claim, "Section 5", _ratios("selection", "r6b", *greedy), rules.much_slower)
+    claim = "LinPRGreedy's lead in selection grows with d"
+    yield judged(claim, "Section 5", _growth("selection", *greedy), rules.much_slower)
+    claim = "LinPRGreedy updates its models faster than LinPRUCB"
+    note = "; the two share one update, so only a large ratio could be more than noise"
+    ratios = _ratios("updating", "r6b", ("linprucb", "linprgreedy"))
+    yield judged(claim, "Abstract", ratios, rules.much_slower, note)
+    claim = "LinGreedy selects much faster than LinUCB at d=136"
+    ratios = _ratios("selection", "r6b", ("linucb", "lingreedy"))
+    yield judged(claim, "Section 2", ratios, rules.much_slower)
+    claim = "LinPRUCB and LinUCB take similar times to select at d=6"
+    yield judged(claim, "Section 4", _ratios("selection", "r6a", ucbs), rules.as_slow)
+    claim = "LinPRUCB takes longer to update than LinUCB at d=6"
+    yield judged(claim, "Section 4", _ratios("updating", "r6a", ucbs), rules.slower)
+    claim = "LinPRUCB's extra updating time grows with d"
+    yield judged(claim, "Section 4", _growth("updating", ucbs), rules.slower)
+    claim = "LinPRUCB and LinUCB take longer to select than to update at d=6"
+    yield judged(claim, "Section 4", _selection_over_updating, rules.slower)
     for dataset, source in (("r6a", "Tables 1 and 4"), ("r6b", "Tables 2 and 5")):
         for task in ("selection", "updating"):
             mine, theirs = (times.loc[dataset, f"{task}_seconds"] for times in (ours, published))

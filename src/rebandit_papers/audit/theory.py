@@ -66,20 +66,16 @@ def bootstrap_claims(outputs: Outputs) -> Iterator[Claim]:
 def drift_claims(outputs: Outputs) -> Iterator[Claim]:
     changing = outputs.tables["nicol_drift_runs"].query("changes > 0")
     errors = changing.pivot_table("absolute_error", "run", "series")
-    evidence = ("nicol_drift", "nicol_drift_runs")
-    for claim, source, worse, name in (
-        (
-            "In a changing world, replay errs more than BRED in windows",
-            "Section 3",
-            "replay",
-            "replay's",
-        ),
-        ("In a changing world, BRED needs windows", "Section 6.2", "bred", "plain BRED's"),
-    ):
-        test = partial(outputs.rules.higher, errors[worse], errors["bred_windowed"])
-        yield Claim(
-            "prose", claim, source, f"{name} error - that in windows > 0", test, evidence, _DRIFT
-        )
+
+    def errs_more(claim: str, source: str, series: str, name: str) -> Claim:
+        says, evidence = f"{name} error - that in windows > 0", ("nicol_drift", "nicol_drift_runs")
+        test = partial(outputs.rules.higher, errors[series], errors["bred_windowed"])
+        return Claim("prose", claim, source, says, test, evidence, _DRIFT)
+
+    claim = "In a changing world, replay errs more than BRED in windows"
+    yield errs_more(claim, "Section 3", "replay", "replay's")
+    claim = "In a changing world, BRED needs windows"
+    yield errs_more(claim, "Section 6.2", "bred", "plain BRED's")
 
 
 def _checks(outputs: Outputs, table: str, pattern: str) -> pd.DataFrame:
@@ -93,10 +89,8 @@ def _checks(outputs: Outputs, table: str, pattern: str) -> pd.DataFrame:
 def _claim(outputs: Outputs, table: str, kind: str, claim: str, pattern: str) -> Claim:
     rows = _checks(outputs, table, pattern)
     says = "; ".join(f"{row.relation} {row.bound:g}" for row in rows.itertuples())
-    source, test = (
-        rows["source"].iloc[0].replace("prose", "main text"),
-        partial(_all_hold, outputs.rules, rows),
-    )
+    source = rows["source"].iloc[0].replace("prose", "main text")
+    test = partial(_all_hold, outputs.rules, rows)
     return Claim(kind, claim, source, says, test, (table, f"{table}_runs"), _READING)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from rebandit._utils import seeds
 from rebandit._utils.files import PathLike, atomic
 from rebandit_papers.chou2014.reading import Reading
-from rebandit_papers.environments.linear import draw_linear_model
+from rebandit_papers.environments.linear import linear_sample
 from rebandit_papers.environments.sample import Sample
 
 _FORMAT_VERSION = 1
@@ -38,8 +38,7 @@ class Panel:
         """The runs of a set of seeds: each name has its own, such as "paper" or "fresh"."""
         for run in range(runs):
             rng = seeds.generator(self.seed, "chou2014", seed_set, self.d, self.K, run)
-            model = draw_linear_model(self.d, self.K, self.law, self.noise, rng)
-            yield model.sample(self.steps, rng)
+            yield linear_sample(self.steps, self.d, self.K, self.law, self.noise, rng)
 
 
 def save_samples(samples: Iterator[Sample], path: PathLike) -> None:

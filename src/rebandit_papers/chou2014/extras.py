@@ -9,6 +9,7 @@ from rebandit.evaluation.grid import grid_points
 from rebandit.kernels.jit import is_builtin
 from rebandit.specs.parse import parse_policy
 from rebandit_papers.chou2014.series import Candidate
+from rebandit_papers.series_names import SYMBOLS
 
 
 def extra_candidates(entry: Mapping[str, Any], ridge: float) -> list[Candidate]:
@@ -20,9 +21,7 @@ def extra_candidates(entry: Mapping[str, Any], ridge: float) -> list[Candidate]:
         chose_ridge = "ridge" in point or "ridge" in entry["policy"]
         if is_builtin(type(policy)) and hasattr(policy, "ridge") and not chose_ridge:
             policy = replace(policy, ridge=ridge)
-        greek: dict[str, Any] = {
-            name: point[name] for name in ("alpha", "beta", "eta") if name in point
-        }
+        greek: dict[str, Any] = {name: point[name] for name in SYMBOLS if name in point}
         settings = ", ".join(f"{name}={value}" for name, value in point.items())
         candidates.append(({**greek, "settings": settings}, policy))
     return candidates

@@ -6,7 +6,8 @@ import pandas as pd
 
 from rebandit_papers.chou2014.reading import TABLE3_SERIES
 from rebandit_papers.presentation.names import label
-from rebandit_papers.presentation.tables import plus_minus
+from rebandit_papers.presentation.tables import parameter_words, plus_minus
+from rebandit_papers.series_names import SYMBOLS
 from rebandit_papers.tidy import mean_and_se
 
 FIG1_SERIES = ("full_information", "full_information_noisy", "full_information_loud", "linucb")
@@ -18,7 +19,6 @@ FIG3_SERIES = (
     "linprucb_eta1",
     "linprucb",
 )
-_SYMBOLS = {"alpha": "α", "beta": "β", "eta": "η"}
 _ONLY_AUDITED = ("linprucb_beta0", "epsilongreedy")
 _PANEL = ["law", "d", "K"]
 
@@ -26,7 +26,7 @@ _PANEL = ["law", "d", "K"]
 def parameters(tuning: pd.DataFrame) -> pd.DataFrame:
     """The chosen grid point of each panel and series."""
     shown = ~tuning["series"].isin(_ONLY_AUDITED)
-    return tuning[shown].filter([*_PANEL, "series", *_SYMBOLS, "settings"])
+    return tuning[shown].filter([*_PANEL, "series", *SYMBOLS, "settings"])
 
 
 def summarise_curves(
@@ -103,11 +103,8 @@ def readable_table3(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def describe_parameters(row: pd.Series) -> str:
-    """Such as "α=0.2, β=0.4, η=0.9"."""
-    if pd.notna(row.get("settings")):
-        return row["settings"]
-    given = [name for name in _SYMBOLS if pd.notna(row[name])]
-    return ", ".join(f"{_SYMBOLS[name]}={row[name]:g}" for name in given)
+    """A researcher's own series comes with its `settings` in words."""
+    return row["settings"] if pd.notna(row.get("settings")) else parameter_words(row, "=")
 
 
 def labelled(table: pd.DataFrame, altered: bool) -> pd.DataFrame:

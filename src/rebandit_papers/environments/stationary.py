@@ -1,14 +1,16 @@
-"""Click models that never change: rare clicks, and clicks that no straight line predicts."""
+"""Models that never change: rare clicks, clicks that no straight line predicts, and amounts."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from rebandit.checks import Floats, Offsets
 from rebandit_papers.environments.sample import Sample, clicks
 
 _CLUSTERS = 5
 _SEGMENT_FEATURES, _SEGMENT_SPLITS = 6, 3
+_STARS, _TASTES = 5, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,3 +77,46 @@ def draw_products(rng: np.random.Generator, n_arms: int = 6, n_features: int = 5
     """Log-odds near -1.5, to which the straight term and the product add about as much."""
     spreads = np.array([0.6, 0.8, 0.8])[:, None, None] / np.sqrt(n_features)
     return Products(rng.normal(-1.5, 0.3, n_arms), rng.normal(0, spreads, (3, n_features, n_arms)))
+
+
+@dataclass(frozen=True, eq=False)
+class Revenue:
+    """A logistic probability of a purchase, and a log-normal amount around the arm's mean price."""
+
+    weights: Floats
+    prices: Floats
+
+    def sample(self, n_events: int, rng: np.random.Generator) -> Sample:
+        users = np.ones((n_events, len(self.weights)))
+        users[:, 1:] = rng.standard_normal(users[:, 1:].shape)
+        rates = expit(users @ self.weights)
+        amounts = self.prices * rng.lognormal(-0.32, 0.8, (n_events, 1))
+        return Sample(users, (rng.random((n_events, 1)) < rates) * amounts, rates * self.prices)
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """1 to 5 stars, scaled to [0, 1], from hidden tastes that the features show through noise."""
+
+    levels: Floats
+    appeals: Floats  # tastes × arms
+    signs: Floats  # tastes × features
+
+    def sample(self, n_events: int, rng: np.random.Generator) -> Sample:
+        tastes = rng.standard_normal((n_events, _TASTES))
+        seen = np.tanh(tastes @ self.signs + rng.standard_normal((n_events, self.signs.shape[1])))
+        means = expit(self.levels + tastes @ self.appeals)
+        stars = rng.binomial(_STARS - 1, means) / (_STARS - 1)
+        return Sample(np.column_stack([seen, np.ones(n_events)]), stars, means)
+
+
+def draw_revenue(rng: np.random.Generator, n_arms: int = 6, n_features: int = 5) -> Revenue:
+    """About one visit in ten ends in a purchase, of a mean price from 1 to 3."""
+    slopes = rng.normal(0, 0.8 / np.sqrt(n_features), (n_features, n_arms))
+    return Revenue(np.vstack([rng.normal(-2.4, 0.3, n_arms), slopes]), rng.uniform(1, 3, n_arms))
+
+
+def draw_ratings(rng: np.random.Generator, n_arms: int = 12, n_features: int = 10) -> Ratings:
+    """The first taste is a generosity, which lifts every arm."""
+    appeals = rng.normal(0, 0.4, (_TASTES, n_arms)) + 0.8 * np.eye(_TASTES)[0, :, None]
+    return Ratings(rng.normal(0.3, 0.3, n_arms), appeals, rng.normal(0, 0.7, (_TASTES, n_features)))

@@ -1,4 +1,4 @@
-"""The changing world that motivates Nicol et al.'s paper, which it argues about and never runs."""
+"""The non-stationarity that motivates Nicol et al., who argue about it and never run it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -37,13 +37,8 @@ class DriftCase:
     def row(self, series: str, value: float) -> dict[str, Any]:
         error = value - self.truth
         errors = {"truth": self.truth, "error": error, "absolute_error": abs(error)}
-        return {
-            "series": series,
-            "value": value,
-            **errors,
-            "changes": self.changes,
-            "run": self.run,
-        }
+        keys = {"changes": self.changes, "run": self.run}
+        return {"series": series, "value": value, **errors, **keys}
 
 
 def drift_case(changes: int, run: int, size: int, truth_runs: int, seed: int) -> DriftCase:

@@ -1,4 +1,4 @@
-"""Nicol et al.'s figures on the news model, drawn from their tables."""
+"""The figures of the news model, stationary or not, drawn from their tables."""
 
 from itertools import cycle
 
@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from rebandit_papers.nicol2014.news_tables import N_ARMS, crossing
+from rebandit_papers.nicol2014.news_tables import N_ARMS, crossing, mean_errors
 from rebandit_papers.presentation import style
 
 
@@ -105,3 +105,29 @@ def _draw_beside_published(axes: Axes, table: pd.DataFrame, x: str, **options: i
         printed = rows.dropna(subset="published")
         style.draw_published(axes, series, printed[x], printed["published"])
         style.draw_series(axes, series, rows[x], rows["value"], rows["se"], **options)
+
+
+def summarise_drift(runs: pd.DataFrame, changes: list[int]) -> pd.DataFrame:
+    """The mean errors, and in `covers` how often an interval holds the truth."""
+    runs = pd.concat(
+        runs[runs["changes"] == each].sort_values("run", kind="stable") for each in changes
+    )
+    keys = ["series", "changes"]
+    means = runs.groupby(keys)[["truth", "covers"]].mean().reset_index()
+    return mean_errors(runs, keys).merge(means).assign(data="simulated")
+
+
+def draw_drift(table: pd.DataFrame) -> Figure:
+    figure, (absolute, signed) = style.new_figure(1, 2, height=3.0)
+    changes = sorted(table["changes"].unique())
+    for series, rows in table.sort_values("changes", kind="stable").groupby("series", sort=False):
+        style.draw_series(absolute, series, range(len(changes)), rows["value"], rows["se"])
+        style.draw_series(signed, series, range(len(changes)), rows["bias"], rows["bias_se"])
+    signed.axhline(0, color=style.GREY, linewidth=0.7)
+    absolute.set(ylabel="mean absolute error", ylim=(0, None))
+    signed.set_ylabel("mean of estimate − truth")
+    for axes in (absolute, signed):
+        axes.set_xticks(range(len(changes)), list(map(str, changes)))
+        axes.set_xlabel("change points during the log")
+    style.add_legend(figure, table["series"].unique())
+    return figure

@@ -40,11 +40,15 @@ def learning_curves(runs: pd.DataFrame, ucb: str, published: pd.DataFrame) -> pd
     return _beside(mean_and_se(online, ["series", "t"]), published)
 
 
+def mean_errors(runs: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """`value` is the mean absolute error, and `bias` the mean of the signed one."""
+    bias = mean_and_se(runs, keys, "error").rename(columns={"value": "bias", "se": "bias_se"})
+    return mean_and_se(runs, keys, "absolute_error").merge(bias)
+
+
 def error_curves(errors: pd.DataFrame, policy: str, published: pd.DataFrame) -> pd.DataFrame:
-    """Figure 2 and its sibling: each method's mean absolute error, and its signed `bias`."""
-    rows, keys = errors[errors["policy"] == policy], ["series", "T"]
-    bias = mean_and_se(rows, keys, "error").rename(columns={"value": "bias", "se": "bias_se"})
-    table = mean_and_se(rows, keys, "absolute_error").merge(bias)
+    """Figure 2 and its sibling."""
+    table = mean_errors(errors[errors["policy"] == policy], ["series", "T"])
     order = dict.fromkeys([*METHODS, *table["series"]])
     return _beside(pd.concat(table[table["series"] == name] for name in order), published)
 
@@ -73,3 +77,28 @@ def jackknife(statistic: Callable[[np.ndarray], Any], runs: np.ndarray) -> tuple
     n, total = len(runs), runs.sum(axis=0)
     left_out = np.array([statistic((total - run) / (n - 1)) for run in runs])
     return statistic(total / n), np.sqrt((n - 1) * left_out.var(axis=0))
+
+
+def best_bandwidths(errors: pd.DataFrame) -> pd.DataFrame:
+    """For each T, the h of least mean absolute error; and the slope of log h on log T."""
+    table = errors.pivot(index="run", columns=["T", "h"], values="absolute_error")
+    sizes, grid = np.unique(errors["T"]), np.log(np.unique(errors["h"]))
+    runs = table.sort_index(axis=1).to_numpy().reshape(len(table), len(sizes), len(grid))
+
+    def fit(means: np.ndarray) -> np.ndarray:
+        best = np.array([_lowest_point(grid, curve) for curve in means])
+        return np.append(np.exp(best), np.polyfit(np.log(sizes), best, 1)[0])
+
+    values, ses = jackknife(fit, runs)
+    best = pd.DataFrame({"T": sizes, "value": values[:-1], "se": ses[:-1]})
+    return best.assign(exponent=values[-1], exponent_se=ses[-1])
+
+
+def _lowest_point(grid: np.ndarray, curve: np.ndarray) -> float:
+    """The vertex of the parabola through the lowest point and its neighbours, or the grid's end."""
+    lowest = int(curve.argmin())
+    if lowest in (0, len(grid) - 1):
+        return float(grid[lowest])
+    around = slice(lowest - 1, lowest + 2)
+    square, linear, _ = np.polyfit(grid[around], curve[around], 2)
+    return float(-linear / (2 * square))

@@ -2,23 +2,14 @@
 
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import PIL.Image
 from IPython.display import Image
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 _WIDTH, _COLOURS = 910, 64
 
 
-def preview(source: "Path | Figure", description: str) -> Image:
-    file: Path | BytesIO
-    if isinstance(source, Path):
-        file = source
-    else:
-        source.savefig(file := BytesIO(), dpi=200)
+def preview(file: Path | BytesIO, description: str) -> Image:
     with PIL.Image.open(file) as whole:
         picture = whole.convert("RGB")
     picture.thumbnail((_WIDTH, picture.height))

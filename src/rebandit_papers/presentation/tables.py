@@ -9,6 +9,8 @@ import pandas as pd
 
 from rebandit._utils.files import PathLike, write_text
 from rebandit._utils.formatting import printable
+from rebandit_papers.series_names import SYMBOLS
+from rebandit_papers.tidy import write_csv
 
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -24,11 +26,20 @@ def plus_minus(value: float, error: float, digits: int = 3) -> str:
     return f"{value:.{digits}f} ± {error:.{digits}f}"
 
 
-def write_readable(table: pd.DataFrame, paths: Sequence[PathLike], caption: str) -> None:
-    """Write a table of formatted cells, with its caption, to each .md or .tex path."""
-    for path in paths:
+def parameter_words(row: Any, equals: str = " = ") -> str:
+    """Such as "α = 0.2, η = 0.9": the parameters that a row has."""
+    given = [name for name in SYMBOLS if pd.notna(row[name])]
+    return ", ".join(f"{SYMBOLS[name]}{equals}{row[name]:g}" for name in given)
+
+
+def write_table(
+    table: pd.DataFrame, readable: pd.DataFrame, paths: Sequence[PathLike], caption: str
+) -> None:
+    """The tidy table to the first path, and the readable one to each .md or .tex path after it."""
+    write_csv(table, paths[0])
+    for path in paths[1:]:
         render = {".md": as_markdown, ".tex": as_latex}[Path(path).suffix]
-        write_text(render(table, printable(caption)), path)
+        write_text(render(readable, printable(caption)), path)
 
 
 def as_markdown(table: pd.DataFrame, caption: str = "") -> str:

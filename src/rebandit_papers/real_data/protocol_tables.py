@@ -1,15 +1,21 @@
 """The runs of both protocols as tidy and readable tables, with paired intervals."""
 
+from itertools import permutations
+
 import pandas as pd
 from scipy.special import stdtrit
 
 from rebandit_papers.presentation.names import LABELS
-from rebandit_papers.presentation.tables import plus_minus
+from rebandit_papers.presentation.tables import parameter_words, plus_minus
 from rebandit_papers.real_data.datasets import DATA, DATASETS
+from rebandit_papers.series_names import SYMBOLS
 
-_LETTERS = {"alpha": "α", "beta": "β", "eta": "η"}
 _NAMES = {name: dataset.label for name, dataset in DATASETS.items()}
 _CASE = ["dataset", "policy", "T"]
+_ESTIMATES = [
+    ("truth of replay", "estimate of replay"),
+    ("mean_absolute_error of replay", "mean_absolute_error of bred"),
+]
 
 
 def summarise_policies(runs: pd.DataFrame, level: float) -> pd.DataFrame:
@@ -22,7 +28,7 @@ def summarise_policies(runs: pd.DataFrame, level: float) -> pd.DataFrame:
         lead=runs["online"] - linucb.groupby([runs["dataset"], runs["run"]]).transform("max"),
     )
     groups = runs.groupby(["dataset", "d", "K", "series"], sort=False)
-    table = groups[list(_LETTERS)].quantile(0.5, interpolation="lower")
+    table = groups[list(SYMBOLS)].quantile(0.5, interpolation="lower")
     table = table.join(_means(groups, ["ctr_tuning", "ctr_testing", "ctr_online"], "lead", level))
     return table.assign(accepted=groups["accepted"].mean(), data=DATA).reset_index()
 
@@ -68,11 +74,7 @@ def readable_policies(table: pd.DataFrame) -> pd.DataFrame:
                 for stage, heading in stages.items()
             },
             "online, less LinUCB's": _interval(row, "lead") * (row["series"] != "linucb"),
-            "median parameters": ", ".join(
-                f"{letter} = {row[name]:g}"
-                for name, letter in _LETTERS.items()
-                if pd.notna(row[name])
-            ),
+            "median parameters": parameter_words(row),
             "runs": row["runs"],
         }
         for row in table.to_dict("records")
@@ -104,3 +106,25 @@ def readable_estimates(table: pd.DataFrame) -> pd.DataFrame:
 
 def _interval(row: dict[str, float], name: str) -> str:
     return "{:+.4f} [{:+.4f}, {:+.4f}]".format(*(row[name + end] for end in ("", "_low", "_high")))
+
+
+def paired_differences(tested: pd.DataFrame, estimated: pd.DataFrame) -> pd.DataFrame:
+    """Both means and the standard error of their difference, for each data set and pair.
+
+    The pairs are the policies' online rewards, and the estimates of UCB on the shortest logs.
+    """
+    online = tested.pivot(index=["dataset", "run"], columns="series", values="online")
+    ucb = estimated[estimated["policy"] == "ucb"]
+    short = ucb[ucb["T"] == ucb["T"].min()].eval("mean_absolute_error = abs(estimate - truth)")
+    estimates = short.pivot(index=["dataset", "run"], columns="series")
+    estimates.columns = [f"{quantity} of {series}" for quantity, series in estimates.columns]
+    policies = permutations(online.columns.difference(["random"]), 2)
+    rows = []
+    for runs, pairs in ((online, policies), (estimates, _ESTIMATES)):
+        for first, second in pairs:
+            for dataset, both in runs[[first, second]].dropna().groupby("dataset"):
+                se = (both[first] - both[second]).sem()
+                rows.append((dataset, first, second, *both.mean(), se, len(both)))
+    columns = ["dataset", "first", "second", "first_mean", "second_mean", "se", "pairs"]
+    table = pd.DataFrame(rows, columns=columns).assign(data=DATA)
+    return table.sort_values("dataset", kind="stable")

@@ -39,10 +39,7 @@ def readable_clicks(table: pd.DataFrame) -> pd.DataFrame:
             "accepted events": table["accepted"].map("{:,}".format),
             "clicks": table["clicks"].map("{:,}".format),
             "CTR": table["value"].map("{:.2%}".format, na_action="ignore"),
-            "95% interval": [
-                f"{low:.2%} to {high:.2%}"
-                for low, high in zip(table["low"], table["high"], strict=True)
-            ],
+            "95% interval": table["low"].combine(table["high"], "{:.2%} to {:.2%}".format),
         }
     )
 

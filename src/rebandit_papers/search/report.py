@@ -16,6 +16,7 @@ TITLES = {
     "table": "Chou et al., Table 3",
     "news": "Nicol et al.",
 }
+_BEST_FAITHFUL = "best that keeps to the text, screened"
 _LOGARITHMIC_TICKS = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5]
 
 
@@ -34,9 +35,8 @@ def readings_table(
             table = table.assign(stage=stage, chosen=chosen).join(pd.DataFrame(own), on="number")
             tables.append(table)
     table = pd.concat(tables, ignore_index=True)
-    return table[list(dict.fromkeys(["target", "stage", "number", "chosen", *table]))].assign(
-        data="simulated"
-    )
+    columns = dict.fromkeys(["target", "stage", "number", "chosen", *table])
+    return table[list(columns)].assign(data="simulated")
 
 
 def readable_readings(table: pd.DataFrame) -> pd.DataFrame:
@@ -44,23 +44,17 @@ def readable_readings(table: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for name, block in table.groupby("target", sort=False):
         screened = block[block["stage"] == "screen"]
-        shown = [
-            *(
-                ("chosen" if row["chosen"] else "finalist", row)
-                for _, row in block.query("stage == 'confirm'").iterrows()
-            ),
-            *(
-                ("best that keeps to the text, screened", row)
-                for _, row in screened[~is_altered(screened)].head(1).iterrows()
-            ),
-            ("first of the space, screened", screened.loc[screened["number"].idxmin()]),
-        ]
-        for role, row in shown:
-            cells = {
-                "for": f"{TITLES[name]} ({len(screened):,} readings)",
-                "role": role,
-                "reading": row["reading"],
-            }
+        finalists = block[block["stage"] == "confirm"]
+        shown = pd.concat(
+            [
+                finalists.assign(role=finalists["chosen"].map({True: "chosen", False: "finalist"})),
+                screened[~is_altered(screened)].head(1).assign(role=_BEST_FAITHFUL),
+                screened.nsmallest(1, "number").assign(role="first of the space, screened"),
+            ]
+        )
+        title = f"{TITLES[name]} ({len(screened):,} readings)"
+        for row in shown.to_dict("records"):
+            cells = {"for": title, "role": row["role"], "reading": row["reading"]}
             for part, heading in (("choosing", "chosen on"), ("held_out", "held out")):
                 gap, matched, of = (row[f"{part}_{column}"] for column in ("gap", "matched", "of"))
                 cells[heading] = (
@@ -77,21 +71,15 @@ def draw_readings(table: pd.DataFrame) -> Figure:
         screened = block[block["stage"] == "screen"]
         altered, chosen = is_altered(screened), block.loc[block["chosen"], "number"]
         ring: dict[str, Any] = {"facecolors": "none", "edgecolors": "black", "linewidths": 1.1}
+        first, picked = screened["number"] == 0, screened["number"].isin(chosen)
         for label, rows, look in (
-            (
-                "against the text",
-                screened[altered],
-                {"s": 8, "color": "#E69F00", "marker": "^", "lw": 0},
-            ),
-            ("keeps to the text", screened[~altered], {"s": 10, "color": "#0072B2", "lw": 0}),
-            (
-                "first of the space",
-                screened[screened["number"] == 0],
-                {"s": 55, "marker": "s", **ring},
-            ),
-            ("chosen", screened[screened["number"].isin(chosen)], {"s": 70, **ring}),
+            ("against the text", altered, {"s": 8, "color": "#E69F00", "marker": "^", "lw": 0}),
+            ("keeps to the text", ~altered, {"s": 10, "color": "#0072B2", "lw": 0}),
+            ("first of the space", first, {"s": 55, "marker": "s", **ring}),
+            ("chosen", picked, {"s": 70, **ring}),
         ):
-            axes.scatter(rows["choosing_gap"], rows["held_out_gap"], label=label, **look)
+            shown = screened[rows]
+            axes.scatter(shown["choosing_gap"], shown["held_out_gap"], label=label, **look)
         axes.set_xscale("symlog", linthresh=_LOGARITHMIC_TICKS[0])
         axes.set_yscale("symlog", linthresh=_LOGARITHMIC_TICKS[0])
         axes.autoscale_view()

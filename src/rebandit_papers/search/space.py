@@ -1,16 +1,13 @@
 """A paper's space of readings, as the config declares it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, TypeVar
 
 from rebandit.evaluation.grid import grid_points
+from rebandit_papers.chou2014.reading import Reading as ChouReading
+from rebandit_papers.nicol2014.reading import Reading as NewsReading
 
-
-class Changeable(Protocol):
-    def changed(self, changes: Mapping[str, Any]) -> Self: ...
-
-
-Reading = TypeVar("Reading", bound=Changeable)
+Reading = TypeVar("Reading", ChouReading, NewsReading)
 
 
 def readings(stated: Reading, search: Mapping[str, Any]) -> dict[Reading, dict[str, Any]]:
@@ -19,7 +16,7 @@ def readings(stated: Reading, search: Mapping[str, Any]) -> dict[Reading, dict[s
     A smaller space under `also` takes the first value of each axis that it does not name.
     """
     found: dict[Reading, dict[str, Any]] = {}
-    first = {axis: values[:1] for axis, values in search["space"].items()}
+    first: dict[str, Any] = {axis: values[:1] for axis, values in search["space"].items()}
     for space in [search["space"], *(first | each for each in search["also"])]:
         for changes in grid_points(space):
             found.setdefault(stated.changed(changes), changes)

@@ -1,17 +1,33 @@
-"""Trying a paper's claims under numbered readings."""
+"""Trying a paper's claims under numbered readings, each run only as far as it is asked."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from rebandit_papers.audit.claims import KEY, try_claims
+from rebandit.checks import Floats
+from rebandit.policies.base import Policy
+from rebandit_papers.audit.chou_numbers import ChouCase
+from rebandit_papers.audit.chou_prose import chou_claims
+from rebandit_papers.audit.claims import KEY, Claim, try_claims
+from rebandit_papers.audit.nicol_numbers import NewsCase
+from rebandit_papers.audit.nicol_prose import news_claims
+from rebandit_papers.audit.rules import Rules
+from rebandit_papers.chou2014.data import Panel
+from rebandit_papers.chou2014.mechanisms import uncertainty_terms
 from rebandit_papers.chou2014.reading import Reading as ChouReading
+from rebandit_papers.chou2014.runs import Runs
+from rebandit_papers.chou2014.series import candidates
+from rebandit_papers.nicol2014.news_runs import NewsStudy
+from rebandit_papers.nicol2014.news_tables import nearest_models, with_errors
 from rebandit_papers.nicol2014.reading import Reading as NewsReading
-from rebandit_papers.search.chou import ChouLab
-from rebandit_papers.search.nicol import NewsLab
 
-_PAPERS: dict[str, Any] = {"chou2014": (ChouReading, ChouLab), "nicol2014": (NewsReading, NewsLab)}
+# The bonus only picks among the forms of UCB, which are all run.
+_ANY_BONUS: dict[str, Any] = {"bonus": "", "supplement_bonus": "", "models": ""}
+_ONLINE = ("singles", "runs", "truths")
 
 
 def try_readings(
@@ -26,17 +42,109 @@ def try_readings(
 
     The `stage`, "screen" or "confirm", has its own seeds and its sizes in the settings.
     """
-    reading_type, lab_type = _PAPERS[paper]
-    stated, lab, tables = (
-        reading_type(**settings["stated"]),
-        lab_type(settings, published, stage),
-        [],
-    )
+    lab: Any = {"chou2014": ChouLab, "nicol2014": NewsLab}[paper](settings, published, stage)
+    tables = []
     for number, point in points.items():
-        reading = stated.changed(point)
+        reading = lab.stated.changed(point)
         claims = lab.claims(reading)
         if wanted is not None:
             keys = set(wanted.loc[wanted["number"] == number, KEY].itertuples(index=False))
             claims = [each for each in claims if (each.source, each.claim) in keys]
-        tables.append(try_claims(claims, reading.describe(stated)).assign(number=number))
+        tables.append(try_claims(claims, reading.describe(lab.stated)).assign(number=number))
     return pd.concat(tables, ignore_index=True)
+
+
+class ChouLab:
+    """Readings share their runs where they can: in the screen, a shorter one takes their start."""
+
+    def __init__(
+        self, settings: Mapping[str, Any], published: Mapping[str, pd.DataFrame], stage: str
+    ) -> None:
+        self._settings, self._published, self._stage = settings, published, stage
+        self.stated = ChouReading(**settings["stated"])
+        self._runs, self.policy = cache(self._new_runs), cache(self._tuned)
+        self._terms = cache(self._new_terms)
+
+    def claims(self, reading: ChouReading) -> list[Claim]:
+        rules, results = Rules(**self._settings["rules"]), _Results(self, reading)
+        return list(chou_claims(ChouCase(results, self._published, rules, self._settings)))
+
+    def runs(self, reading: ChouReading, shape: Sequence[int], tuning: bool = False) -> Runs:
+        if self._stage == "screen":
+            reading = replace(reading, steps=max(reading.steps, self._settings["stated"]["steps"]))
+        return self._runs(Panel.under(reading, shape, self._settings["seed"]), tuning)
+
+    def terms(self, reading: ChouReading, series: str) -> Floats:
+        shape = tuple(self._settings["fig2_panel"])
+        return self._terms(self.runs(reading, shape), self.policy(reading, shape, series))
+
+    def _new_runs(self, panel: Panel, tuning: bool) -> Runs:
+        sizes = self._settings[self._stage]
+        if tuning:
+            return Runs(panel.samples(f"{self._stage} tuning", sizes["tuning_runs"]))
+        return Runs(panel.samples(self._stage, sizes["runs"]))
+
+    def _tuned(self, reading: ChouReading, shape: tuple[int, ...], series: str) -> Policy:
+        tried = candidates(series, self._settings["grid"], reading)
+        return self.runs(reading, shape, tuning=True).best(series, tried, reading)[1]
+
+    def _new_terms(self, runs: Runs, policy: Policy) -> Floats:
+        return uncertainty_terms(policy, runs.samples, self._settings["fig2_steps"])
+
+
+@dataclass
+class _Results:
+    lab: ChouLab
+    reading: ChouReading
+
+    def rewards(self, panel: Sequence[int], series: str, steps: Sequence[int]) -> Floats:
+        runs, columns = self.lab.runs(self.reading, panel), np.array(steps) - 1
+        return runs.curves(series, self.lab.policy(self.reading, tuple(panel), series))[:, columns]
+
+    def terms(self, series: str) -> Floats:
+        return self.lab.terms(self.reading, series)
+
+
+class NewsLab:
+    def __init__(
+        self, settings: Mapping[str, Any], published: Mapping[str, pd.DataFrame], stage: str
+    ) -> None:
+        self._settings, self._published, self._stage = settings, published, stage
+        self.stated = NewsReading(**settings["stated"])
+        self._table = cache(self._run)
+
+    def claims(self, reading: NewsReading) -> list[Claim]:
+        rules, results = Rules(**self._settings["rules"]), partial(self._results, reading)
+        return list(news_claims(NewsCase(reading, results, self._published, rules)))
+
+    def _results(self, reading: NewsReading, name: str) -> pd.DataFrame:
+        pool: list[int] = []
+        if reading.models == "one" and name != "singles":
+            singles, nearest = self._results(reading, "singles"), self._settings["nearest"]
+            pool = nearest_models(singles, self._published["fig1"], reading.bonus, nearest)
+        return self._shared(replace(reading, **_ANY_BONUS), tuple(pool), name)
+
+    def _shared(self, reading: NewsReading, pool: tuple[int, ...], name: str) -> pd.DataFrame:
+        return self._table(
+            replace(reading, jitter_constant=True) if name in _ONLINE else reading, pool, name
+        )
+
+    def _run(self, reading: NewsReading, pool: tuple[int, ...], name: str) -> pd.DataFrame:
+        given = {**self._settings, **self._settings[self._stage]}
+        alpha, seed, logs = given["alpha"], given["seed"], given["logs"]
+        study = NewsStudy(
+            reading.model, alpha, reading.ridge, seed, reading.jitter_constant, pool, self._stage
+        )
+        if name == "singles":
+            return study.singles(given["singles"], given["single_runs"], given["steps"])
+        if name == "runs":
+            return study.learning_runs(given["runs"], given["steps"])
+        if name == "truths":
+            sizes = sorted({*given["sizes"], *given["sweep"]["sizes"]})
+            return study.truths(logs, sizes, given["truth_runs"])
+        if name == "sweep":
+            estimates = study.sweep(range(logs), **{**given["sweep"], "replicates": 1})
+        else:
+            bandwidths = {"bred_no_jitter": 0, "bred_jitter": given["jitter"]}
+            estimates = study.offline(range(logs), given["sizes"], bandwidths, given["replicates"])
+        return with_errors(estimates, self._shared(reading, pool, "truths"))

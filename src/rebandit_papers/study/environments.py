@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from rebandit._utils import seeds
-from rebandit_papers.environments import amounts, behaviour, drifting, stationary
+from rebandit_papers.environments import behaviour, drifting, stationary
 from rebandit_papers.environments.labelled import read_labelled
 from rebandit_papers.environments.news import draw_news_model
 from rebandit_papers.environments.sample import Environment
@@ -34,14 +34,14 @@ ENVIRONMENTS = {
     "noisy_letter": Recipe(_read_noisy, "labelled/letter.csv.gz"),
     "noisy_satimage": Recipe(_read_noisy, "labelled/satimage.csv.gz"),
     "web_visits": Recipe(_read_visits, "behaviour/msweb.csv.gz"),
-    "revenue": Recipe(amounts.draw_revenue),
+    "revenue": Recipe(stationary.draw_revenue),
     "changing_news": Recipe(drifting.draw_changing_news, drifts=True),
     "equal_arms": Recipe(stationary.draw_equal_arms),
     "digits": Recipe(read_labelled, "labelled/digits.csv.gz", held_out=True),
     "noisy_vowel": Recipe(_read_noisy, "labelled/vowel.csv.gz", held_out=True),
     "shuttle": Recipe(read_labelled, "labelled/shuttle.csv.gz", held_out=True),
     "insurance": Recipe(behaviour.read_insurance, "behaviour/insurance.csv.gz", held_out=True),
-    "ratings": Recipe(amounts.draw_ratings, held_out=True),
+    "ratings": Recipe(stationary.draw_ratings, held_out=True),
     "seasons": Recipe(drifting.draw_seasons, held_out=True, drifts=True),
 }
 

@@ -69,9 +69,8 @@ def _explore(scores: Floats, offered: Mask, rng: np.random.Generator) -> tuple[O
     probabilities = (1 - _EXPLORATION) * softmax(np.where(offered, scores, -np.inf), axis=1)
     probabilities += _EXPLORATION * offered / offered.sum(axis=1, keepdims=True)
     totals = probabilities.cumsum(axis=1)
-    return (rng.random((len(probabilities), 1)) * totals[:, -1:] >= totals).sum(
-        axis=1
-    ), probabilities
+    draws = rng.random((len(probabilities), 1)) * totals[:, -1:]
+    return (draws >= totals).sum(axis=1), probabilities
 
 
 LOGGERS: dict[str, Callable[..., tuple[Offsets, Floats]]] = {

@@ -1,9 +1,13 @@
-"""The study's cases. A setting is a case and one of its two learners."""
+"""The study's cases and their truths. A setting is a case and one of its two learners."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
+
 from rebandit._utils import seeds
+from rebandit.evaluation.simulate import simulate
 from rebandit.logs.log import Log
 from rebandit.policies.linear import EpsilonGreedy, LinUCB
 from rebandit.policies.pseudo_reward import LinPRUCB
@@ -78,3 +82,20 @@ def cases(environment: str, config: Mapping[str, Any]) -> list[Case]:
 
 def find_case(environment: str, config: Mapping[str, Any], name: str) -> Case:
     return next(case for case in cases(environment, config) if case.name == name)
+
+
+def online_truths(case: Case, instances: list[Environment], runs: int, seed: int) -> pd.DataFrame:
+    """For each instance and policy, the mean over runs of the reward that its choices expect."""
+    rows = []
+    for instance, run in np.ndindex(len(instances), runs):
+        own = seeds.derive(seed, "study truth", case.environment, case.name, instance, run)
+        sample = instances[instance].sample(case.size, seeds.generator(own, "events"))
+        pools = case.offered(sample, instance, seed)
+        for name in case.policies:
+            policy = POLICIES[name]
+            arms = simulate(policy, sample.contexts, sample.rewards, pools=pools, seed=own).actions
+            rows.append((instance, name, sample.means[np.arange(case.size), arms].mean()))
+    table = pd.DataFrame(rows, columns=["instance", "policy", "value"])
+    return table.groupby(["instance", "policy"], as_index=False)["value"].agg(
+        truth="mean", truth_se="sem"
+    )

@@ -1,9 +1,11 @@
-"""Each setting's errors and coverage."""
+"""The study's tables: each setting's errors and coverage, measures over them, and the shops."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 from scipy import stats
+from scipy.stats import gmean
 
 from rebandit.evaluation.compare import WORSE
 from rebandit_papers.presentation.names import LABELS
@@ -11,6 +13,7 @@ from rebandit_papers.study.environments import ENVIRONMENTS
 
 METHODS = ("replay", "bred_jitter", "bred_best", "evaluate")
 CASE = ["model", "logger", "pools", "T"]
+_KEYS = ["unexplained", "policy", "arm_features"]
 
 
 def summarise(logs: pd.DataFrame, level: float) -> pd.DataFrame:
@@ -89,3 +92,73 @@ def readable_settings(settings: pd.DataFrame) -> pd.DataFrame:
             "refused": settings["refused"],
         }
     )
+
+
+def measures(settings: pd.DataFrame) -> pd.DataFrame:
+    """A row for each measure in each setting, or in all together."""
+    names = (
+        settings["model"].map(environment_name)
+        + (", " + logging_names(settings) + ", " + settings["policy"].map(LABELS))
+        + settings["T"].map(", T = {:,}".format)
+    )
+    rows = [
+        ("held out" if held_out else "development", measure, setting, value)
+        for held_out, own in settings.set_axis(names).groupby("held_out")
+        for measure, values in _measures(own)
+        for setting, value in values.items()
+    ]
+    columns = ["worlds", "measure", "setting", "value"]
+    return pd.DataFrame(rows, columns=columns).assign(data="simulated")
+
+
+def _measures(table: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
+    def overall(value: float) -> pd.Series:
+        return pd.Series({"all together": value})
+
+    errors = table["evaluate_error"]
+    yield "mean coverage", overall(table["coverage"].mean())
+    yield "coverage", table["coverage"]
+    yield "mean half-width over mean error", overall(table["half_width"].sum() / errors.sum())
+    yield "half-width over error", table["half_width_ratio"]
+    yield "p of a paired t-test that it is worse than replay", table["p_worse_than_replay"]
+    ratio = gmean(errors / table["bred_best_error"])
+    yield "error over that of BRED tuned in hindsight (geometric mean)", overall(ratio)
+    yield "share of logs with a false verdict of worse", table["false_worse"]
+    yield "a gap's half-width over what its spread calls for", table["gap_width_ratio"]
+
+
+def readable_measures(table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each measure: its one value, or its median and range over the settings."""
+    rows = []
+    for (environments, measure), own in table.groupby(["worlds", "measure"], sort=False):
+        value, ends = f"{own['value'].median():.3g}", ["", ""]
+        if len(own) > 1:
+            value = f"{value} (median of {len(own)} settings)"
+            extremes = own.loc[[own["value"].idxmin(), own["value"].idxmax()]]
+            ends = [f"{row.value:.3g} ({row.setting})" for row in extremes.itertuples()]
+        rows.append((environments, measure, value, *ends))
+    return pd.DataFrame(rows, columns=["environments", "measure", "value", "lowest", "highest"])
+
+
+def summarise_catalogue(logs: pd.DataFrame) -> pd.DataFrame:
+    miss = logs["evaluate"] - logs["truth"]
+    measures = {
+        "true_lift": logs["truth"] - logs["logged"],
+        "bias": miss,
+        "error": miss.abs(),
+        "replay_error": (logs["replay"] - logs["truth"]).abs(),
+        "half_width": (logs["high"] - logs["low"]) / 2,
+        "coverage": logs["truth"].between(logs["low"], logs["high"]),
+        "lift_shown": logs["lift_low"] > 0,
+    }
+    groups = logs[_KEYS].assign(**measures).groupby(_KEYS)
+    return groups.mean().assign(logs=groups.size()).reset_index()
+
+
+def readable_catalogue(table: pd.DataFrame) -> pd.DataFrame:
+    forms = dict.fromkeys(("unexplained", "coverage", "lift_shown"), "{:.0%}")
+    forms |= dict.fromkeys(("error", "replay_error", "half_width"), "{:.3f}")
+    forms |= dict.fromkeys(("true_lift", "bias"), "{:+.3f}")
+    cells = {name: table[name].map(form.format) for name, form in forms.items()}
+    cells["arm_features"] = table["arm_features"].map({True: "given", False: "withheld"})
+    return table.assign(**cells).rename(columns=lambda name: name.replace("_", " "))

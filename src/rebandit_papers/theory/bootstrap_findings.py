@@ -55,31 +55,23 @@ def _theorems(logs: pd.DataFrame, curves: pd.DataFrame) -> Iterator[Finding]:
         ("spread_rate_limit", LIMIT, "spread", -1),
     ):
         slope = fitted_exponent(curve[series, quantity])
-        yield _expected(
-            check, source, f"exponent of the {quantity}'s error, {series}", slope, expected
-        )
-    yield Finding(
-        "spread_rate",
-        source,
-        f"exponent of the spread's error, {FINITE}, where Monte Carlo error hides the rate",
-        "context",
-        *fitted_exponent(curve[FINITE, "spread"]),
-    )
+        words = f"exponent of the {quantity}'s error, {series}"
+        yield _expected(check, source, words, slope, expected)
+    words = f"exponent of the spread's error, {FINITE}, where Monte Carlo error hides the rate"
+    slope = fitted_exponent(curve[FINITE, "spread"])
+    yield Finding("spread_rate", source, words, "context", *slope)
 
 
 def _expansion(logs: pd.DataFrame) -> Iterator[Finding]:
-    def gain(policy: str) -> tuple[float, float]:
+    for name, policy in (("deterministic", DETERMINISTIC), ("randomised", RANDOMISED)):
         block = logs[(logs["policy"] == policy) & (logs["T"] == _common_size(logs))]
         replay, bred = ((block[method] - block["truth"]).abs() for method in ("replay", "bred"))
-        return estimate((replay - bred) / replay.mean())
-
-    quantity = "share of replay's error that BRED removes, {} policy"
-    yield _expected(
-        "expansion_deterministic", "prose", quantity.format("deterministic"), gain(DETERMINISTIC), 0
-    )
-    yield Finding(
-        "expansion_randomised", "prose", quantity.format("randomised"), "context", *gain(RANDOMISED)
-    )
+        gain = estimate((replay - bred) / replay.mean())
+        quantity = f"share of replay's error that BRED removes, {name} policy"
+        if policy == DETERMINISTIC:
+            yield _expected(f"expansion_{name}", "prose", quantity, gain, 0)
+        else:
+            yield Finding(f"expansion_{name}", "prose", quantity, "context", *gain)
 
 
 def _intervals(logs: pd.DataFrame, level: float) -> Iterator[Finding]:

@@ -41,19 +41,13 @@ def faults_table(runs: pd.DataFrame, partitions: pd.DataFrame, delta: float) -> 
 
 def readable_faults(table: pd.DataFrame) -> pd.DataFrame:
     def cell(rows: pd.DataFrame) -> str:
-        if rows["fails"].all():
-            return "FAILS"
-        return (
-            f"FAILS ({', '.join(rows.loc[rows['fails'], 'environment'])})"
-            if rows["fails"].any()
-            else "passes"
-        )
+        failing = rows.loc[rows["fails"], "world"]
+        if failing.empty:
+            return "passes"
+        return "FAILS" if len(failing) == len(rows) else f"FAILS ({', '.join(failing)})"
 
     keys = ["source", "quantity"]
-    cells = (
-        table.groupby([*keys, "player"], sort=False)[["world", "fails"]]
-        .apply(cell)
-        .unstack("player")
-    )
+    groups = table.groupby([*keys, "player"], sort=False)[["world", "fails"]]
+    cells = groups.apply(cell).unstack("player")
     wide = cells[list(PLAYERS)].rename(columns=PLAYERS).reset_index()
     return table[keys].drop_duplicates().merge(wide)

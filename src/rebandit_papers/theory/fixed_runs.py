@@ -53,25 +53,15 @@ def run_fixed(
     choices, rows = CHOICES[name], []
     policy = Fixed(_as_given)
     for size in sizes:
+        truth = {"T": size, "truth": true_ctr(choices), "true_spread": true_spread(choices, size)}
         for index in range(logs):
             key = ("theory", "fixed", size, index)
-            log, run_seed = (
-                draw_log(choices, size, seeds.generator(seed, *key)),
-                seeds.derive(seed, *key, 0),
-            )
+            log = draw_log(choices, size, seeds.generator(seed, *key))
+            run_seed = seeds.derive(seed, *key, 0)
             replayed = tally_replay(policy, log, run_seed)
-            rows.append(
-                {
-                    "policy": f"Fixed, {name}",
-                    "T": size,
-                    "truth": true_ctr(choices),
-                    "true_spread": true_spread(choices, size),
-                    "replay": replayed.reward_sum / replayed.accepted,
-                    **summarise_replicates(
-                        *tally_bred(policy, log, replicates, 0.0, run_seed), level
-                    ),
-                }
-            )
+            replay = replayed.reward_sum / replayed.accepted
+            bred = summarise_replicates(*tally_bred(policy, log, replicates, 0.0, run_seed), level)
+            rows.append({"policy": f"Fixed, {name}", **truth, "replay": replay, **bred})
     return pd.DataFrame(rows)
 
 

@@ -65,31 +65,17 @@ def _at_most(
 
 
 def partition_findings(runs: pd.DataFrame, partitions: pd.DataFrame) -> Iterator[Finding]:
-    yield Finding(
-        "deepest_stage",
-        "Algorithm 3",
-        "the deepest stage of the shallowest run",
-        "context",
-        runs["deepest_stage"].min(),
-    )
-    for check, source, quantity, column in (
-        ("disjoint", "Algorithm 3", "rounds stored in a stage not their own", "shared_rounds"),
-        ("stored_wide", "Algorithm 3", "stored rounds of width at most 2^-s", "narrow_rounds"),
-        (
-            "lemma1",
-            "Lemma 1",
-            "members of stages up to s that move when stage s's rewards flip",
-            "moved_members",
-        ),
+    quantity = "the deepest stage of the shallowest run"
+    yield Finding("deepest_stage", "Algorithm 3", quantity, "context", runs["deepest_stage"].min())
+    for check, quantity, column in (
+        ("disjoint", "rounds stored in a stage not their own", "shared_rounds"),
+        ("stored_wide", "stored rounds of width at most 2^-s", "narrow_rounds"),
     ):
-        yield _at_most(check, source, quantity, "invariant", runs[column].sum(), 0)
-    yield Finding(
-        "lemma1_control",
-        "Lemma 1",
-        "rounds of later stages that move under the same flips",
-        "context",
-        runs["moved_later"].sum(),
-    )
+        yield _at_most(check, "Algorithm 3", quantity, "invariant", runs[column].sum(), 0)
+    quantity = "members of stages up to s that move when stage s's rewards flip"
+    yield _at_most("lemma1", "Lemma 1", quantity, "invariant", runs["moved_members"].sum(), 0)
+    quantity = "rounds of later stages that move under the same flips"
+    yield Finding("lemma1_control", "Lemma 1", quantity, "context", runs["moved_later"].sum())
     for check, quantity, column in (
         ("lemma4", "largest 2^-s x size / bound of a partition", "scaled_size"),
         ("lemma4_widths", "largest sum of widths / bound of a partition", "width_sum"),
@@ -106,25 +92,16 @@ def width_findings(runs: pd.DataFrame, delta: float) -> Iterator[Finding]:
         ("lemma2_error", "largest error / width", runs["error_share"].max(), 1),
     ):
         yield _at_most(check, "Lemma 2", quantity, "guarantee", value, bound)
+    lost, unexplained = runs["best_arm_lost"].sum(), runs["unexplained_rounds"].sum()
+    share, deep_share = runs["round_regret_share"].max(), runs["deep_round_regret_share"].max()
     for check, quantity, value, bound in (
-        ("best_arm", "rounds that eliminate the best arm", runs["best_arm_lost"].sum(), 0),
-        ("round_regret", "largest round's regret / 2^(3-s)", runs["round_regret_share"].max(), 1),
-        (
-            "deep_round_regret",
-            "the same from stage 4 on, where 2^(3-s) is below 1",
-            runs["deep_round_regret_share"].max(),
-            1,
-        ),
+        ("best_arm", "rounds that eliminate the best arm", lost, 0),
+        ("round_regret", "largest round's regret / 2^(3-s)", share, 1),
+        ("deep_round_regret", "the same from stage 4 on, where 2^(3-s) is below 1", deep_share, 1),
     ):
         yield _at_most(check, "Appendix A", quantity, "guarantee", value, bound)
-    yield _at_most(
-        "elimination",
-        "Appendix A",
-        "rounds that lose the best arm or exceed 2^(3-s) although every width holds",
-        "invariant",
-        runs["unexplained_rounds"].sum(),
-        0,
-    )
+    quantity = "rounds that lose the best arm or exceed 2^(3-s) although every width holds"
+    yield _at_most("elimination", "Appendix A", quantity, "invariant", unexplained, 0)
 
 
 def bound_findings(regret: pd.Series, bounds: pd.DataFrame) -> Iterator[Finding]:
@@ -142,13 +119,9 @@ def _growth(regret: pd.DataFrame) -> Iterator[Finding]:
         yield Finding(f"random_{check}", source, quantity, "context", share)
     exponents = _exponents(regret).unstack("series")
     for series in (*POLICIES, "theorem3"):
-        yield Finding(
-            f"exponent_{series}",
-            "Theorem 3",
-            f"{SERIES[series]}: fitted exponent in T, on the {_FITTED_HORIZONS} longest horizons",
-            "context",
-            *estimate(exponents[series]),
-        )
+        fitted = f"fitted exponent in T, on the {_FITTED_HORIZONS} longest horizons"
+        quantity, measured = f"{SERIES[series]}: {fitted}", estimate(exponents[series])
+        yield Finding(f"exponent_{series}", "Theorem 3", quantity, "context", *measured)
 
 
 def _exponents(regret: pd.DataFrame) -> pd.Series:

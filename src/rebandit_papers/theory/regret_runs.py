@@ -17,7 +17,7 @@ from rebandit.policies.staged import SupLinPRUCB, SupLinUCB
 from rebandit.policies.uniform import Uniform
 from rebandit_papers.environments.sample import Sample
 from rebandit_papers.theory import stage_checks
-from rebandit_papers.theory.stage_trace import Trace, draw_overlapping, trace_run
+from rebandit_papers.theory.stage_trace import draw_overlapping, trace_run
 
 
 class Setting(NamedTuple):
@@ -65,7 +65,8 @@ def _run(
         trace = trace_run(new_state(), opening)
         regret += [
             ("suplinucb", horizon, _regrets(SupLinUCB(horizon, delta=delta), opening).sum()),
-            *_traced_regret(trace),
+            ("suplinprucb", horizon, trace.regret.sum()),
+            ("bound9", horizon, stage_checks.bound9(trace)),
             ("theorem3", horizon, setting.bound(horizon, delta)),
         ]
     rounds = stage_checks.check_rounds(trace)
@@ -81,11 +82,6 @@ def _run(
         "partitions": stage_checks.partitions(trace, policy.width_multiple(setting.K), setting.d),
         "regret": pd.DataFrame(regret, columns=["series", "T", "value"]),
     }
-
-
-def _traced_regret(trace: Trace) -> Iterator[tuple[str, int, float]]:
-    yield "suplinprucb", len(trace.regret), trace.regret.sum()
-    yield "bound9", len(trace.regret), stage_checks.bound9(trace)
 
 
 def _unstaged_regret(

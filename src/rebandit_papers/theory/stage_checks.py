@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rebandit.checks import Floats
 from rebandit_papers.environments.sample import Sample
 from rebandit_papers.theory.stage_trace import Trace, trace_run
 
@@ -15,7 +14,7 @@ from rebandit_papers.theory.stage_trace import Trace, trace_run
 def check_rounds(trace: Trace) -> dict[str, float]:
     """Counts of the rounds that break each statement, and how near the others come."""
     stored, missed = trace.stored != 0, trace.error > 1
-    share = trace.regret / _allowed_regret(trace)
+    share = trace.regret / np.where(stored, 8 * 0.5**trace.stage, 2 / math.sqrt(len(stored)))
     earliest = trace.stored & -trace.stored  # 2^(s-1) for the first stage that stored the round
     deep = stored & (trace.stage >= 4)
     return {
@@ -75,7 +74,3 @@ def theorem3_bound(horizon: float, multiple: float, n_features: int, n_arms: int
     log = math.log(horizon)
     size = n_features * log * math.ceil(log) * n_arms * horizon
     return 2 * math.sqrt(horizon) + 40 * multiple * math.sqrt(size)
-
-
-def _allowed_regret(trace: Trace) -> Floats:
-    return np.where(trace.stored != 0, 8 * 0.5**trace.stage, 2 / math.sqrt(len(trace.stored)))

@@ -9,8 +9,7 @@ from rebandit._utils.files import PathLike
 from rebandit._utils.formatting import printable
 from rebandit.reporting.advice import ranked
 from rebandit.reporting.text import ranking
-from rebandit_papers.presentation.tables import write_readable
-from rebandit_papers.tidy import write_csv
+from rebandit_papers.presentation.tables import write_table
 
 _LATER_FIELDS = ("events_needed", "lift", "chosen")
 
@@ -27,11 +26,11 @@ def write_tables(report: dict[str, Any], csv: PathLike, readable: Sequence[PathL
         rows.append(row)
     table = pd.DataFrame(rows).astype({"events_needed": "Int64"})
     # Later fields go last, so that a program may count on the places of the others.
-    write_csv(table[sorted(table, key=lambda name: name.startswith(_LATER_FIELDS))], csv)
+    table = table[sorted(table, key=lambda name: name.startswith(_LATER_FIELDS))]
     columns, meaning = ranking(report)
     warnings = (f"Warning: {message}" for message in report["warnings"])
     caption = " ".join([f"{report['log']}: {report['events']:,} events.", meaning, *warnings])
-    write_readable(pd.DataFrame(dict(columns)), readable, caption)
+    write_table(table, pd.DataFrame(dict(columns)), [csv, *readable], caption)
 
 
 def _no_formula(label: str) -> str:

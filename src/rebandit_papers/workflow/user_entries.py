@@ -1,16 +1,21 @@
-"""The logs, policies and estimators that a config names, checked before any job starts."""
+"""What a config names: checked before any job starts, and identified so that a change shows."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from rebandit._utils.files import PathLike, state_of
 from rebandit._utils.fingerprint import fingerprint
 from rebandit.errors import InputError
 from rebandit.specs.parse import code_files, data_files
 from rebandit.specs.registry import make_policy
 from rebandit_papers.chou2014.extras import extra_candidates
 from rebandit_papers.nicol2014.extras import extra_estimator
+
+# A larger file goes by its state, so that planning a run does not read gigabytes.
+_MOST_HASHED_BYTES = 2**25
 
 
 def entry_problems(config: Mapping[str, Any]) -> list[str]:
@@ -53,3 +58,15 @@ def _entries(config: Mapping[str, Any]) -> Iterator[tuple[str, Callable[[], obje
         yield f"chou2014.extra_policies.{name}", partial(extra_candidates, entry, chou["ridge"])
     for name, reference in config["nicol2014"]["extra_estimators"].items():
         yield f"nicol2014.extra_estimators.{name}", partial(extra_estimator, reference)
+
+
+def identity(paths: Iterable[PathLike]) -> str:
+    """For `params:`, the files' content. Snakemake goes by dates, and misses an older file."""
+    found = [_identity(Path(path)) for path in paths if Path(path).is_file()]
+    return sha256(repr(found).encode()).hexdigest()[:16]
+
+
+def _identity(file: Path) -> object:
+    if file.stat().st_size > _MOST_HASHED_BYTES:
+        return state_of(file)
+    return sha256(file.read_bytes()).hexdigest()

@@ -7,7 +7,6 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,11 +19,6 @@ from rebandit_papers.provenance import changed_entries, read_provenance
 RELATIVE_TOLERANCE = 1e-5
 _NUMBER = re.compile(r"([-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?)")
 _MOST_NAMED = 20
-
-
-class Comparison(NamedTuple):
-    compared: int
-    moved: list[str]
 
 
 def verify(project: Path, arguments: Sequence[str]) -> int:
@@ -61,8 +55,8 @@ def verify(project: Path, arguments: Sequence[str]) -> int:
     return 1
 
 
-def compare_outputs(committed: Path, fresh: Path, whole: bool = True) -> Comparison:
-    """Compare every CSV but the timed ones. A long run's counts only if it was recomputed."""
+def compare_outputs(committed: Path, fresh: Path, whole: bool = True) -> tuple[int, list[str]]:
+    """How many CSVs were compared, and what moved. Times never count; long runs only if run."""
     before, after = _tables(committed), _tables(fresh)
     moved = [f"{name}: recomputed, but not committed" for name in sorted(after - before)]
     if whole:
@@ -76,7 +70,7 @@ def compare_outputs(committed: Path, fresh: Path, whole: bool = True) -> Compari
         moved += [f"{name}: {change}" for change in changes[:_MOST_NAMED]]
         if len(changes) > _MOST_NAMED:
             moved.append(f"{name}: and {len(changes) - _MOST_NAMED:,} more")
-    return Comparison(len(before & after), moved)
+    return len(before & after), moved
 
 
 def _tables(folder: Path) -> set[Path]:

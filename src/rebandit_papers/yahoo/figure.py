@@ -16,6 +16,7 @@ _METHODS = ("replay", "bred")
 _KEYS = ["series", "size_from", "size_to"]
 # A few marks from tiny portions lie near 1, and would flatten all the others.
 _HIGHEST = 0.15
+_MARKS: dict[str, Any] = {"alpha": 0.5, "lw": 0, "rasterized": True}
 
 
 def marks_of(portions: pd.DataFrame, data: str) -> pd.DataFrame:
@@ -61,19 +62,14 @@ def draw(marks: pd.DataFrame, summary: pd.DataFrame) -> Figure:
     for series, scatter in zip(_METHODS, scatters, strict=True):
         _draw_marks(scatter, series, marks[marks["series"] == series])
         rows = ranges[ranges["series"] == series]
-        places = np.arange(len(rows))
+        places, colour, marker = np.arange(len(rows)), style.colour(series), style.marker(series)
         names = [f"{row.size_from / 1000:g} to {row.size_to / 1000:g}" for row in rows.itertuples()]
         for axes, column, se in (
             (signed, "mean_error", rows["se"]),
             (absolute, "mean_absolute_error", None),
         ):
             style.draw_published(axes, series, places, rows[f"published_{column}"])
-            look: dict[str, Any] = {
-                "color": style.colour(series),
-                "marker": style.marker(series),
-                "capsize": 2,
-            }
-            axes.errorbar(places, rows[column], se, **look)
+            axes.errorbar(places, rows[column], se, color=colour, marker=marker, capsize=2)
             axes.set_xticks(places, names, size=7)
             axes.set(xlabel="thousands of visits in the portion", ylabel=column.replace("_", " "))
     for axes in (*scatters, signed):
@@ -88,13 +84,8 @@ def draw(marks: pd.DataFrame, summary: pd.DataFrame) -> Figure:
 
 def _draw_marks(axes: Axes, series: str, marks: pd.DataFrame) -> None:
     beyond = marks["error"] > _HIGHEST
+    look = {"color": style.colour(series), **_MARKS}
     for rows, marker, size in ((marks[~beyond], "o", 6), (marks[beyond], "^", 14)):
-        look: dict[str, Any] = {
-            "color": style.colour(series),
-            "alpha": 0.5,
-            "lw": 0,
-            "rasterized": True,
-        }
         axes.scatter(rows["size"], rows["error"].clip(upper=_HIGHEST), size, marker=marker, **look)
     axes.set_title(f"{LABELS[series]}: {marks['data'].iloc[0]}", size=8)
     axes.set(xscale="log", xlabel="visits in the portion", ylabel="estimate − truth")

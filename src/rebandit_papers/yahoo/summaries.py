@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from rebandit_papers.presentation.names import LABELS
-from rebandit_papers.presentation.tables import plus_minus
+from rebandit_papers.presentation.tables import parameter_words, plus_minus
+from rebandit_papers.series_names import SYMBOLS
 from rebandit_papers.yahoo.plan import TABLES
 
 _FIRST = ["linprucb", "linucb", "lingreedy", "random"]
 _EXTENDED = ["linprucb", "linucb", "linprgreedy", "lingreedy"]
 _SERIES = {"table1": _FIRST, "table2": _FIRST, "table4": _EXTENDED, "table5": _EXTENDED}
-_LETTERS = {"alpha": "α", "beta": "β", "eta": "η"}
 _TASKS = {"selection": "selections_timed", "updating": "updates_timed"}
 
 
@@ -34,7 +34,7 @@ def ctr_table(
     """A row for each policy of the table. The online columns are empty on real files."""
     table = _rows(name, data)
     runs = testing.set_index("series").loc[table.index]
-    table[list(_LETTERS)] = runs[list(_LETTERS)]
+    table[list(SYMBOLS)] = runs[list(SYMBOLS)]
     for stage in ("tuning", "testing"):
         clicks, accepted = runs[f"clicks_{stage}"], runs[f"accepted_{stage}"]
         table[f"ctr_{stage}"] = clicks / accepted
@@ -53,11 +53,7 @@ def times_table(name: str, data: str, times: pd.DataFrame, published: pd.DataFra
 
 def readable_ctrs(table: pd.DataFrame) -> pd.DataFrame:
     def cells(row: Any) -> dict[str, str]:
-        tuned = [name for name in _LETTERS if pd.notna(row[name])]
-        shown = {
-            "policy": LABELS[row["series"]],
-            "parameters": ", ".join(f"{_LETTERS[name]} = {row[name]:g}" for name in tuned),
-        }
+        shown = {"policy": LABELS[row["series"]], "parameters": parameter_words(row)}
         for stage in ("tuning", "testing"):
             ctr, low, high = (row[f"ctr_{stage}{end}"] for end in ("", "_low", "_high"))
             shown[f"CTR, {stage}"] = f"{ctr:.3f} [{low:.3f}, {high:.3f}]"

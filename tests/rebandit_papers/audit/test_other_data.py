@@ -7,7 +7,7 @@ from rebandit_papers.audit.claims import Outputs
 from rebandit_papers.audit.other_data import on_other_data, outcome
 from rebandit_papers.audit.rules import Paired, Rules
 from rebandit_papers.real_data.datasets import DATASETS
-from rebandit_papers.real_data.differences import paired_differences
+from rebandit_papers.real_data.protocol_tables import paired_differences
 
 RULES = Rules(tolerance=0.05, level=0.95, time_ratio=2)
 WOBBLE = pd.Series([1.0, -1.0] * 5)

@@ -9,7 +9,7 @@ from rebandit_papers.chou2014.mechanisms import moved_choices, played_widths
 from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.chou2014.runs import Runs
 from rebandit_papers.chou2014.series import SERIES, candidates
-from rebandit_papers.environments.linear import draw_linear_model
+from rebandit_papers.environments.linear import linear_sample
 from rebandit_papers.environments.sample import Sample
 
 
@@ -19,7 +19,7 @@ from rebandit_papers.environments.sample import Sample
 )
 def test_contexts_follow_their_law_and_noise_is_drawn_for_each_arm(law, median):
     rng = np.random.default_rng(0)
-    sample = draw_linear_model(4, 3, law, 0.05, rng).sample(20_000, rng)
+    sample = linear_sample(20_000, 4, 3, law, 0.05, rng)
     assert np.median(np.linalg.norm(sample.contexts, axis=1)) == pytest.approx(median, abs=0.01)
     noise = sample.rewards - sample.means
     assert np.abs(noise).max() == pytest.approx(0.05, abs=1e-4)

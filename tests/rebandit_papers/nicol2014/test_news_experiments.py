@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from rebandit.errors import InputError
-from rebandit_papers.nicol2014.bandwidth import best_bandwidths
 from rebandit_papers.nicol2014.news_runs import NewsStudy
 from rebandit_papers.nicol2014.news_tables import (
+    best_bandwidths,
     crossing,
     error_curves,
     jackknife,

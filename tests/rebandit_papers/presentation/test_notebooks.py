@@ -14,9 +14,8 @@ from IPython.core.formatters import DisplayFormatter
 
 from rebandit.errors import InputError
 from rebandit.papers import review
-from rebandit_papers.chou2014.try_out import try_figure3
-from rebandit_papers.nicol2014.try_out import try_bred
 from rebandit_papers.presentation.notebook_inputs import code_fingerprint, shown_files
+from rebandit_papers.try_out import try_bred, try_figure3
 
 NAMES = ("overview", "chou2014", "nicol2014", "theory", "real_data")
 each_notebook = pytest.mark.parametrize("name", NAMES)

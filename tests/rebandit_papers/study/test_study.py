@@ -9,16 +9,19 @@ import pytest
 import yaml
 
 from rebandit_papers.study.catalogue import catalogue_trials
-from rebandit_papers.study.catalogue_table import readable_catalogue, summarise_catalogue
 from rebandit_papers.study.environments import ENVIRONMENTS, make_instances
 from rebandit_papers.study.figure import draw_study
 from rebandit_papers.study.loggers import LOGGERS, changing_pools
-from rebandit_papers.study.measures import measures, readable_measures
 from rebandit_papers.study.rivals import rival_estimates
-from rebandit_papers.study.settings import POLICIES, Case, cases
-from rebandit_papers.study.summary import summarise
+from rebandit_papers.study.settings import POLICIES, Case, cases, online_truths
+from rebandit_papers.study.summary import (
+    measures,
+    readable_catalogue,
+    readable_measures,
+    summarise,
+    summarise_catalogue,
+)
 from rebandit_papers.study.trials import estimates
-from rebandit_papers.study.truths import online_truths
 from rebandit_papers.tidy import write_csv
 
 ROOT = Path(__file__).parents[3]

@@ -2,19 +2,29 @@
 
 import pytest
 
-from rebandit_papers.theory.fault_findings import faults_table
+from rebandit_papers.theory.fault_findings import faults_table, readable_faults
 from rebandit_papers.theory.fault_runs import run_faults
 
 
 @pytest.fixture(scope="module")
-def caught():
+def table():
     config = {"setting": [2, 2, 0.0, 0.0], "horizon": 200_000, "runs": 1, "width_factor": 20.0}
-    table = faults_table(**run_faults(config, 0.05, seed=1), delta=0.05)
+    return faults_table(**run_faults(config, 0.05, seed=1), delta=0.05)
+
+
+@pytest.fixture
+def caught(table):
     return table[table["fails"]].groupby("player")["check"].agg(set)
 
 
 def test_the_sound_algorithm_fails_nothing(caught):
     assert "sound" not in caught
+
+
+def test_a_cell_names_the_environment_if_only_one_fails(table):
+    overlapping = table["world"] == "overlapping"
+    for fails, cell in ((overlapping, "FAILS (overlapping)"), (True, "FAILS"), (False, "passes")):
+        assert set(readable_faults(table.assign(fails=fails))["no forgetting"]) == {cell}
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ SIMULATIONS = [
 ]
 LOOKS_AND_REGISTRY = re.compile(
     r"presentation/|reporting/|specs/|policies/__init__|rebandit/__init__|/captions|/figure"
-    r"|/summar|search/report|protocol_tables|catalogue_table"
+    r"|/summar|search/report|protocol_tables"
 )
 
 

@@ -35,7 +35,7 @@ def remade(checkout):
         ("notebooks/theory.ipynb", "The theorems, measured", "The theorems", {"theory"}),
         ("src/rebandit_papers/presentation/notebook_pages.py", "66rem", "70rem", NOTEBOOKS),
         ("src/rebandit/papers/review.py", "#c9ebdf", "#c9ebd0", NOTEBOOKS),
-        ("src/rebandit_papers/nicol2014/try_out.py", "black", "grey", {"nicol2014"}),
+        ("src/rebandit_papers/try_out.py", "black", "grey", {"chou2014", "nicol2014"}),
         ("paper_outputs/real_data/open_bandit.md", "Replay", "A replay", {"real_data"}),
         ("paper_outputs/evaluation/study.csv", "news", "olds", {"article"}),
     ],

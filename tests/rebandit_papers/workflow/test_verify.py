@@ -38,7 +38,7 @@ def write(folder, files):
 
 
 def moved(tmp_path, before, after, whole=True):
-    return compare_outputs(write(tmp_path / "a", before), write(tmp_path / "b", after), whole).moved
+    return compare_outputs(write(tmp_path / "a", before), write(tmp_path / "b", after), whole)[1]
 
 
 @pytest.mark.parametrize(

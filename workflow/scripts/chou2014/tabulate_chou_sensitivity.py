@@ -1,13 +1,10 @@
 import pandas as pd
 
 from rebandit_papers.audit.sensitivity_tables import chou_sensitivity, readable_chou
-from rebandit_papers.presentation.tables import write_readable
-from rebandit_papers.tidy import write_csv
+from rebandit_papers.presentation.tables import write_table
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 runs, table3, fig3 = map(pd.read_csv, snakemake.input)
 table = chou_sensitivity(runs, snakemake.params.early)
-csv, *readable = snakemake.output
-write_csv(table, csv)
-write_readable(readable_chou(table, table3, fig3), readable, snakemake.params.caption)
+write_table(table, readable_chou(table, table3, fig3), snakemake.output, snakemake.params.caption)

@@ -7,8 +7,7 @@ import pandas as pd
 from rebandit.errors import LogWarning
 from rebandit.evaluation.evaluate import evaluate
 from rebandit_papers.nicol2014.drift_runs import POLICY, DriftCase
-from rebandit_papers.parts import share
-from rebandit_papers.tidy import write_csv
+from rebandit_papers.tidy import share, write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)

@@ -1,4 +1,4 @@
-from rebandit_papers.nicol2014.drift_figure import draw_drift, summarise_drift
+from rebandit_papers.nicol2014.news_figures import draw_drift, summarise_drift
 from rebandit_papers.presentation.style import save_figure
 from rebandit_papers.tidy import read_csvs, write_csv
 from rebandit_papers.workflow.job_log import start_log

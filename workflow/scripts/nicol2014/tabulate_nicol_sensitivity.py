@@ -1,14 +1,13 @@
 import pandas as pd
 
 from rebandit_papers.audit.sensitivity_tables import nicol_sensitivity, readable_nicol
-from rebandit_papers.presentation.tables import write_readable
-from rebandit_papers.tidy import write_csv
+from rebandit_papers.presentation.tables import write_table
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 published = {name: pd.read_csv(path) for name, path in snakemake.input.items()}
 runs = published.pop("runs")
 table = nicol_sensitivity(runs)
-csv, *readable = snakemake.output
-write_csv(table, csv)
-write_readable(readable_nicol(table, runs, published), readable, snakemake.params.caption)
+write_table(
+    table, readable_nicol(table, runs, published), snakemake.output, snakemake.params.caption
+)

@@ -1,12 +1,10 @@
 from rebandit_papers.long_runs import write_record
-from rebandit_papers.presentation.tables import write_readable
+from rebandit_papers.presentation.tables import write_table
 from rebandit_papers.real_data.protocol_tables import readable_policies, summarise_policies
-from rebandit_papers.tidy import read_csvs, write_csv
+from rebandit_papers.tidy import read_csvs
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 table = summarise_policies(read_csvs(snakemake.input), snakemake.params.level)
-csv, *readable = snakemake.output.table
-write_csv(table, csv)
-write_readable(readable_policies(table), readable, snakemake.params.caption)
+write_table(table, readable_policies(table), snakemake.output.table, snakemake.params.caption)
 write_record(snakemake.params.record, snakemake.output.record[0])

@@ -2,7 +2,7 @@ import pandas as pd
 
 from rebandit_papers.long_runs import write_record
 from rebandit_papers.presentation.style import save_figure
-from rebandit_papers.presentation.tables import write_readable
+from rebandit_papers.presentation.tables import write_table
 from rebandit_papers.search.choice import shares
 from rebandit_papers.search.report import draw_readings, readable_readings, readings_table
 from rebandit_papers.tidy import read_csvs, write_csv
@@ -12,10 +12,8 @@ start_log(snakemake)
 params, output = snakemake.params, snakemake.output
 trials = {stage: read_csvs(paths) for stage, paths in snakemake.input.items()}
 table = readings_table(trials, params.points, params.search)
-csv, *readable = output.readings
-write_csv(table, csv)
-write_readable(readable_readings(table), readable, params.caption)
-save_figure(draw_readings(read_csvs([csv])), output.pictures, params.figure_caption)
+write_table(table, readable_readings(table), output.readings, params.caption)
+save_figure(draw_readings(read_csvs([output.readings[0]])), output.pictures, params.figure_caption)
 counts = [shares(rows).assign(paper=paper) for paper, rows in trials["screen"].groupby("paper")]
 write_csv(pd.concat(counts).assign(data="simulated"), output.shares[0])
 write_csv(trials["confirm"].drop(columns="evidence").assign(data="simulated"), output.confirmed[0])

@@ -1,6 +1,5 @@
 from rebandit_papers.study.environments import make_instances
-from rebandit_papers.study.settings import find_case
-from rebandit_papers.study.truths import online_truths
+from rebandit_papers.study.settings import find_case, online_truths
 from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 

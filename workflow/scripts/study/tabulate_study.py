@@ -2,17 +2,15 @@ import pandas as pd
 
 from rebandit_papers.long_runs import write_record
 from rebandit_papers.presentation.style import save_figure
-from rebandit_papers.presentation.tables import write_readable
+from rebandit_papers.presentation.tables import write_table
 from rebandit_papers.study.figure import draw_study
 from rebandit_papers.study.summary import readable_settings, summarise
-from rebandit_papers.tidy import write_csv
 from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params, output = snakemake.params, snakemake.output
 table = summarise(pd.read_csv(snakemake.input[0]), params.level)
-csv, *readable = output.table
-write_csv(table, csv)
-write_readable(readable_settings(table), readable, params.caption)
-save_figure(draw_study(pd.read_csv(csv), params.level), output.pictures, params.figure_caption)
+write_table(table, readable_settings(table), output.table, params.caption)
+figure = draw_study(pd.read_csv(output.table[0]), params.level)
+save_figure(figure, output.pictures, params.figure_caption)
 write_record(params.record, output.record[0])

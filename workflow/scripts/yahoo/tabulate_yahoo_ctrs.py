@@ -1,7 +1,7 @@
 import pandas as pd
 
-from rebandit_papers.presentation.tables import write_readable
-from rebandit_papers.tidy import read_csvs, write_csv
+from rebandit_papers.presentation.tables import write_table
+from rebandit_papers.tidy import read_csvs
 from rebandit_papers.workflow.job_log import start_log
 from rebandit_papers.yahoo.summaries import ctr_table, readable_ctrs
 
@@ -13,6 +13,4 @@ table = ctr_table(
     read_csvs(snakemake.input.truth) if snakemake.input.truth else None,
     pd.read_csv(snakemake.input.published),
 )
-csv, *readable = snakemake.output
-write_csv(table, csv)
-write_readable(readable_ctrs(table), readable, snakemake.params.caption)
+write_table(table, readable_ctrs(table), snakemake.output, snakemake.params.caption)
