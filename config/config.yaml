@@ -93,7 +93,7 @@ nicol2014:
   sizes:
     [100, 250, 500, 750, 1000, 2000, 3000, 4000, 5000, 6000, 7000, 8000, 9000, 10000, 12500, 15000, 17500, 20000]
   logs: 30 # of each size, each on a model of its own
-  logs_per_job: 3
+  logs_per_job: 6
   truth_runs: 50 # online runs on each of those models
   replicates: 10 # B
   jitter: 50.0 # h = jitter / √T

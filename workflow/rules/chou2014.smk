@@ -19,6 +19,7 @@ rule generate_chou_data:
         "results/logs/generate_chou_data/{reading}-{n_features}-{n_arms}.log",
     benchmark:
         "results/benchmarks/generate_chou_data/{reading}-{n_features}-{n_arms}.tsv"
+    priority: 15
     localrule: True
     params:
         code=code_of("chou2014/generate_chou_data"),

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from rebandit._utils.column_names import key
 from rebandit.checks import Floats, Indices
 from rebandit.diagnostics import groups
 from rebandit.diagnostics.propensity_fit import Assignments
-from rebandit.readers.spelling import key
 
 Columns = Sequence[tuple[str, Floats]]
 

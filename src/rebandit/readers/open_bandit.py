@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from rebandit._utils.column_names import key
 from rebandit._utils.files import PathLike
 from rebandit.logs.log import Log
 from rebandit.readers.delimited import open_delimited
-from rebandit.readers.spelling import key
 from rebandit.readers.tables.assemble import assemble
 from rebandit.readers.tables.source import Options, Table
 

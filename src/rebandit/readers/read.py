@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from rebandit._utils.column_names import key
 from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
 from rebandit.readers.formats import open_table, read_path, read_table
 from rebandit.readers.frames import frame_table, is_frame
 from rebandit.readers.open_bandit import ITEM_CATEGORIES, ITEMS_FILE, LAYOUT
-from rebandit.readers.spelling import key
 from rebandit.readers.tables.cells import decimal_marks, numbers
 from rebandit.readers.tables.items import with_items
 from rebandit.readers.tables.source import Options, Table

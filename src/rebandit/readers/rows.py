@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rebandit import checks
+from rebandit._utils import column_names
 from rebandit.checks import LARGEST_VALUE
 from rebandit.errors import InputError
 from rebandit.logs.coding import Coded, Coding
@@ -38,7 +39,7 @@ def encode_row(coding: Coding, row: Any) -> Any:
         cell = row.get(column.name, _ABSENT)
         if cell is _ABSENT:
             by_key = _cells_by_key(row) if by_key is None else by_key
-            cell = by_key.get(column.name, by_key.get(spelling.key(column.name), _ABSENT))
+            cell = by_key.get(column.name, by_key.get(column_names.key(column.name), _ABSENT))
         if cell is _ABSENT and not column.optional:
             raise InputError(
                 f"the row lacks {column.name!r}; it needs {', '.join(list(coding.by_name)[:30])}"
@@ -87,5 +88,5 @@ def _cells_by_key(row: Any) -> dict[str, Any]:
     for name, cell in row.items():
         if is_nested(inner := parsed(cell)):
             found.update(entries(str(name), inner))
-        found[spelling.key(name)] = cell
+        found[column_names.key(name)] = cell
     return found

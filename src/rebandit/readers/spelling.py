@@ -70,17 +70,6 @@ def number(cell: Any, mark: str) -> float:
     return math.nan
 
 
-def words(name: str) -> str:
-    """A column's name as lower-case words."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
-    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
-
-
-def key(name: object) -> str:
-    """A column's name without its case, spacing and punctuation."""
-    return words(str(name)).replace(" ", "")
-
-
 def parsed(cell: Any) -> Any:
     """The list or record that some text spells, in JSON or as Python prints it; else the cell."""
     if not (isinstance(cell, str) and cell.lstrip().startswith(("[", "{", "("))):

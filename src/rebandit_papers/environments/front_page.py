@@ -2,7 +2,7 @@
 
 Its shape follows the data sets' descriptions, and nothing in it is fitted to a paper's results.
 A user belongs to five clusters, by degrees (R6A) or wholly to a hidden one that shows through
-binary features (R6B). The chance of a click is the article's quality, times its fading with age,
+binary features (R6B). The click probability is the article's quality, times its fading with age,
 times the clusters' taste for it.
 """
 
@@ -67,7 +67,7 @@ class FrontPage:
         self._feature_odds = (255 * rng.beta(1, max(1, 1 / share - 1), (CLUSTERS, others))).round()
 
     def click_rates(self, portion: int) -> Floats:
-        """The chance of a click, for each article of a portion's pool and each cluster."""
+        """The click probability, for each article of a portion's pool and each cluster."""
         pool = pool_of(self.pools, portion)
         ages = portion + self._typical_stay - 1 - pool
         rates = self._qualities[pool] * 0.5 ** (ages / self._typical_stay)

@@ -51,7 +51,7 @@ class NewsStudy:
         """Mean CTR up to each step: its `value` and `sd` over `repeats` of each run.
 
         The policies meet the same visitors and the same clicks. With `expected`, a step counts
-        for its chance of a click, which has less noise and the same mean.
+        for its click probability, which has less noise and the same mean.
         """
         rows, ends, policies = [], np.array(steps), self._policies()
         for run in runs:

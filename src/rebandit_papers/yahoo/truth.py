@@ -14,7 +14,7 @@ def online_ctrs(policy: Policy, page: FrontPage, start: int, stop: int, runs: in
     """Each run's CTR over what a replay of visits `start` up to `stop` stands for.
 
     Replay accepts one in K of a portion's visits, so a run meets that many fresh users under each
-    of the same pools. It learns from drawn clicks, but is scored by the chance of a click on the
+    of the same pools. It learns from drawn clicks, but is scored by the click probability of the
     articles it chose, which has the same mean and less noise. All policies meet the same users.
     """
     return np.array([_run(policy, page, start, stop, run) for run in range(runs)])

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from rebandit._utils import seeds
+from rebandit._utils.column_names import key
 from rebandit.checks import LARGEST_VALUE, Floats, Mask
 from rebandit.logs.coding import Coding
 from rebandit.logs.labels import own_names
 from rebandit.logs.log import Log, as_log
-from rebandit.readers.spelling import in_order, key
+from rebandit.readers.spelling import in_order
 from rebandit.readers.tables import guesses, times
 from rebandit.readers.tables.columns import Numbers, offered_pools
 from rebandit.readers.tables.features import build_features

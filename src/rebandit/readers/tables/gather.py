@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from rebandit._utils.column_names import key
 from rebandit.checks import Mask
 from rebandit.logs.labels import EMPTY
-from rebandit.readers.spelling import SHORTENED, category, is_missing, key, pool_cell
+from rebandit.readers.spelling import SHORTENED, category, is_missing, pool_cell
 from rebandit.readers.tables import cells, guesses
 from rebandit.readers.tables.columns import Column, Labels, Numbers, not_on_offer, pool_members
 from rebandit.readers.tables.features import check_width

@@ -4,8 +4,9 @@ import math
 import re
 import unicodedata
 
+from rebandit._utils.column_names import key
 from rebandit.logs.labels import EMPTY
-from rebandit.readers.spelling import key, number
+from rebandit.readers.spelling import number
 from rebandit.readers.tables import cells
 from rebandit.readers.tables.roles import Roles
 from rebandit.readers.tables.source import Batch, Options, Table, option

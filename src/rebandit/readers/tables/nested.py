@@ -9,8 +9,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from rebandit._utils.column_names import key
 from rebandit.errors import InputError
-from rebandit.readers.spelling import entries, is_missing, is_nested, is_tag, key, parsed
+from rebandit.readers.spelling import entries, is_missing, is_nested, is_tag, parsed
 from rebandit.readers.tables import cells
 from rebandit.readers.tables.roles import kept_whole
 from rebandit.readers.tables.source import Batch, Options, Table, option

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from rebandit.readers.spelling import key, words
+from rebandit._utils.column_names import key, words
 from rebandit.readers.tables.source import Options, Table, listed, option
 
 # Beside a count of trials, a reward is a row's total, and may have one of these names.
