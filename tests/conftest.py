@@ -27,14 +27,14 @@ def checkout(tmp_path):
 
 @pytest.fixture(scope="session")
 def smoke_run(tmp_path_factory):
-    """A copy in which the whole smoke workflow has run, once for all workers. Only read it."""
+    """A copy in which the smoke config's `all` and `real_data` have run, once. Only read it."""
     own = tmp_path_factory.getbasetemp()
     shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
     checkout, printed = Checkout(shared / "smoke/my checkout"), shared / "smoke/printed.txt"
     with FileLock(shared / "smoke.lock"):
         if not checkout.path.exists():
             Checkout.create(checkout.path, committed=True)
-            printed.write_text(checkout.snakemake(cores=8), "utf-8")
+            printed.write_text(checkout.snakemake("all", "real_data", cores=4), "utf-8")
     assert printed.exists(), "the smoke workflow failed on another worker"
     checkout.first_run = printed.read_text("utf-8")
     return checkout

@@ -11,6 +11,10 @@ from typing import Any
 
 from rebandit.errors import InputError
 
+# Scripts import this module first. The collector would otherwise spend a quarter of a job's start
+# and end on scanning the libraries' objects, which all live to the end.
+gc.set_threshold(100_000)
+
 
 def start_log(snakemake: Any) -> None:
     """Record what the job was given. What it prints goes to the log, and at the end to stderr."""
@@ -24,8 +28,6 @@ def start_log(snakemake: Any) -> None:
     sys.excepthook = _show_error
     faulthandler.enable()
     atexit.register(_echo, log, log.stat().st_size, terminal)
-    # The libraries' objects live to the end, so scanning them, now or then, is wasted time.
-    gc.freeze()
     atexit.register(gc.freeze)
 
 

@@ -28,7 +28,7 @@ def make_reproduce(checkout, cores):
     ]
 
 
-def test_a_killed_run_on_one_core_resumes_to_the_outputs_of_eight(checkout, smoke_run):
+def test_a_killed_run_on_one_core_resumes_to_the_outputs_of_four(checkout, smoke_run):
     for folder in OPTIONAL_FOLDERS:
         shutil.copytree(smoke_run.output(folder), checkout.output(folder))
     command = make_reproduce(checkout, cores=1)

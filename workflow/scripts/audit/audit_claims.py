@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from pathlib import Path
 
 from rebandit._utils.files import write_text
@@ -7,7 +9,6 @@ from rebandit_papers.audit.report import claims_page
 from rebandit_papers.audit.rules import Rules
 from rebandit_papers.audit.theory import silent_checks
 from rebandit_papers.tidy import read_csvs, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params = snakemake.params

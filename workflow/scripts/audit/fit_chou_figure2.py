@@ -1,9 +1,10 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.audit.chou_figure2 import fitted_claims
 from rebandit_papers.audit.claims import try_claims
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params, published = snakemake.params, pd.read_csv(snakemake.input.published)

@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit_papers.audit.chou_numbers import ChouCase, SavedResults, chou_curves
 from rebandit_papers.audit.chou_prose import chou_claims
 from rebandit_papers.audit.claims import try_claims
@@ -5,7 +7,6 @@ from rebandit_papers.audit.curves import controls
 from rebandit_papers.audit.rules import Rules
 from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.tidy import read_csvs, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 settings, reading = snakemake.params.settings, Reading(**snakemake.params.reading)

@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit_papers.audit.claims import try_claims
 from rebandit_papers.audit.curves import controls
 from rebandit_papers.audit.nicol_numbers import NewsCase, news_curves
@@ -5,7 +7,6 @@ from rebandit_papers.audit.nicol_prose import news_claims
 from rebandit_papers.audit.rules import Rules
 from rebandit_papers.nicol2014.reading import Reading
 from rebandit_papers.tidy import read_csvs, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params, reading = snakemake.params, Reading(**snakemake.params.reading)

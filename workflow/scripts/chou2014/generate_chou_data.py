@@ -1,5 +1,6 @@
-from rebandit_papers.chou2014.data import Panel, save_samples
 from rebandit_papers.workflow.job_log import start_log
+
+from rebandit_papers.chou2014.data import Panel, save_samples
 
 start_log(snakemake)
 params = snakemake.params

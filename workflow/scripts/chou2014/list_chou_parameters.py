@@ -1,8 +1,9 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.chou2014.summaries import parameters
 from rebandit_papers.tidy import read_csvs, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 tables = [

@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.chou2014 import summaries
@@ -5,7 +7,6 @@ from rebandit_papers.chou2014.figures import draw_fig1, draw_fig2, draw_fig3
 from rebandit_papers.chou2014.reading import FIG1_POINTS, FIG3_POINTS, Reading
 from rebandit_papers.presentation.style import save_figure
 from rebandit_papers.tidy import read_csvs, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params, (csv, *pictures) = snakemake.params, snakemake.output

@@ -1,10 +1,11 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.chou2014.data import Panel, load_samples
 from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.chou2014.runs import Runs, chosen_policies
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params = snakemake.params

@@ -1,8 +1,9 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.audit.sensitivity_tables import chou_sensitivity, readable_chou
 from rebandit_papers.presentation.tables import write_table
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 runs, table3, fig3 = map(pd.read_csv, snakemake.input)

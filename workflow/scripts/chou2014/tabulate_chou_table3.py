@@ -1,9 +1,10 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.chou2014.summaries import labelled, readable_table3, summarise_table3
 from rebandit_papers.presentation.tables import write_table
 from rebandit_papers.tidy import read_csvs
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 runs, tuning = read_csvs(snakemake.input.runs), read_csvs(snakemake.input.tuning)

@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from dataclasses import replace
 
 import pandas as pd
@@ -7,7 +9,6 @@ from rebandit_papers.chou2014.mechanisms import moved_choices, terms_table
 from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.chou2014.runs import chosen_policies
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params = snakemake.params

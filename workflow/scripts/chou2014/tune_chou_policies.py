@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.chou2014.data import load_samples
@@ -5,7 +7,6 @@ from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.chou2014.runs import Runs
 from rebandit_papers.chou2014.series import SERIES, candidates
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params = snakemake.params

@@ -1,8 +1,9 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit_papers.nicol2014.extras import extra_estimator
 from rebandit_papers.nicol2014.news_runs import NewsStudy
 from rebandit_papers.nicol2014.news_tables import with_errors
 from rebandit_papers.tidy import read_csvs, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params, name = snakemake.params, snakemake.wildcards.extra

@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import json
 import warnings
 from pathlib import Path
@@ -8,7 +10,6 @@ from rebandit.errors import LogWarning
 from rebandit.evaluation.evaluate import evaluate
 from rebandit_papers.nicol2014.drift_runs import POLICY, DriftCase
 from rebandit_papers.tidy import share, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 warnings.simplefilter("ignore", LogWarning)

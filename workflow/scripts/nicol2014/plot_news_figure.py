@@ -1,10 +1,11 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.nicol2014 import news_figures
 from rebandit_papers.nicol2014.news_tables import best_bandwidths, error_curves, learning_curves
 from rebandit_papers.presentation.style import save_figure
 from rebandit_papers.tidy import read_csvs, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params, (csv, *pictures) = snakemake.params, snakemake.output

@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import json
 
 import pandas as pd
@@ -5,7 +7,6 @@ import pandas as pd
 from rebandit._utils.files import write_text
 from rebandit_papers.nicol2014.drift_runs import drift_case, drift_estimates
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 drift = snakemake.params.drift

@@ -1,6 +1,7 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit_papers.nicol2014.news_runs import NewsStudy, read_pool
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params = snakemake.params

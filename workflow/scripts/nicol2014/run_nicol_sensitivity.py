@@ -1,9 +1,10 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.nicol2014.news_runs import NewsStudy
 from rebandit_papers.nicol2014.sensitivity import reading_runs
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 study, plan = NewsStudy(**snakemake.params.study), snakemake.params.plan

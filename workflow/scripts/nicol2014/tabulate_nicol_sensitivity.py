@@ -1,8 +1,9 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.audit.sensitivity_tables import nicol_sensitivity, readable_nicol
 from rebandit_papers.presentation.tables import write_table
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 published = {name: pd.read_csv(path) for name, path in snakemake.input.items()}

@@ -1,9 +1,10 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import json
 
 from rebandit._utils.files import write_text
 from rebandit.errors import InputError
 from rebandit.reporting.assess import assess
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 entry = dict(snakemake.params.entry)

@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import json
 from pathlib import Path
 
@@ -7,7 +9,6 @@ from rebandit._utils.files import write_text
 from rebandit.reporting import text
 from rebandit.reporting.page import save_page
 from rebandit.reporting.plot import save_plot
-from rebandit_papers.workflow.job_log import start_log
 from rebandit_papers.workflow.own_logs import write_tables
 
 start_log(snakemake)

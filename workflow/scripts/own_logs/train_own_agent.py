@@ -1,7 +1,8 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit._utils.formatting import printable
 from rebandit.errors import InputError
 from rebandit.reporting.training import train_and_save
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 entry = dict(snakemake.params.entry)

@@ -1,9 +1,10 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit._utils import seeds
 from rebandit.policies.linear import LinUCB
 from rebandit.policies.ucb import UCB
 from rebandit_papers.real_data.protocols import read_dataset, replay_and_bred
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 name, learner, params = snakemake.wildcards.real_set, snakemake.wildcards.learner, snakemake.params

@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.long_runs import write_record
@@ -5,7 +7,6 @@ from rebandit_papers.presentation.style import save_figure
 from rebandit_papers.real_data.figures import draw_labelled
 from rebandit_papers.real_data.summaries import summarise_labelled
 from rebandit_papers.tidy import read_csvs, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 csv, *pictures = snakemake.output.figure

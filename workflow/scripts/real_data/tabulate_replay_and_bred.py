@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.long_runs import write_record
@@ -6,7 +8,6 @@ from rebandit_papers.presentation.tables import write_table
 from rebandit_papers.real_data.figures import draw_estimates
 from rebandit_papers.real_data.protocol_tables import readable_estimates, summarise_estimates
 from rebandit_papers.tidy import read_csvs
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params, output = snakemake.params, snakemake.output

@@ -1,7 +1,8 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit._utils import seeds
 from rebandit_papers.real_data.protocols import read_dataset, tune_and_test
 from rebandit_papers.tidy import share, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 name, plan = snakemake.wildcards.real_set, snakemake.params.plan

@@ -1,5 +1,6 @@
-from rebandit_papers.provenance import write_provenance
 from rebandit_papers.workflow.job_log import start_log
+
+from rebandit_papers.provenance import write_provenance
 
 start_log(snakemake)
 params = snakemake.params

@@ -1,7 +1,8 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from pathlib import Path
 
 from rebandit_papers.presentation.tables import write_table
-from rebandit_papers.workflow.job_log import start_log
 from rebandit_papers.workflow.rule_times import readable_rule_times, rule_times
 
 start_log(snakemake)

@@ -1,7 +1,8 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from pathlib import Path
 
 from rebandit_papers.article.typeset import typeset
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 files = {name: Path(path) for name, (path, _) in snakemake.params.long_files.items()}

@@ -1,6 +1,7 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit_papers.search.choice import to_confirm
 from rebandit_papers.tidy import read_csvs, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 screened, as_stated = read_csvs(snakemake.input.screened), read_csvs([snakemake.input.as_stated])

@@ -1,8 +1,9 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.search.trials import try_readings
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params, paper = snakemake.params, snakemake.wildcards.paper

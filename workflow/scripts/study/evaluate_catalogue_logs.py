@@ -1,6 +1,7 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit_papers.study.catalogue import catalogue_trials
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 shop, params = snakemake.wildcards, snakemake.params

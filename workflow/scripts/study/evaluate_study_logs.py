@@ -1,8 +1,9 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit_papers.study.environments import make_instances
 from rebandit_papers.study.settings import find_case
 from rebandit_papers.study.trials import estimates
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 name, params = snakemake.wildcards.environment, snakemake.params

@@ -1,10 +1,11 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.study.environments import make_instances
 from rebandit_papers.study.rivals import rival_estimates
 from rebandit_papers.study.settings import find_case
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 name, params = snakemake.wildcards.environment, snakemake.params

@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.long_runs import write_record
@@ -5,7 +7,6 @@ from rebandit_papers.presentation.style import save_figure
 from rebandit_papers.presentation.tables import write_table
 from rebandit_papers.study.figure import draw_study
 from rebandit_papers.study.summary import readable_settings, summarise
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 params, output = snakemake.params, snakemake.output

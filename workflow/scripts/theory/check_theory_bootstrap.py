@@ -1,8 +1,9 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit_papers.presentation.tables import write_table
 from rebandit_papers.theory.bootstrap_findings import bootstrap_checks
 from rebandit_papers.theory.findings import readable_findings
 from rebandit_papers.tidy import read_csvs
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 logs, curves = read_csvs(snakemake.input.logs), read_csvs([snakemake.input.curves])

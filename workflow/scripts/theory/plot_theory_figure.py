@@ -1,3 +1,5 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.presentation.style import save_figure
@@ -6,7 +8,6 @@ from rebandit_papers.theory.bootstrap_findings import coverage_table
 from rebandit_papers.theory.findings import labelled
 from rebandit_papers.theory.regret_findings import SETTING
 from rebandit_papers.tidy import mean_and_se, read_csvs, write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 figure, (csv, *pictures) = snakemake.wildcards.theory_figure, snakemake.output

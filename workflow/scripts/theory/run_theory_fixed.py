@@ -1,9 +1,10 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.theory.fixed_runs import run_fixed, run_limit
 from rebandit_papers.theory.replicates import FINITE, LIMIT, error_curves
 from rebandit_papers.tidy import write_csv
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 config, seed = snakemake.params.config, snakemake.params.seed

@@ -1,4 +1,5 @@
 from rebandit_papers.workflow.job_log import start_log
+
 from rebandit_papers.yahoo.timing import policy_times
 
 start_log(snakemake)

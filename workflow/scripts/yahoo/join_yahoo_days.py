@@ -1,6 +1,7 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit.errors import InputError
 from rebandit.logs.store import merge_stores, open_store
-from rebandit_papers.workflow.job_log import start_log
 
 start_log(snakemake)
 visits, store = snakemake.params.visits, snakemake.output[0]

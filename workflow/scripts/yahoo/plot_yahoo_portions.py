@@ -1,8 +1,9 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.presentation.style import save_figure
 from rebandit_papers.tidy import read_csvs, write_csv
-from rebandit_papers.workflow.job_log import start_log
 from rebandit_papers.yahoo.figure import draw, marks_of, summarise
 
 start_log(snakemake)

@@ -1,6 +1,7 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit.logs.store import open_store
 from rebandit_papers.tidy import read_csvs, share, write_csv
-from rebandit_papers.workflow.job_log import start_log
 from rebandit_papers.yahoo.protocol import choose, replay_points
 
 start_log(snakemake)

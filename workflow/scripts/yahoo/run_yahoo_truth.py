@@ -1,8 +1,9 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.environments.front_page import FrontPage
 from rebandit_papers.tidy import read_csvs, share, write_csv
-from rebandit_papers.workflow.job_log import start_log
 from rebandit_papers.yahoo.protocol import choose, policy_of
 from rebandit_papers.yahoo.truth import online_ctrs
 

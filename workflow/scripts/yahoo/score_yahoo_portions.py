@@ -1,8 +1,9 @@
+from rebandit_papers.workflow.job_log import start_log
+
 from rebandit.logs.store import open_store
 from rebandit.policies.ucb import UCB
 from rebandit_papers.environments.front_page import FrontPage
 from rebandit_papers.tidy import share, write_csv
-from rebandit_papers.workflow.job_log import start_log
 from rebandit_papers.yahoo.portions import score_portions
 from rebandit_papers.yahoo.truth import online_ctrs
 

@@ -1,8 +1,9 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.presentation.tables import write_table
 from rebandit_papers.tidy import read_csvs
-from rebandit_papers.workflow.job_log import start_log
 from rebandit_papers.yahoo.summaries import ctr_table, readable_ctrs
 
 start_log(snakemake)

@@ -1,7 +1,8 @@
+from rebandit_papers.workflow.job_log import start_log
+
 import pandas as pd
 
 from rebandit_papers.presentation.tables import write_table
-from rebandit_papers.workflow.job_log import start_log
 from rebandit_papers.yahoo.summaries import readable_times, times_table
 
 start_log(snakemake)
