@@ -60,9 +60,8 @@ class Checkout:
         return done.stdout
 
     def environment(self):
-        inherited = {
-            k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "NUMBA_DISABLE_JIT")
-        }
+        dropped = ("MAKEFLAGS", "NUMBA_DISABLE_JIT", "PYTHONDONTWRITEBYTECODE")
+        inherited = {key: value for key, value in os.environ.items() if key not in dropped}
         return {**inherited, "PYTHONPATH": str(self.path / "src")}
 
     def output(self, name):

@@ -1,12 +1,13 @@
 # What rules/yahoo.smk makes of the config: sources, jobs and files.
 
 from rebandit.readers.yahoo.version import PARSER_VERSION
+from rebandit_papers.workflow.user_entries import yahoo_days
 from rebandit_papers.yahoo.plan import TABLES, source_of, sources
 
 YAHOO = config["yahoo"]
 # Series of daily files, Yahoo's own or simulated ones. From there on both take one route.
 try:
-    YAHOO_SOURCES = sources(YAHOO, SEED)
+    YAHOO_SOURCES = sources(YAHOO, SEED, yahoo_days)
 except (ValueError, OSError) as error:
     refuse_config(str(error))
 YAHOO_TABLES = {table: source_of(YAHOO, name) for table, name in TABLES.items()}

@@ -34,6 +34,20 @@ def user_code(*references: str) -> str:
     return fingerprint(*(path for each in references for path in code_files(each)))
 
 
+def yahoo_days(dataset: str, folder: str) -> dict[str, str]:
+    """The daily files in the folder that the config names, by their day."""
+    from rebandit._utils.yahoo_datasets import KINDS
+    from rebandit.readers.yahoo.detect import daily_files, day_of, kind_of
+
+    try:
+        files = daily_files(Path(folder).expanduser())
+    except InputError as error:
+        raise InputError(f"yahoo.{dataset}: {error}") from None
+    if kind_of(files[0]) != KINDS[dataset]:
+        raise InputError(f"yahoo.{dataset}: {files[0]} is not a file of {dataset.upper()}")
+    return {day_of(file): str(file) for file in files}
+
+
 def files_of_entry(entry: Mapping[str, Any]) -> list[str]:
     """All the data that an entry of `evaluations` reads."""
     named = [entry["log"], *filter(None, [entry.get("items")]), *entry.get("depends_on", ())]

@@ -1,13 +1,7 @@
-"""What the workflow makes of the config's `yahoo` section: its sources and their jobs.
+"""What the workflow makes of the config's `yahoo` section: its sources and their jobs."""
 
-The Snakefile imports this module, so it loads nothing heavy unless real files are to be listed.
-"""
-
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
-
-from rebandit.errors import InputError
 
 STAND_IN = "simulated stand-in, not Yahoo data"
 TABLES = {"table1": "r6a", "table2": "r6b", "table4": "r6a", "table5": "r6b"}
@@ -34,8 +28,10 @@ def source_of(settings: Mapping[str, Any], dataset: str, portions: bool = False)
     return dataset if settings[dataset] else f"{dataset}{'_long' * portions}_stand_in"
 
 
-def sources(settings: Mapping[str, Any], seed: int) -> dict[str, Source]:
-    """Every source that the config calls for, by name."""
+def sources(
+    settings: Mapping[str, Any], seed: int, days_in: Callable[[str, str], dict[str, str]]
+) -> dict[str, Source]:
+    """Every source that the config calls for, by name. `days_in` lists a folder of real files."""
     found = {}
     for dataset, portions in (("r6a", False), ("r6b", False), ("r6b", True)):
         name = source_of(settings, dataset, portions)
@@ -43,7 +39,7 @@ def sources(settings: Mapping[str, Any], seed: int) -> dict[str, Source]:
         visits, grid = (protocol["tuning_visits"], protocol["testing_visits"]), protocol["grid"]
         shared = (visits, grid, _jobs(dataset, grid, real=bool(settings[dataset])))
         if settings[dataset]:
-            days = _days(dataset, settings[dataset])
+            days = days_in(dataset, settings[dataset])
             found[name] = Source(f"Yahoo {dataset.upper()} files", days, *shared)
         else:
             days = {"simulated": f"results/yahoo/{name}/simulated.gz"}
@@ -60,16 +56,3 @@ def _jobs(dataset: str, grid: Mapping[str, list[float]], real: bool) -> dict[str
     tuning, series = (-(-points // _R6B_POINTS_A_JOB), 2) if dataset == "r6b" else (1, 1)
     portions = _PORTION_JOBS if real else 1
     return {"tuning": tuning, "testing": series, "truth": series, "portions": portions}
-
-
-def _days(dataset: str, folder: str) -> dict[str, str]:
-    from rebandit._utils.yahoo_datasets import KINDS
-    from rebandit.readers.yahoo.detect import daily_files, day_of, kind_of
-
-    try:
-        files = daily_files(Path(folder).expanduser())
-    except InputError as error:
-        raise InputError(f"yahoo.{dataset}: {error}") from None
-    if kind_of(files[0]) != KINDS[dataset]:
-        raise InputError(f"yahoo.{dataset}: {files[0]} is not a file of {dataset.upper()}")
-    return {day_of(file): str(file) for file in files}

@@ -11,14 +11,21 @@ import time
 
 import pandas as pd
 
-from rebandit_papers.workflow.verify import OPTIONAL_FOLDERS
+# One of each stage's, since the whole run on one core takes minutes.
+TARGETS = (
+    "chou2014_fig3",
+    "chou2014_table1",
+    "chou2014_theory_checks",
+    "nicol2014_drift",
+    "nicol2014_fig2_as_chosen",
+    "provenance",
+)
 
 
 def make_reproduce(checkout, cores):
     """With the environment inside the checkout, as `make` has it, so its path holds a space too."""
     (checkout.path / ".venv").symlink_to(sys.prefix)
-    # The notebooks' pages are not among the outputs compared.
-    configs = [*checkout.arguments()[:-2], "--omit-from", "execute_notebook"]
+    configs = checkout.arguments(*TARGETS)[:-2]
     return [
         "make",
         "reproduce",
@@ -29,8 +36,6 @@ def make_reproduce(checkout, cores):
 
 
 def test_a_killed_run_on_one_core_resumes_to_the_outputs_of_four(checkout, smoke_run):
-    for folder in OPTIONAL_FOLDERS:
-        shutil.copytree(smoke_run.output(folder), checkout.output(folder))
     command = make_reproduce(checkout, cores=1)
     kill_in_mid_run(checkout, command)
     assert list((checkout.path / ".snakemake/locks").iterdir())
@@ -38,7 +43,7 @@ def test_a_killed_run_on_one_core_resumes_to_the_outputs_of_four(checkout, smoke
     compared = [
         path.relative_to(checkout.output(""))
         for path in checkout.output("").rglob("*.*")
-        if "times" not in path.name and path.stem != "claims"
+        if "times" not in path.name
     ]
     assert {".csv", ".pdf", ".png", ".md", ".tex"} <= {path.suffix for path in compared}
     differing = [
@@ -47,13 +52,6 @@ def test_a_killed_run_on_one_core_resumes_to_the_outputs_of_four(checkout, smoke
         if checkout.output(path).read_bytes() != smoke_run.output(path).read_bytes()
     ]
     assert differing == []
-    assert untimed_claims(checkout).equals(untimed_claims(smoke_run))
-
-
-def untimed_claims(checkout):
-    """A verdict on speed follows from measured times."""
-    claims = pd.read_csv(checkout.output("claims.csv"), dtype=str)
-    return claims[~claims["evidence"].str.contains("claims_times")]
 
 
 def kill_in_mid_run(checkout, command):

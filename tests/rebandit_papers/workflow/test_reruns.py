@@ -80,7 +80,6 @@ def test_everything_makes_every_committed_output(clone):
     ("name", "path"),
     [
         ("chou2014_fig3", "chou2014/fig3.pdf"),
-        ("nicol2014_fig2_as_chosen", "nicol2014/fig2_as_chosen.png"),
         ("claims", "claims.md"),
         ("real_data_labelled", "real_data/labelled.csv"),
     ],

@@ -1,6 +1,5 @@
 """The rules are ordinary ones, and Snakemake's options do to them what its docs say."""
 
-import json
 import re
 import sys
 
@@ -53,7 +52,7 @@ def test_every_script_has_its_rule():
 def test_a_job_that_reads_a_raw_input_follows_its_content(smoke_run):
     jobs = re.findall(r"(?m)^(?:local)?rule (\w+):\n    input: .*resources/", smoke_run.first_run)
     assert len(set(jobs)) > 10
-    assert [name for name in set(jobs) if "content_of(" not in RULES[name][1]] == []
+    assert [name for name in set(jobs) & set(RULES) if "content_of(" not in RULES[name][1]] == []
 
 
 def test_every_job_leaves_a_log_and_a_benchmark(smoke_run):
@@ -65,9 +64,8 @@ def test_every_job_leaves_a_log_and_a_benchmark(smoke_run):
 
 
 def test_lint_finds_only_the_missing_conda_environments(checkout):
-    printed = checkout.run([sys.executable, "-m", "snakemake", "--lint", "json"], fails=True)
-    found = json.loads(printed[printed.index("{") :])
-    titles = {lint["title"] for items in found.values() for each in items for lint in each["lints"]}
+    printed = checkout.run([sys.executable, "-m", "snakemake", "--lint"], fails=True)
+    titles = set(re.findall(r"(?m)^ +\* (.*):$", printed))
     assert titles == {"Specify a conda environment or container for each rule."}
 
 

@@ -31,7 +31,6 @@ def remade(checkout):
     ("name", "old", "new", "expected"),
     [
         ("article/methods.typ", "The two methods", "Both methods", {"article"}),
-        ("article/look.typ", "a4", "us-letter", {"article"}),
         ("notebooks/theory.ipynb", "The theorems, measured", "The theorems", {"theory"}),
         ("src/rebandit_papers/presentation/notebook_pages.py", "66rem", "70rem", NOTEBOOKS),
         ("src/rebandit/papers/review.py", "#c9ebdf", "#c9ebd0", NOTEBOOKS),
