@@ -45,7 +45,7 @@ real_data:
     sizes: [1000, 3000, 10000]
     runs: 50
   # Chou et al.'s protocol; see docs/real-data.md. R6A's shape has the paper's sizes and grid. The
-  # others are cut: at 136 features a step of a pseudo-reward policy takes over a millisecond.
+  # others are cut: at 136 features a pseudo-reward policy is slow.
   tune_and_test:
     web_visits_r6a:
       { tuning_visits: 50000, testing_visits: 4000000, runs: 60,
@@ -101,7 +101,7 @@ nicol2014:
     sizes: [1000, 2000, 4000, 8000] # some of those above
     bandwidths: [0.18, 0.25, 0.35, 0.5, 0.71, 1.0, 1.41, 2.0, 2.83]
     replicates: 2
-  drift: # a world that changes so many times during a log
+  drift: # an environment that changes so many times during a log
     { changes: [0, 1, 3, 7, 15], size: 20000, logs: 20, truth_runs: 10, replicates: 5, window: 1500 }
   # Your own estimators in Figure 2, each a function (policy, log, seed) -> float.
   #   mine: mymodule:estimate
@@ -132,8 +132,7 @@ yahoo:
       eta: [0.8, 0.9, 0.95]
     portions: 50 # runs of visits with one pool
     fig3_visits: 2200000 # Figure 3 has a log of its own, with portions as long as R6B's
-    # Online runs behind each true CTR. At 136 features a run of a pseudo-reward policy takes
-    # several seconds.
+    # Online runs behind each true CTR. At 136 features a pseudo-reward policy is slow.
     truth_runs:
       r6a: {linprucb: 50, linprgreedy: 50, linucb: 50, lingreedy: 50, random: 50}
       r6b: {linprucb: 2, linprgreedy: 2, linucb: 50, lingreedy: 50, random: 50}

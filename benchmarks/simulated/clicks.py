@@ -20,5 +20,5 @@ def click_log(n_events: int, n_features: int, n_arms: int) -> rb.Log:
     contexts[:, 0] = 1
     weights = rng.standard_normal((n_arms, n_features)) / np.linalg.norm(contexts[0])
     actions = rng.integers(n_arms, size=n_events)
-    chances = 0.1 + 0.05 * np.einsum("td,td->t", contexts, weights[actions])
-    return rb.Log(contexts, actions, rng.random(n_events) < chances, n_arms)
+    rates = 0.1 + 0.05 * np.einsum("td,td->t", contexts, weights[actions])
+    return rb.Log(contexts, actions, rng.random(n_events) < rates, n_arms)

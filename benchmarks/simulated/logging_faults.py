@@ -86,7 +86,7 @@ SOUND = {
     "ε-greedy": lambda env: env.log(env.greedy(0.2)),
     "softmax": lambda env: env.log(env.soft()),
     "a logger that changes": lambda env: env.log(env.changing()),
-    "features named like suspects": lambda env: env.log(
+    "features named like leaks": lambda env: env.log(
         env.even(),
         None,
         visit_count=lambda *_: env.rng.poisson(3, env.size),

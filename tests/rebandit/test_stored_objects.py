@@ -1,4 +1,4 @@
-"""A pickle of each public object, made by commit 47f5e47, opens whole and can be used.
+"""A pickle of each public object, made by an earlier release, opens whole and can be used.
 
 data/public_objects.pickle.gz holds the pickles of the objects of `stored_examples`, the `frames` of
 its results as CSV, and the `actions` with which its learners went on.

@@ -14,6 +14,7 @@ os.environ.update(
 # jsonschema imports this if Jupyter has installed it, which takes seconds. No schema here needs it.
 sys.modules.setdefault("rfc3987_syntax", None)
 
+from jsonschema import ValidationError
 from snakemake.utils import validate
 
 from rebandit._utils.fingerprint import fingerprint
@@ -37,7 +38,8 @@ try:
     validate(config, "../schemas/config.yaml", set_default=False)
 except WorkflowError as error:
     # Its own message prints the whole schema and the whole config.
-    cause = error.__context__
+    if not isinstance(cause := error.__context__, ValidationError):
+        raise
     refuse_config(f"{'.'.join(map(str, cause.absolute_path)) or 'at the top'}: {cause.message}")
 if problems := entry_problems(config):
     refuse_config(*problems)

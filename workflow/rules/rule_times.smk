@@ -4,6 +4,7 @@
 rule tabulate_rule_times:
     input:
         default_outputs(),
+        first_run=FIRST_RUN,
     output:
         table_files("rule_times"),
     log:

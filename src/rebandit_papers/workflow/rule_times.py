@@ -5,12 +5,16 @@ from pathlib import Path
 import pandas as pd
 
 
-def rule_times(folder: Path, rules: list[str]) -> pd.DataFrame:
-    """Jobs, wall seconds and peak memory of each rule at its latest run, the slowest first."""
+def rule_times(folder: Path, rules: list[str], since: float) -> pd.DataFrame:
+    """Jobs, wall seconds and peak memory of each rule at its latest run, the slowest first.
+
+    Files from before the time `since` are left out: an earlier version of the rules wrote them.
+    """
     jobs = pd.concat(
         pd.read_csv(path, sep="\t").assign(rule=rule)
         for rule in rules
         for path in sorted((folder / rule).rglob("*.tsv"))
+        if path.stat().st_mtime >= since
     )
     table = jobs.groupby("rule").agg(
         jobs=("s", "size"), seconds=("s", "sum"), longest=("s", "max"), peak_mb=("max_rss", "max")

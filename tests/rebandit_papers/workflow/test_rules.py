@@ -1,10 +1,13 @@
 """The rules are ordinary ones, and Snakemake's options do to them what its docs say."""
 
+import os
 import re
 import sys
 
 import pytest
 from checkouts import ROOT
+
+from rebandit_papers.workflow.rule_times import rule_times
 
 RULES = {
     text.split(":")[0]: (path.stem, text.split("\n\n\n")[0])
@@ -61,6 +64,15 @@ def test_every_job_leaves_a_log_and_a_benchmark(smoke_run):
     for log, benchmark in jobs:
         assert "params: {" in (smoke_run.path / log).read_text("utf-8")
         assert float((smoke_run.path / benchmark).read_text().splitlines()[1].split()[0]) > 0
+
+
+def test_the_table_of_times_counts_each_job_of_this_workflow_once(tmp_path):
+    (tmp_path / "tune").mkdir()
+    for name, seconds, written in (("earlier", 50, 1e9), ("one", 2, 2e9), ("other", 3, 2e9)):
+        (tmp_path / f"tune/{name}.tsv").write_text(f"s\tmax_rss\n{seconds}\t100\n")
+        os.utime(tmp_path / f"tune/{name}.tsv", (written, written))
+    table = rule_times(tmp_path, ["tune"], since=1.5e9)
+    assert table[["jobs", "seconds", "longest"]].to_numpy().tolist() == [[2, 5, 3]]
 
 
 def test_lint_finds_only_the_missing_conda_environments(checkout):
