@@ -79,6 +79,7 @@ setup: $(ENVIRONMENT)
 	.venv/bin/python -m pip install --quiet --constraint requirements.lock uv
 	.venv/bin/python -m uv pip install --quiet --compile-bytecode --python .venv \
 		-r requirements.lock --editable .
+	.venv/bin/python -m compileall -q src
 	touch $@
 
 lock: $(ENVIRONMENT)

@@ -1,6 +1,7 @@
 """The contexts of a log, dense or sparse, and the one form in which a loop reads them."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -133,7 +134,9 @@ def is_binary(contexts: Contexts) -> bool:
     """Whether every feature is 0 or 1."""
     if isinstance(contexts, SparseContexts):
         return contexts.values is None
-    return all(((block == 0) | (block == 1)).all() for block in dense_blocks(contexts))
+    # The first row settles it for most contexts that are not.
+    blocks = chain([np.asarray(contexts[:1])], dense_blocks(contexts))
+    return all(((block == 0) | (block == 1)).all() for block in blocks)
 
 
 def varying_features(contexts: Contexts) -> NDArray[np.int32]:
