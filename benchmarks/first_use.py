@@ -24,12 +24,13 @@ def page(run: Run):
         table = table.assign(arm=log.actions, click=log.rewards)
         table.to_csv(run.scratch / f"{name}.csv", index=False)
     rows = [("command", "first run", "its CPU time", "second run", "its CPU time")]
+    unlimited = {key: value for key, value in os.environ.items() if "_NUM_THREADS" not in key}
     for command in (
         "demo",
         "evaluate narrow.csv --method replay --policy linucb --policy ucb",
         "evaluate wide.csv --policy linucb",
     ):
-        variables = os.environ | {"REBANDIT_CACHE_DIR": mkdtemp(dir=run.scratch)}
+        variables = unlimited | {"REBANDIT_CACHE_DIR": mkdtemp(dir=run.scratch)}
         words = [sys.executable, "-m", "rebandit", *command.split()]
         first, second = (command_seconds(*words, cwd=run.scratch, env=variables) for _ in range(2))
         rows.append((f"`rebandit {command}`", *map(duration, first + second)))
