@@ -55,7 +55,9 @@ def test_every_script_has_its_rule():
 def test_a_job_that_reads_a_raw_input_follows_its_content(smoke_run):
     jobs = re.findall(r"(?m)^(?:local)?rule (\w+):\n    input: .*resources/", smoke_run.first_run)
     assert len(set(jobs)) > 10
-    assert [name for name in set(jobs) & set(RULES) if "content_of(" not in RULES[name][1]] == []
+    # The table of times only waits for its inputs.
+    readers = set(jobs) & set(RULES) - {"tabulate_rule_times"}
+    assert [name for name in readers if "content_of(" not in RULES[name][1]] == []
 
 
 def test_every_job_leaves_a_log_and_a_benchmark(smoke_run):
