@@ -9,11 +9,8 @@ CHOU_CASE = {
     **{"stated": vars(CHOU_STATED), "rules": AUDIT["rules"], "early": AUDIT["early"]},
 }
 PUBLISHED = {
-    paper: {name: published(f"{paper}_{name}") for name in names}
-    for paper, names in (
-        ("chou2014", ("fig1", "fig2", "fig3", "table3")),
-        ("nicol2014", ("fig1", "fig2", "supp_fig1")),
-    )
+    "chou2014": {subject: published(f"chou2014_{subject}") for subject, _ in CHOU_OUTPUTS.values()},
+    "nicol2014": NEWS_PUBLISHED,
 }
 TRIED = {"chou2014": CHOU_READINGS, "nicol2014": NEWS_READINGS}
 AUDITED_LONG_TABLES = ("search/confirmed.csv", "search/shares.csv", "real_data/differences.csv")

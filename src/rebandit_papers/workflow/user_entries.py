@@ -8,7 +8,9 @@ from typing import Any
 
 from rebandit._utils.files import PathLike, state_of
 from rebandit._utils.fingerprint import fingerprint
+from rebandit._utils.yahoo_datasets import KINDS
 from rebandit.errors import InputError
+from rebandit.readers.yahoo.detect import daily_files, day_of, kind_of
 from rebandit.specs.parse import code_files, data_files
 from rebandit.specs.registry import make_policy
 from rebandit_papers.chou2014.extras import extra_candidates
@@ -36,9 +38,6 @@ def user_code(*references: str) -> str:
 
 def yahoo_days(dataset: str, folder: str) -> dict[str, str]:
     """The daily files in the folder that the config names, by their day."""
-    from rebandit._utils.yahoo_datasets import KINDS
-    from rebandit.readers.yahoo.detect import daily_files, day_of, kind_of
-
     try:
         files = daily_files(Path(folder).expanduser())
     except InputError as error:

@@ -19,6 +19,7 @@ from rebandit.policies.linear import LinGreedy, LinUCB
 from rebandit.policies.pseudo_reward import LinPRGreedy, LinPRUCB
 from rebandit.policies.uniform import Uniform
 from rebandit_papers.environments.front_page import FrontPage
+from rebandit_papers.yahoo.plan import STAND_IN
 
 ITERATIONS = 50_000
 _POLICIES = {
@@ -80,7 +81,7 @@ def policy_times(repeats: int, seconds: float, seed: int) -> pd.DataFrame:
         tables += (measure_times(log, seconds).assign(dataset=dataset) for _ in range(count))
     groups = pd.concat(tables).groupby(["dataset", "series"], sort=False)
     least = groups[["selection_seconds", "updating_seconds"]].min().reset_index()
-    return least.assign(data="simulated stand-in, not Yahoo data")
+    return least.assign(data=STAND_IN)
 
 
 def _scaled_time(
