@@ -14,7 +14,7 @@ import rebandit as rb
 from benchmarks.harness import Run, duration, on_all_cores
 from benchmarks.peers import SQUARE_CB, adf_lines, vowpal_wabbit_job
 from rebandit._utils import seeds
-from rebandit_papers.environments.news import draw_news_model
+from rebandit_papers.environments.news import WITH_CONSTANT, draw_news_model
 from rebandit_papers.environments.sample import Sample, uniform_log
 
 PACKAGES = ("coba", "vowpalwabbit")
@@ -111,7 +111,7 @@ def page(run: Run):
         "settings and one thread; its time is the median over the logs, with the log in memory, "
         "or for Vowpal Wabbit in its text file."
     )
-    model = draw_news_model(seeds.generator(0, "estimation"), shuffled=True)
+    model = draw_news_model(seeds.generator(0, "estimation"), shuffled=True, **WITH_CONSTANT)
     streams = [seeds.generator(0, "estimation", number) for number in range(n_runs + n_logs)]
     visits = [model.sample(size, rng) for rng in streams[:n_runs]]
     logs = [uniform_log(model.sample(size, rng), rng) for rng in streams[n_runs:]]

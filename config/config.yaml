@@ -1,5 +1,6 @@
 # Every parameter of the workflow. Override any of them in a file of your own:
 #     snakemake --cores 8 --configfile mine.yaml
+# What the papers state is in resources/published/set_ups.yaml. Outputs name each departure from it.
 
 # Every random stream is derived from this seed and from the name of what is being computed.
 seed: 2014
@@ -18,9 +19,11 @@ chou2014:
     epsilon: [0.01, 0.02, 0.05, 0.1, 0.2] # of the ε-greedy that the paper mentions
   # What `snakemake search` chose, as changes to the above. Each is tuned afresh.
   chosen:
-    figures: { law: uniform_length, steps_factor: 0.5, alignment: first_step }
-    table: { law: positive }
-  fig1_panel: [30, 30]
+    figures:
+      { law: uniform_length, steps_factor: 0.5, alignment: first_step, start: linucb, ridge: 0.1,
+        greedy_ridge: 1.0 }
+    table: { law: sphere, steps_factor: 5, tuning_steps: 1000 }
+  fig1_panel: [30, 30] # fitted, so the stated reading takes the first of `panels` instead
   fig2_panel: [10, 10]
   fig2_steps: 100
   # Your own series in Figure 3 and Table 3; see docs/extending.md.
@@ -74,35 +77,38 @@ propensities:
   floor: 0.001 # the least propensity, in the row that trades variance for bias
 
 nicol2014:
-  model: # the paper leaves all of these open; see docs/readings.md
-    relevant_features: 2 # its m
-    noise_sd: 0.5
-    weight_sd: 0.2
-    intercept: true
+  model: # see docs/readings.md
+    relevant_features: 1 # its m
+    noise_sd: 0.70710678 # √(1/2)
+    weight_sd: 0.4472136 # √(1/5)
+    intercept: false
     shuffled: false # whether the arms come in random order, or the universal ones first
   alpha: 1.0 # of LinUCB and of UCB
   ridge: 1.0
-  bonus: { fig1: constant, supp_fig1: log } # UCB's: α/√n or α√(ln t / n)
+  bonus: { fig1: log, supp_fig1: log } # UCB's: α/√n or α√(ln t / n)
   # What `snakemake search` chose, as changes to the above.
-  chosen: { models: one, bonus: constant }
+  chosen: { variances: false, relevant_features: 2, bonus: constant, models: one }
   singles: { models: 100, runs: 4, nearest: 5 } # single models, and how many `models: one` keeps
   curves: # Figure 1, which runs to the largest of `sizes`
-    models: 400 # one run on each
+    models: 700 # one run on each
     every: 500
     also_at: [100, 200, 250, 750]
   sizes:
     [100, 250, 500, 750, 1000, 2000, 3000, 4000, 5000, 6000, 7000, 8000, 9000, 10000, 12500, 15000, 17500, 20000]
-  logs: 30 # of each size, each on a model of its own
+  logs: 48 # of each size, each on a model of its own
   logs_per_job: 6
-  truth_runs: 50 # online runs on each of those models
-  replicates: 10 # B
+  truth_runs: 10 # online runs on each of those models
+  replicates: 5 # B
   jitter: 50.0 # h = jitter / √T
   sweep: # the search for the best h, on the same logs
     sizes: [1000, 2000, 4000, 8000] # some of those above
     bandwidths: [0.18, 0.25, 0.35, 0.5, 0.71, 1.0, 1.41, 2.0, 2.83]
-    replicates: 2
+    replicates: 1
+  twice: { models: 50, sizes: [1000, 10000], replicates: 3 } # two logs a model, for BRED's variability
   drift: # an environment that changes so many times during a log
     { changes: [0, 1, 3, 7, 15], size: 20000, logs: 20, truth_runs: 10, replicates: 5, window: 1500 }
+  windows: { changes: 6, counts: [1, 2, 4, 10, 20, 40, 80] } # such logs, cut in so many windows
+  more_data: { period: 2000, periods: [1, 2, 4, 8], runs: 100 } # articles last for one period
   # Your own estimators in Figure 2, each a function (policy, log, seed) -> float.
   #   mine: mymodule:estimate
   extra_estimators: {}
@@ -191,37 +197,34 @@ audit:
     chou2014: # at the parameters chosen on the stated set-up
       runs: 20
       readings:
-        - { setting: as stated, reading: stated }
-        - { setting: "length U(0, 1)", reading: altered, law: uniform_length }
-        - { setting: unit sphere, reading: altered, law: sphere }
-        - { setting: T × 5, reading: altered, steps_factor: 5 }
-        - { setting: λ = 0.1, reading: unstated, ridge: 0.1 }
-        - { setting: λ = 10, reading: unstated, ridge: 10.0 }
-        - { setting: fading by η², reading: stated, eta_power: 2 }
-      table3_reading: # one more row
-        { setting: "unit sphere, T × 5", reading: altered, law: sphere, steps_factor: 5 }
+        - { setting: no change }
+        - { setting: "length U(0, 1)", law: uniform_length }
+        - { setting: unit sphere, law: sphere }
+        - { setting: T × 5, steps_factor: 5 }
+        - { setting: λ = 0.1, ridge: 0.1 }
+        - { setting: λ = 10, ridge: 10.0 }
+        - { setting: fading by η², eta_power: 2 }
+      table3_reading: { setting: "entries U(0, 1)", law: positive } # one more row
     nicol2014:
-      models: 50 # for the CTRs and the crossing
-      logs: 16 # for the errors
+      models: 100 # for the CTRs and the crossing
+      logs: 24 # for the errors
       size: 2000 # of those logs
       readings:
-        - { setting: our choices, reading: unstated }
-        - setting: 1/2 and 1/5 as variances
-          reading: unstated
-          model: { noise_sd: 0.70710678, weight_sd: 0.4472136 }
-        - { setting: m = 1, reading: unstated, model: { relevant_features: 1 } }
-        - { setting: m = 5, reading: unstated, model: { relevant_features: 5 } }
-        - { setting: no intercept, reading: unstated, model: { intercept: false } }
-        - { setting: arms in random order, reading: unstated, model: { shuffled: true } }
-        - { setting: λ = 10, reading: unstated, ridge: 10.0 }
-        - { setting: UCB's bonus α√(ln t / n), reading: unstated, bonus: log }
+        - { setting: no change }
+        - { setting: 1/2 and 1/5 as standard deviations, model: { noise_sd: 0.5, weight_sd: 0.2 } }
+        - { setting: m = 2, model: { relevant_features: 2 } }
+        - { setting: m = 5, model: { relevant_features: 5 } }
+        - { setting: an intercept, model: { intercept: true } }
+        - { setting: arms in random order, model: { shuffled: true } }
+        - { setting: λ = 10, ridge: 10.0 }
+        - { setting: UCB's bonus α/√n, bonus: constant }
 
 # The search of readings (docs/readings.md): `snakemake search`, outside the default run. A `space`
 # gives every combination of its values, the stated one first; `also` adds smaller spaces.
 search:
   cost_of_a_change: 0.002 # added to a reading's gap for each value that is not the first
   finalists: 3 # the best readings, confirmed on all the evidence
-  hopes: 2 # for a claim that fails as stated: its best readings with the text, and against it
+  hopes: 2 # for a claim that fails as stated: its best readings against the text
   chou2014:
     space:
       law: [ball, uniform_length, sphere, positive]
@@ -231,35 +234,52 @@ search:
       eta_power: [1, 2]
       criterion: [final, early, widest]
       alignment: [as_plotted, first_step]
+      start: [none]
+      greedy_ridge: [null]
+      tuning_steps: [null]
     also:
-      - { law: [sphere], steps_factor: [5] }
+      - { law: [sphere], steps_factor: [5], tuning_steps: [null, 1000] }
+      - start: [linucb, all] # who plays each arm once first
+        law: [ball, uniform_length]
+        steps_factor: [1, 0.5]
+        alignment: [as_plotted, first_step]
+      - ridge: [0.3, 0.1, 0.03] # for the higher ending at K = 10
+        greedy_ridge: [null, 1.0]
+        start: [none, linucb, all]
+        law: [uniform_length]
+        steps_factor: [0.5]
+        alignment: [first_step]
       - noise: [0.5]
         law: [ball, uniform_length, sphere, positive]
         steps_factor: [1, 0.5, 0.25]
         alignment: [as_plotted, first_step]
     choose_on: [[10, 10], [30, 30]]
-    grid:
+    grid: # of the screen; readings are confirmed on the paper's
       alpha: [0.0, 0.2, 0.4, 0.8, 1.2]
       beta: [0.0, 0.2, 0.6, 1.2]
       eta: [0.9]
       epsilon: [0.02, 0.05, 0.2]
     screen: { tuning_runs: 4, runs: 20 }
-    confirm: { tuning_runs: 6, runs: 100 }
+    confirm: { tuning_runs: 10, runs: 100 }
   nicol2014:
     space:
-      variances: [false, true] # whether the paper's 1/2 and 1/5 are variances
-      relevant_features: [2, 1, 3, 5]
-      intercept: [true, false]
-      jitter_constant: [true, false]
-      bonus: [constant, log]
+      variances: [true, false] # whether the paper's 1/2 and 1/5 are variances
+      relevant_features: [1, 2, 3, 5]
+      intercept: [false]
+      jitter_constant: [true]
+      bonus: [log, constant]
       models: [many, one]
-    also: []
+    also:
+      - { intercept: [true], jitter_constant: [true, false], variances: [true, false],
+          relevant_features: [1, 2], bonus: [log, constant], models: [many, one] }
     screen:
-      { singles: 60, single_runs: 2, runs: 40, logs: 8, truth_runs: 8, replicates: 2,
-        sizes: [250, 500, 1000, 2000, 5000, 10000] }
+      { singles: 60, single_runs: 2, runs: 40, logs: 8, truth_runs: 5, replicates: 2,
+        sizes: [250, 500, 1000, 2000, 5000, 10000],
+        twice: { models: 20, sizes: [1000], replicates: 3 } }
     confirm:
-      { singles: 100, single_runs: 4, runs: 100, logs: 25, truth_runs: 15, replicates: 2,
-        sizes: [100, 250, 500, 1000, 2000, 3000, 5000, 7000, 10000, 20000] }
+      { singles: 100, single_runs: 4, runs: 200, logs: 25, truth_runs: 10, replicates: 2,
+        sizes: [100, 250, 500, 1000, 2000, 3000, 5000, 7000, 10000, 20000],
+        twice: { models: 50, sizes: [1000, 10000], replicates: 3 } }
 
 # The study of `evaluate`: `snakemake evaluation_study`, outside the default run.
 study:

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rebandit_papers.chou2014.reading import Reading as ChouReading
-from rebandit_papers.nicol2014.reading import Reading as NewsReading
 from rebandit_papers.real_data.datasets import DATASETS, TESTED_TABLES
 from rebandit_papers.series_names import SYMBOLS
+from rebandit_papers.stated import SetUp, portions_set_up, tables_set_up
 from rebandit_papers.yahoo.plan import STAND_IN, TABLES, Source
 
 PARAMETERS = "The parameters that grid search chose for each series of Chou et al.'s simulations."
@@ -22,10 +21,10 @@ DIFFERENCES = (
 )
 
 
-def chou_caption(subject: str, reading: ChouReading, config: Mapping[str, Any]) -> str:
+def chou_caption(subject: str, set_up: SetUp, config: Mapping[str, Any]) -> str:
     """Of "fig1", "fig2", "fig3" or "table3", under a reading."""
     chou = config["chou2014"]
-    data = f"Simulated data; {reading.describe(ChouReading.stated(chou))}."
+    data = f"Simulated data; {set_up.caption()}."
     bands = (
         f"Ours is the mean of {chou['runs']} runs ± 1 standard error, with the parameters shown "
         "picked on those runs."
@@ -33,8 +32,7 @@ def chou_caption(subject: str, reading: ChouReading, config: Mapping[str, Any]) 
     texts = {
         "fig1": (
             "Figure 1: LinUCB under three kinds of feedback; the louder noise, "
-            f"±{config['audit']['loud_noise']:g}, is our addition. Its d and K are unstated, and "
-            f"were chosen to fit. {bands} {data}"
+            f"±{config['audit']['loud_noise']:g}, is our addition. {bands} {data}"
         ),
         "fig2": (
             f"Figure 2: the uncertainty terms c and ĉ, on {chou['fresh_runs']} fresh seeds. {data}"
@@ -52,19 +50,28 @@ def chou_caption(subject: str, reading: ChouReading, config: Mapping[str, Any]) 
     return f"Chou et al. 2014, {texts[subject]}"
 
 
-def chou_sensitivity_caption(config: Mapping[str, Any]) -> str:
-    chou, audit = config["chou2014"], config["audit"]
+def early_lead_caption(chosen: SetUp, stated: SetUp, runs: int) -> str:
+    return (
+        "Chou et al. 2014, Figure 3: LinPRUCB's lead over LinUCB under three starts, at the "
+        "parameters tuned for each row. To try each arm first goes against the text. Mean of "
+        f"{runs} paired runs ± 1 standard error; the published bars are the two curves', combined. "
+        f"Simulated data. Upper row, but for the start: {chosen.reading('as stated')}. "
+        f"Lower row: {stated.reading('as stated')}."
+    )
+
+
+def chou_sensitivity_caption(set_up: SetUp, audit: Mapping[str, Any]) -> str:
     return (
         "Chou et al. 2014: the final mean reward under other readings, at the parameters chosen "
-        f"on the stated set-up. Simulated data, T = {chou['steps']:,}, λ = {chou['ridge']:g}, "
-        "unless the row says otherwise; mean ± standard error of "
+        f"for the first row. Simulated data; that row is {set_up.caption()}. "
+        "Mean ± standard error of "
         f"{audit['sensitivity']['chou2014']['runs']} fresh seeds. No policy can beat the oracle, "
         "which knows every arm's vector. The early lead is LinPRUCB's mean reward minus LinUCB's "
         f"over the first {audit['early']:.0%} of the steps."
     )
 
 
-def news_caption(subject: str, reading: NewsReading, nicol: Mapping[str, Any]) -> str:
+def news_caption(subject: str, set_up: SetUp, nicol: Mapping[str, Any]) -> str:
     """Of "fig1", "fig2", "supp_fig1" or "bandwidth", under a reading."""
     errors = (
         f"Mean of {nicol['logs']} logs a size ± 1 standard error; B = {nicol['replicates']}, "
@@ -85,26 +92,53 @@ def news_caption(subject: str, reading: NewsReading, nicol: Mapping[str, Any]) -
         "bandwidth": (
             "the claim that a good bandwidth goes as 1/√T. Ours is the h of least mean absolute "
             f"error for LinUCB on {nicol['logs']} logs a size, ± 1 jackknife standard error; the "
-            f"dashed line is {nicol['jitter']:g}/√T."
+            "dashed line is the paper's rule."
         ),
     }
-    words = reading.describe(NewsReading.stated(nicol))
+    words = set_up.caption()
     return f"Nicol et al. 2014, {texts[subject]} Simulated data (the news model); {words}."
 
 
-def drift_caption(drift: Mapping[str, Any]) -> str:
-    return (
-        "The changing world of Nicol et al.'s Sections 3 and 6.2, which the paper does not run. "
-        "Simulated data: UCB on the news model, whose items are dealt anew among the arms at each "
-        "change. Mean of {logs} logs of {size:,} events ± 1 standard error; a truth is the mean "
-        "of {truth_runs} online runs; B = {replicates}; a window has {window:,} events."
+def dynamics_captions(set_up: SetUp, nicol: Mapping[str, Any]) -> dict[str, str]:
+    """Of the figures on a news model that changes."""
+    drift, windows = nicol["drift"], nicol["windows"]
+    dealt = "UCB on the news model, whose items are dealt anew among the arms at each change."
+    logs = (
+        "Mean of {logs} logs of {size:,} events ± 1 standard error; a truth is the mean of "
+        "{truth_runs} online runs; B = {replicates}"
     ).format(**drift)
+    texts = {
+        "drift": f"Sections 3 and 6.2: {dealt} {logs}; a window has {drift['window']:,} events.",
+        "windows": (
+            f"Section 6.2: BRED in windows. {dealt} A change comes every "
+            f"{drift['size'] // (windows['changes'] + 1):,} events. A fresh learner's estimate is "
+            f"judged against its own window, and averaged over the windows. {logs}."
+        ),
+        "more_data": (
+            "Section 3: replay's shortfall as the log grows. On the right, new articles replace "
+            "the old every {period:,} events. Mean of {runs} logs and online runs ± 1 standard "
+            "error."
+        ).format(**nicol["more_data"]),
+    }
+    ours = f"The paper does not run this. Simulated data.{set_up.departures()}"
+    return {name: f"Nicol et al. 2014, {text} {ours}" for name, text in texts.items()}
 
 
-def news_sensitivity_caption(stated: NewsReading, plan: Mapping[str, Any]) -> str:
+def variability_caption(stated: SetUp, chosen: SetUp, replicates: int) -> str:
+    return (
+        "Nicol et al. 2014: the standard deviation of BRED's estimate between logs of one model, "
+        "and that of its replicates, which should measure it. The ratio is the first over the "
+        "second, ± 1 standard error, for infinitely many replicates: in closed form for the fixed "
+        f"policies, and for the learners corrected from B = {replicates}. LinUCB has jitter. "
+        f"Simulated data. Fixed policies are on a four-armed model of ours. Stated rows: "
+        f"{stated.reading('as stated')}. Chosen rows: {chosen.reading('as stated')}."
+    )
+
+
+def news_sensitivity_caption(set_up: SetUp, plan: Mapping[str, Any]) -> str:
     return (
         "Nicol et al. 2014: the headline numbers under other readings. Simulated data (the news "
-        f"model); each row changes one of our choices ({stated.describe(stated)}). "
+        f"model); each row changes the first, which is {set_up.caption()}. "
         f"Mean ± standard error: CTRs over {plan['models']} models, absolute errors "
         f"over {plan['logs']} logs of {plan['size']:,} events."
     )
@@ -122,6 +156,7 @@ def ctr_caption(table: str, source: Source) -> str:
         "are logged events in file order, the policy starts afresh for testing, λ = 1. Brackets "
         "are 95% Wilson intervals on the accepted visits; they leave out the randomness of a "
         "learner's path and of tuning, so they cover less often than that."
+        f"{tables_set_up(source).departures()}"
     )
     if source.page:
         caption += (
@@ -160,7 +195,7 @@ def portions_caption(protocol: Mapping[str, Any], data: str) -> str:
         "standard error across portions. A triangle at the top is a mark above 0.15; the band "
         "below 0 is the subsamples without an accepted click. A subsample of "
         "which a method accepts nothing gives no mark; fig3.csv counts those, which lie mostly in "
-        "the smallest portions."
+        f"the smallest portions.{portions_set_up(protocol).departures()}"
     )
 
 
@@ -177,14 +212,15 @@ def regret_captions(regret: Mapping[str, Any], faults: Mapping[str, Any]) -> dic
         f"{max(regret['horizons']):,}."
     )
     return {
-        "checks": f"Chou et al. 2014: the steps of the proof of Theorem 3. {runs}",
+        "checks": f"Chou et al. 2014, long version: the inequalities behind Theorem 3. {runs}",
         "partitions": (
-            "Chou et al. 2014, Lemma 4, at the longest horizon. A mark is the rounds of one run "
+            "Chou et al. 2014, Lemma 4 of the long version, at the longest horizon. A mark is the "
+            "rounds of one run "
             "that a stage of SupLinPRUCB stored for one arm. Dots must lie under the solid line "
             f"and not under the dashes or the dotted line. {runs}"
         ),
         "regret": (
-            "Chou et al. 2014, bound (9) and Theorem 3 (with the appendix's constants) on "
+            "Chou et al. 2014, bound (9) and Theorem 3 (with the long version's constants) on "
             "SupLinPRUCB's regret, mean ± 1 standard error. A bound above the random player "
             "(Uniform) says nothing. LinUCB and LinPRUCB have "
             f"α = {regret['unstaged_alpha']:g}. {runs}"
@@ -206,7 +242,7 @@ def regret_captions(regret: Mapping[str, Any], faults: Mapping[str, Any]) -> dic
     }
 
 
-def bootstrap_captions(bootstrap: Mapping[str, Any]) -> dict[str, str]:
+def bootstrap_captions(bootstrap: Mapping[str, Any], learners: SetUp) -> dict[str, str]:
     """Of the outputs on Nicol et al.'s theorems."""
     runs = (
         f"{_SIMULATED}, ± 1 standard error. Fixed policies: {bootstrap['fixed_logs']} logs a size "
@@ -217,7 +253,7 @@ def bootstrap_captions(bootstrap: Mapping[str, Any]) -> dict[str, str]:
         f"Learners: {bootstrap['learner_logs']} logs of the news model, jitter "
         f"{bootstrap['jitter']:g}/√T. Intervals are nominally {bootstrap['level']:.0%}, at "
         f"T = {bootstrap['interval_size']:,}; a row that names a longer T has "
-        f"{bootstrap['longer']['logs']} logs."
+        f"{bootstrap['longer']['logs']} logs.{learners.departures()}"
     )
     return {
         "checks": (
@@ -326,9 +362,10 @@ def _search(config: Mapping[str, Any]) -> str:
     panels = ", ".join(str(tuple(panel)) for panel in config["search"]["chou2014"]["choose_on"])
     return (
         "The search of readings, on simulated data. A gap is the mean distance from a published "
-        "curve, as a share of that curve, averaged over the curves (for Table 3, the median over "
-        f"cells). Chou et al.'s readings are chosen on (d, K) = {panels} of Figure 3 or of Table "
-        "3, and Nicol et al.'s on Figure 1; the other curves and cells are held out."
+        "curve, as a share of that curve, averaged over the curves (for Table 3, the cells but "
+        f"LinGreedy's). Chou et al.'s readings are chosen on (d, K) = {panels} of Figure 3 or of "
+        "Table 3, and Nicol et al.'s on Figure 1; the other curves and cells are held out. The "
+        "screen has fewer runs and a coarser grid than the papers."
     )
 
 

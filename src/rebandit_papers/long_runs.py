@@ -56,7 +56,7 @@ RESTS_ON: dict[str, tuple[str, ...]] = {
         *_under("chou2014", "steps runs fresh_runs noise ridge panels grid"),
         *_under("chou2014", "fig1_panel fig2_panel fig2_steps"),
         *_under("nicol2014", "model alpha ridge bonus singles curves sizes logs"),
-        *_under("nicol2014", "truth_runs replicates jitter sweep"),
+        *_under("nicol2014", "truth_runs replicates jitter sweep twice"),
     ),
     # Also logs.csv and targets.csv.
     "evaluation/study": ("seed", "study.level", "study.bred_replicates", "study.models"),

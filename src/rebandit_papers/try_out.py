@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from IPython.display import Image
@@ -31,9 +32,10 @@ def try_figure3(
     eta: float,
     ridge: float = 1.0,
     runs: int = 10,
+    start: str = "none",
 ) -> Image:
     """Nothing is tuned. The published curves are drawn too if the paper has this (d, K)."""
-    reading = Reading(steps, ridge, noise=0.05, law=law)
+    reading = Reading(steps, ridge, noise=0.05, law=law, start=start)
     played = Runs(Panel.under(reading, (d, K), seed=0).samples("notebook", runs))
     published = pd.read_csv(_PUBLISHED).query("d == @d and K == @K")
     figure, (axes,) = style.new_figure(height=3.2)
@@ -54,14 +56,18 @@ def try_figure3(
 def try_bred(
     jitter: float,
     jitter_constant: bool = True,
-    relevant_features: int = 2,
+    relevant_features: int = 1,
     alpha: float = 1.0,
     model: int = 0,
     sizes: Sequence[int] = (250, 500, 1000, 2000, 4000),
     logs: int = 8,
+    **model_settings: Any,
 ) -> Image:
-    """LinUCB's true CTR on the numbered model, and the estimates. BRED's h is `jitter`/√T."""
-    settings = {"relevant_features": relevant_features}
+    """LinUCB's true CTR on the numbered model, and the estimates. BRED's h is `jitter`/√T.
+
+    `model_settings` are further keys of the config's `nicol2014.model`.
+    """
+    settings = {"relevant_features": relevant_features, **model_settings}
     study = NewsStudy(settings, alpha, 1.0, 0, jitter_constant, [model], policies=["linucb"])
     truth = study.truths(1, sizes, _TRUTH_RUNS)
     estimates = study.offline(range(logs), sizes, {"bred_no_jitter": 0.0, "bred_jitter": jitter})

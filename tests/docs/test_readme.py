@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 from checkouts import ROOT
 
+from rebandit_papers.audit.claims import faithful_share
+
 README = (ROOT / "README.md").read_text("utf-8")
 VERDICT = "reproduced|only if altered|differs|needs data"
 
@@ -23,9 +25,14 @@ def test_the_readme_counts_the_verdicts_of_claims_csv(claims):
 
 
 def test_each_finding_of_the_readme_is_a_row_of_claims_csv(claims):
-    findings = set(re.findall(rf"^\| (.+) \| ({VERDICT}) \|$", README, re.MULTILINE))
+    findings = set(
+        re.findall(rf"^\| (.+) \| ({VERDICT}) \| ?(\w*) \| (.+) \|$", README, re.MULTILINE)
+    )
+    rows = claims[["claim", "verdict", "as_stated"]].assign(
+        share=claims["share"].map(faithful_share)
+    )
     assert len(findings) >= 8
-    assert findings <= set(zip(claims["claim"], claims["verdict"], strict=True))
+    assert findings <= set(rows.fillna("").itertuples(index=False))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 from rebandit_papers.presentation.notices import config_notices
 
 AUDIT = config["audit"]
-AUDITED_PANELS = sorted({*map(tuple, [*CHOU["panels"], CHOU["fig1_panel"]])})
 CHOU_CASE = {
     **{key: CHOU[key] for key in ("panels", "fig1_panel", "fig2_panel", "fig2_steps")},
     **{"stated": vars(CHOU_STATED), "rules": AUDIT["rules"], "early": AUDIT["early"]},
@@ -16,6 +15,16 @@ TRIED = {"chou2014": CHOU_READINGS, "nicol2014": NEWS_READINGS}
 AUDITED_LONG_TABLES = ("search/confirmed.csv", "search/shares.csv", "real_data/differences.csv")
 
 
+def audited_files(wildcards):
+    """The runs under a reading. That of Table 3 has no others."""
+    name = wildcards.reading
+    if name == "table":
+        return {"curves": chou_files("curves.csv", name, CHOU["panels"])}
+    panels = sorted({*map(tuple, [*CHOU["panels"], fig1_panel(name)])})
+    terms = chou_files("uncertainty.csv", name, [CHOU["fig2_panel"]])
+    return {"curves": chou_files("curves.csv", name, panels), "terms": terms}
+
+
 def tried(name):
     return [f"results/audit/{paper}/{each}/{name}.csv" for paper in TRIED for each in TRIED[paper]]
 
@@ -26,7 +35,8 @@ def output_csvs(*stems):
 
 def audit_notices(wildcards):
     found = as_they_stand(*AUDITED_LONG_TABLES)(wildcards)
-    return config_notices({name: Path(path) for name, (path, _) in found.items()}, config)
+    notices = config_notices({name: Path(path) for name, (path, _) in found.items()}, config)
+    return [*stated.config_departures(config), *notices.values()]
 
 
 AUDIT_PUBLISHED = {
@@ -43,6 +53,7 @@ AUDIT_INPUTS = {
         )
         for subject in PUBLISHED["chou2014"]
     },
+    "chou_lead": output_csvs("chou2014/early_lead"),
     "chou_moved": chou_files("moved.csv", "stated", [CHOU["fig2_panel"]]),
     "policy_times": output_csvs("chou2014/claims_times"),
     **{name: output_csvs(f"chou2014/{name}") for name in YAHOO_TABLES},
@@ -52,8 +63,9 @@ AUDIT_INPUTS = {
         f"nicol_{name}": output_csvs(f"nicol2014/{name}", f"nicol2014/{name}_as_chosen")
         for name in NEWS_SUBJECTS
     },
-    "nicol_drift": output_csvs("nicol2014/drift"),
-    "nicol_drift_runs": ["results/nicol2014/drift.csv"],
+    **{f"nicol_{name}": output_csvs(f"nicol2014/{name}") for name in DYNAMICS_RUNS},
+    **{f"nicol_{name}_runs": runs[:1] for name, runs in DYNAMICS_RUNS.items()},
+    "nicol_variability": output_csvs("nicol2014/variability"),
     "nicol_fig3": output_csvs("nicol2014/fig3"),
     "nicol_marks": output_csvs("nicol2014/fig3_marks"),
     "chou_faults": output_csvs("chou2014/theory_faults"),

@@ -1,9 +1,9 @@
 # What rules/chou2014.smk makes of the config: readings, jobs and files.
 
-from rebandit_papers.chou2014.reading import Reading
+from rebandit_papers.chou2014.reading import STARTS, TABLE3_SERIES, Reading
 
 CHOU = config["chou2014"]
-CHOU_STATED = Reading.stated(CHOU)
+CHOU_STATED = Reading.configured(CHOU)
 CHOU_READINGS = {
     "stated": CHOU_STATED,
     **{name: CHOU_STATED.changed(changes) for name, changes in CHOU["chosen"].items()},
@@ -13,6 +13,8 @@ CHOU_GRID = {
     "epsilon": sorted({*CHOU["grid"]["epsilon"], config["audit"]["epsilon"]}),
 }
 CHOU_SENSITIVITY = config["audit"]["sensitivity"]["chou2014"]
+CHOU_CHANGES = [*CHOU_SENSITIVITY["readings"], CHOU_SENSITIVITY["table3_reading"]]
+LEAD_READINGS = ("figures", "stated")
 # The subject and the reading of each output.
 CHOU_FIGURES = {
     "fig1": ("fig1", "figures"),
@@ -28,6 +30,29 @@ CHOU_OUTPUTS = CHOU_FIGURES | CHOU_TABLES
 
 def chou_reading(wildcards):
     return CHOU_READINGS[wildcards.get("reading") or CHOU_OUTPUTS[wildcards.chou_output][1]]
+
+
+def chou_words(reading):
+    return stated.chou_set_up(reading, CHOU).reading()
+
+
+def fig1_panel(name):
+    """The paper gives none. The config's is fitted, so the stated reading takes the first."""
+    return CHOU["panels"][0] if name == "stated" else CHOU["fig1_panel"]
+
+
+def chou_set_up(wildcards):
+    subject, name = CHOU_OUTPUTS[wildcards.chou_output]
+    own = {
+        "fig1": {"panel": fig1_panel(name)},
+        "fig2": {"panel": CHOU["fig2_panel"], "fig2_steps": CHOU["fig2_steps"]},
+    }
+    return stated.chou_set_up(CHOU_READINGS[name], CHOU).changed(**own.get(subject, {}))
+
+
+def chou_series(wildcards):
+    """None for all. Table 3's reading has long runs, and serves nothing else."""
+    return list(TABLE3_SERIES) if wildcards.reading == "table" else None
 
 
 def chou_subject(wildcards):
@@ -48,7 +73,7 @@ def chou_published(wildcards):
 
 
 def chou_caption(wildcards):
-    return captions.chou_caption(chou_subject(wildcards), chou_reading(wildcards), config)
+    return captions.chou_caption(chou_subject(wildcards), chou_set_up(wildcards), config)
 
 
 def chou_files(name, reading, panels, extras=()):
@@ -62,5 +87,6 @@ def files_behind(output, name=None):
     subject, reading = CHOU_OUTPUTS[output]
     name = name or ("uncertainty.csv" if subject == "fig2" else "curves.csv")
     if subject in ("fig1", "fig2"):
-        return chou_files(name, reading, [CHOU[f"{subject}_panel"]])
+        panel = fig1_panel(reading) if subject == "fig1" else CHOU["fig2_panel"]
+        return chou_files(name, reading, [panel])
     return chou_files(name, reading, CHOU["panels"], CHOU["extra_policies"])

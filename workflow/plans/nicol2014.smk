@@ -3,7 +3,7 @@
 from rebandit_papers.nicol2014.reading import Reading as NewsReading
 
 NICOL = config["nicol2014"]
-NEWS_STATED = NewsReading.stated(NICOL)
+NEWS_STATED = NewsReading.configured(NICOL)
 NEWS_READINGS = {"stated": NEWS_STATED, "chosen": NEWS_STATED.changed(NICOL["chosen"])}
 NEWS_BATCHES = range(0, NICOL["logs"], NICOL["logs_per_job"])
 NEWS_SIZES = sorted(NICOL["sizes"])
@@ -26,7 +26,6 @@ NEWS_FIGURES = {
     for suffix, reading in (("", "stated"), ("_as_chosen", "chosen"))
 }
 NEWS_PUBLISHED = {name: published(f"nicol2014_{name}") for name in ("fig1", "fig2", "supp_fig1")}
-DRIFT_PARTS = parts(min(2, NICOL["drift"]["logs"]))
 
 if not set(NICOL["sweep"]["sizes"]) <= set(NEWS_SIZES):
     refuse_config("nicol2014.sweep.sizes must be in nicol2014.sizes")
@@ -36,7 +35,17 @@ def news_study(name):
     """The arguments of a NewsStudy under the named reading."""
     reading = NEWS_READINGS[name]
     settings = {"ridge": reading.ridge, "jitter_constant": reading.jitter_constant}
-    return {"seed": SEED, "alpha": NICOL["alpha"], "model": reading.model, **settings}
+    settings |= {"model": reading.model, "policies": reading.policies}
+    return {"seed": SEED, "alpha": NICOL["alpha"], **settings}
+
+
+def news_set_up(reading):
+    return stated.news_set_up(reading, NICOL)
+
+
+def changed_news(change):
+    """The reading of a row of the sensitivity table."""
+    return NEWS_STATED.changed({**change, **change.get("model", {})})
 
 
 def news_subject(wildcards):
@@ -49,8 +58,7 @@ def news_reading(wildcards):
 
 def news_singles(wildcards):
     """Readings that differ only in how they use the single models share their runs."""
-    reading = news_reading(wildcards)
-    same = (reading.model, reading.ridge) == (NEWS_STATED.model, NEWS_STATED.ridge)
+    same = news_study(wildcards.reading) == news_study("stated")
     return f"results/nicol2014/{'stated' if same else wildcards.reading}/singles.csv"
 
 

@@ -10,7 +10,7 @@ from rebandit_papers.provenance import public_config, versions
 RAW_INPUTS = {
     **{
         path.relative_to(ROOT).as_posix(): resource(path.relative_to(ROOT / "resources"))
-        for path in sorted((ROOT / "resources").rglob("[!.]*.csv*"))
+        for path in sorted([*(ROOT / "resources").rglob("[!.]*.csv*"), stated.FILE])
     },
     **{
         f"yahoo/{name}/{Path(day).name}": str(day)

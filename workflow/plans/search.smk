@@ -9,12 +9,16 @@ SEARCH_POINTS = {
 SEARCH_BATCHES = {
     paper: space.batches(SEARCH_POINTS[paper], shared)
     for paper, shared in (
-        ("chou2014", ("law", "ridge", "noise")),
+        ("chou2014", ("law", "ridge", "noise", "eta_power")),
         ("nicol2014", ("variances", "relevant_features", "intercept")),
     )
 }
 SEARCH_SETTINGS = {
-    "chou2014": {**CHOU_CASE, "seed": SEED, "grid": SEARCH["chou2014"]["grid"]},
+    "chou2014": {
+        **CHOU_CASE,
+        "seed": SEED,
+        "grids": {"screen": SEARCH["chou2014"]["grid"], "confirm": CHOU_GRID},
+    },
     "nicol2014": {
         **{key: NICOL[key] for key in ("alpha", "jitter", "sweep")},
         **{"stated": vars(NEWS_STATED), "rules": AUDIT["rules"], "seed": SEED},
@@ -29,7 +33,13 @@ SEARCH_CHOICE = {
 
 def search_batch(wildcards):
     numbers = SEARCH_BATCHES[wildcards.paper][int(wildcards.batch)]
-    return {number: SEARCH_POINTS[wildcards.paper][number] for number in numbers}
+    points = SEARCH_POINTS[wildcards.paper]
+    return {each: (points[each], search_words(wildcards.paper, points[each])) for each in numbers}
+
+
+def search_words(paper, changes):
+    reading = TRIED[paper]["stated"].changed(changes)
+    return chou_words(reading) if paper == "chou2014" else news_set_up(reading).reading()
 
 
 def search_files(stage, *papers):

@@ -11,9 +11,12 @@ BOOTSTRAP_LOGS = [
     f"results/theory/{name}_logs.csv" for name in ("fixed", "learner", "longer_learner")
 ]
 BOOTSTRAP_CURVES = "results/theory/fixed_errors.csv"
+LEARNERS_SET_UP = news_set_up(NEWS_STATED).changed(jitter=BOOTSTRAP["jitter"])
+# Only the learners' runs are on a paper's model.
+LEARNERS_WORDS = LEARNERS_SET_UP.reading(stated.UNSTATED)
 THEORY_CAPTIONS = {
     "chou2014": captions.regret_captions(REGRET, FAULTS),
-    "nicol2014": captions.bootstrap_captions(BOOTSTRAP),
+    "nicol2014": captions.bootstrap_captions(BOOTSTRAP, LEARNERS_SET_UP),
 }
 # The runs behind each figure.
 THEORY_FIGURES = {

@@ -6,9 +6,8 @@ include: "../plans/audit.smk"
 
 rule try_chou_claims:
     input:
+        unpack(audited_files),
         **{name: [path] for name, path in PUBLISHED["chou2014"].items()},
-        curves=chou_files("curves.csv", "{reading}", AUDITED_PANELS),
-        terms=chou_files("uncertainty.csv", "{reading}", [CHOU["fig2_panel"]]),
     output:
         trials="results/audit/chou2014/{reading}/trials.csv",
         controls="results/audit/chou2014/{reading}/controls.csv",
@@ -20,7 +19,8 @@ rule try_chou_claims:
     params:
         code=code_of("audit/try_chou_claims"),
         raw=content_of(*PUBLISHED["chou2014"].values()),
-        settings=CHOU_CASE,
+        settings=lambda w: {**CHOU_CASE, "fig1_panel": fig1_panel(w.reading)},
+        words=lambda w: chou_words(CHOU_READINGS[w.reading]),
         reading=lambda w: vars(CHOU_READINGS[w.reading]),
     script:
         "../scripts/audit/try_chou_claims.py"
@@ -40,6 +40,7 @@ rule fit_chou_figure2:
         code=code_of("audit/fit_chou_figure2"),
         raw=content_of(PUBLISHED["chou2014"]["fig2"]),
         settings={**CHOU_CASE, "grid": CHOU["grid"], "fresh_runs": CHOU["fresh_runs"]},
+        words=chou_words(CHOU_STATED),
         seed=SEED,
     script:
         "../scripts/audit/fit_chou_figure2.py"
@@ -52,6 +53,7 @@ rule try_news_claims:
         runs=["results/nicol2014/{reading}/runs.csv"],
         errors=["results/nicol2014/{reading}/errors.csv"],
         sweep=["results/nicol2014/{reading}/sweep.csv"],
+        twice=["results/nicol2014/{reading}/twice.csv"],
     output:
         trials="results/audit/nicol2014/{reading}/trials.csv",
         controls="results/audit/nicol2014/{reading}/controls.csv",
@@ -63,7 +65,7 @@ rule try_news_claims:
     params:
         code=code_of("audit/try_news_claims"),
         raw=content_of(*PUBLISHED["nicol2014"].values()),
-        stated=vars(NEWS_STATED),
+        words=lambda w: news_set_up(NEWS_READINGS[w.reading]).reading(),
         reading=lambda w: vars(NEWS_READINGS[w.reading]),
         rules=AUDIT["rules"],
     script:

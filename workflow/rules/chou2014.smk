@@ -47,6 +47,7 @@ rule tune_chou_policies:
         code=code_of("chou2014/tune_chou_policies"),
         reading=lambda w: vars(chou_reading(w)),
         shape=chou_shape,
+        series=chou_series,
         grid=CHOU_GRID,
         loudness=chou_loudness,
     script:
@@ -133,11 +134,59 @@ rule run_chou_sensitivity:
     params:
         code=code_of("chou2014/run_chou_sensitivity"),
         stated=vars(CHOU_STATED),
-        readings=[*CHOU_SENSITIVITY["readings"], CHOU_SENSITIVITY["table3_reading"]],
+        readings=CHOU_CHANGES,
         runs=CHOU_SENSITIVITY["runs"],
         seed=SEED,
     script:
         "../scripts/chou2014/run_chou_sensitivity.py"
+
+
+rule run_chou_starts:
+    input:
+        tuning=chou_files("tuning.csv", "{reading}", CHOU["panels"]),
+    output:
+        "results/chou2014/{reading}/leads.csv",
+    log:
+        "results/logs/run_chou_starts/{reading}.log",
+    benchmark:
+        "results/benchmarks/run_chou_starts/{reading}.tsv"
+    params:
+        code=code_of("chou2014/run_chou_starts"),
+        reading=lambda w: vars(chou_reading(w)),
+        runs=CHOU["fresh_runs"],
+        seed=SEED,
+    script:
+        "../scripts/chou2014/run_chou_starts.py"
+
+
+rule plot_early_lead:
+    input:
+        leads=expand(rules.run_chou_starts.output, reading=LEAD_READINGS),
+        published=published("chou2014_fig3"),
+    output:
+        figure_files("chou2014/early_lead"),
+    log:
+        "results/logs/plot_early_lead/job.log",
+    benchmark:
+        "results/benchmarks/plot_early_lead/job.tsv"
+    localrule: True
+    params:
+        code=code_of("chou2014/plot_early_lead"),
+        raw=content_of(published("chou2014_fig3")),
+        words={
+            f"{name} {start}": chou_words(CHOU_READINGS[name].changed({"start": start}))
+            for name in LEAD_READINGS
+            for start in STARTS
+        },
+        caption=captions.early_lead_caption(
+            *(
+                stated.chou_set_up(CHOU_READINGS[name], CHOU).changed(start="none")
+                for name in LEAD_READINGS
+            ),
+            CHOU["fresh_runs"],
+        ),
+    script:
+        "../scripts/chou2014/plot_early_lead.py"
 
 
 rule plot_chou_figure:
@@ -159,7 +208,7 @@ rule plot_chou_figure:
         raw=content_of(chou_published),
         subject=chou_subject,
         reading=lambda w: vars(chou_reading(w)),
-        altered=lambda w: bool(chou_reading(w).alterations(CHOU_STATED)),
+        words=lambda w: chou_set_up(w).reading(),
         extras=list(CHOU["extra_policies"]),
         caption=chou_caption,
     script:
@@ -183,7 +232,7 @@ rule tabulate_chou_table3:
     params:
         code=code_of("chou2014/tabulate_chou_table3"),
         raw=content_of(chou_published),
-        altered=lambda w: bool(chou_reading(w).alterations(CHOU_STATED)),
+        words=lambda w: chou_set_up(w).reading(),
         extras=list(CHOU["extra_policies"]),
         caption=chou_caption,
     script:
@@ -205,6 +254,7 @@ rule list_chou_parameters:
     localrule: True
     params:
         code=code_of("chou2014/list_chou_parameters"),
+        words={name: chou_words(reading) for name, reading in CHOU_READINGS.items()},
         caption=captions.PARAMETERS,
     script:
         "../scripts/chou2014/list_chou_parameters.py"
@@ -226,7 +276,10 @@ rule tabulate_chou_sensitivity:
         code=code_of("chou2014/tabulate_chou_sensitivity"),
         raw=content_of(published("chou2014_table3"), published("chou2014_fig3")),
         early=config["audit"]["early"],
-        caption=captions.chou_sensitivity_caption(config),
+        words={each["setting"]: chou_words(CHOU_STATED.changed(each)) for each in CHOU_CHANGES},
+        caption=captions.chou_sensitivity_caption(
+            stated.chou_set_up(CHOU_STATED, CHOU), config["audit"]
+        ),
     script:
         "../scripts/chou2014/tabulate_chou_sensitivity.py"
 
@@ -240,6 +293,7 @@ TARGETS |= {
         f"chou2014_{name}": [*table_files(f"chou2014/{name}"), *files_behind(name)]
         for name in CHOU_TABLES
     },
+    "chou2014_early_lead": [*rules.plot_early_lead.output, *rules.plot_early_lead.input.leads],
     "chou2014_parameters": [*rules.list_chou_parameters.output, *rules.list_chou_parameters.input],
     "chou2014_sensitivity": [
         *rules.tabulate_chou_sensitivity.output,

@@ -18,7 +18,7 @@ from jsonschema import ValidationError
 from snakemake.utils import validate
 
 from rebandit._utils.fingerprint import fingerprint
-from rebandit_papers import captions
+from rebandit_papers import captions, stated
 from rebandit_papers.long_runs import config_behind
 from rebandit_papers.tidy import parts
 from rebandit_papers.workflow.run_lock import mark_alive

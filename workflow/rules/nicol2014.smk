@@ -175,6 +175,26 @@ rule sweep_news_bandwidths:
         "../scripts/nicol2014/sweep_news_bandwidths.py"
 
 
+rule estimate_news_twice:
+    input:
+        FIRST_RUN,
+        pool=news_pool,
+    output:
+        "results/nicol2014/{reading}/twice.csv",
+    log:
+        "results/logs/estimate_news_twice/{reading}.log",
+    benchmark:
+        "results/benchmarks/estimate_news_twice/{reading}.tsv"
+    priority: 5
+    params:
+        code=code_of("nicol2014/estimate_news_twice"),
+        study=lambda w: news_study(w.reading),
+        twice=NICOL["twice"],
+        jitter=NICOL["jitter"],
+    script:
+        "../scripts/nicol2014/estimate_news_twice.py"
+
+
 rule run_nicol_sensitivity:
     input:
         FIRST_RUN,
@@ -198,42 +218,6 @@ rule run_nicol_sensitivity:
         "../scripts/nicol2014/run_nicol_sensitivity.py"
 
 
-rule run_drift:
-    input:
-        FIRST_RUN,
-    output:
-        estimates="results/nicol2014/drift.csv",
-        cases="results/nicol2014/drift_cases.json",
-    log:
-        "results/logs/run_drift/job.log",
-    benchmark:
-        "results/benchmarks/run_drift/job.tsv"
-    priority: 10
-    params:
-        code=code_of("nicol2014/run_drift"),
-        drift=NICOL["drift"],
-        seed=SEED,
-    script:
-        "../scripts/nicol2014/run_drift.py"
-
-
-# Apart from the paper's estimators, since `evaluate` rests on most of the library.
-rule evaluate_drift_logs:
-    input:
-        cases=rules.run_drift.output.cases,
-    output:
-        "results/nicol2014/drift_evaluated/{part}.csv",
-    log:
-        "results/logs/evaluate_drift_logs/{part}.log",
-    benchmark:
-        "results/benchmarks/evaluate_drift_logs/{part}.tsv"
-    priority: 10
-    params:
-        code=code_of("nicol2014/evaluate_drift_logs"),
-    script:
-        "../scripts/nicol2014/evaluate_drift_logs.py"
-
-
 rule plot_news_figure:
     input:
         runs=lambda w: news_figure_runs(w.news_figure),
@@ -250,30 +234,13 @@ rule plot_news_figure:
         raw=content_of(news_published),
         subject=news_subject,
         bonus=news_bonus,
-        kind=lambda w: "altered" if news_reading(w).alterations(NEWS_STATED) else "unstated",
-        jitter=NICOL["jitter"],
-        caption=lambda w: captions.news_caption(news_subject(w), news_reading(w), NICOL),
+        words=lambda w: news_set_up(news_reading(w)).reading(),
+        jitter=stated.stated_value("nicol2014", "jitter"),
+        caption=lambda w: captions.news_caption(
+            news_subject(w), news_set_up(news_reading(w)), NICOL
+        ),
     script:
         "../scripts/nicol2014/plot_news_figure.py"
-
-
-rule plot_drift:
-    input:
-        rules.run_drift.output.estimates,
-        expand(rules.evaluate_drift_logs.output, part=DRIFT_PARTS),
-    output:
-        figure_files("nicol2014/drift"),
-    log:
-        "results/logs/plot_drift/job.log",
-    benchmark:
-        "results/benchmarks/plot_drift/job.tsv"
-    localrule: True
-    params:
-        code=code_of("nicol2014/plot_drift"),
-        changes=NICOL["drift"]["changes"],
-        caption=captions.drift_caption(NICOL["drift"]),
-    script:
-        "../scripts/nicol2014/plot_drift.py"
 
 
 rule tabulate_nicol_sensitivity:
@@ -290,7 +257,11 @@ rule tabulate_nicol_sensitivity:
     params:
         code=code_of("nicol2014/tabulate_nicol_sensitivity"),
         raw=content_of(*NEWS_PUBLISHED.values()),
-        caption=captions.news_sensitivity_caption(NEWS_STATED, NICOL_SENSITIVITY),
+        words={
+            change["setting"]: news_set_up(changed_news(change)).reading()
+            for change in NICOL_SENSITIVITY["readings"]
+        },
+        caption=captions.news_sensitivity_caption(news_set_up(NEWS_STATED), NICOL_SENSITIVITY),
     script:
         "../scripts/nicol2014/tabulate_nicol_sensitivity.py"
 
@@ -300,7 +271,6 @@ TARGETS |= {
         f"nicol2014_{name}": [*figure_files(f"nicol2014/{name}"), *news_figure_runs(name)]
         for name in NEWS_FIGURES
     },
-    "nicol2014_drift": [*rules.plot_drift.output, *rules.plot_drift.input],
     "nicol2014_sensitivity": [
         *rules.tabulate_nicol_sensitivity.output,
         *rules.run_nicol_sensitivity.output,

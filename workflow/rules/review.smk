@@ -86,7 +86,7 @@ rule execute_notebook:
     localrule: True
     params:
         code=code_of("review/execute_notebook"),
-        raw=content_of(notebook_file),
+        raw=content_of(notebook_file, str(ROOT / "article/config.sha256")),
         imported=lambda w: notebook_inputs.code_fingerprint(notebook_file(w)),
         long_files=notebook_long_files,
         caption=lambda w: notebook_inputs.CAPTIONS[w.notebook],

@@ -16,7 +16,15 @@ rule tabulate_rule_times:
         code=code_of("review/tabulate_rule_times"),
         rules=sorted(
             script.stem
-            for stage in ("chou2014", "nicol2014", "yahoo", "theory", "audit", "review")
+            for stage in (
+                "chou2014",
+                "nicol2014",
+                "dynamics",
+                "yahoo",
+                "theory",
+                "audit",
+                "review",
+            )
             for script in ROOT.glob(f"workflow/scripts/{stage}/*.py")
         ),
         caption=(

@@ -51,6 +51,7 @@ rule run_theory_fixed:
     output:
         logs=BOOTSTRAP_LOGS[0],
         curves=BOOTSTRAP_CURVES,
+        variability="results/theory/fixed_variability.csv",
     log:
         "results/logs/run_theory_fixed/job.log",
     benchmark:
@@ -82,7 +83,7 @@ rule run_theory_learners:
         code=code_of("theory/run_theory_learners"),
         config=bootstrap_settings("online_runs", "jitter"),
         logs=lambda w: LEARNER_LOGS[w.learners],
-        seed=SEED,
+        study=news_study("stated"),
     script:
         "../scripts/theory/run_theory_learners.py"
 
@@ -156,9 +157,34 @@ rule check_theory_bootstrap:
     params:
         code=code_of("theory/check_theory_bootstrap"),
         level=BOOTSTRAP["level"],
+        words=LEARNERS_WORDS,
         caption=THEORY_CAPTIONS["nicol2014"]["checks"],
     script:
         "../scripts/theory/check_theory_bootstrap.py"
+
+
+rule tabulate_variability:
+    input:
+        **{name: f"results/nicol2014/{name}/twice.csv" for name in NEWS_READINGS},
+        fixed=rules.run_theory_fixed.output.variability,
+    output:
+        table_files("nicol2014/variability"),
+    log:
+        "results/logs/tabulate_variability/job.log",
+    benchmark:
+        "results/benchmarks/tabulate_variability/job.tsv"
+    localrule: True
+    params:
+        code=code_of("theory/tabulate_variability"),
+        readings={
+            name: (reading.bonus, news_set_up(reading).reading())
+            for name, reading in NEWS_READINGS.items()
+        },
+        caption=captions.variability_caption(
+            *map(news_set_up, NEWS_READINGS.values()), NICOL["twice"]["replicates"]
+        ),
+    script:
+        "../scripts/theory/tabulate_variability.py"
 
 
 rule plot_theory_figure:
@@ -177,6 +203,7 @@ rule plot_theory_figure:
     params:
         code=code_of("theory/plot_theory_figure"),
         level=BOOTSTRAP["level"],
+        words=lambda w: LEARNERS_WORDS if w.theory_figure == "coverage" else stated.UNSTATED,
         caption=lambda w: THEORY_CAPTIONS[w.paper][w.theory_figure],
     script:
         "../scripts/theory/plot_theory_figure.py"
@@ -194,6 +221,7 @@ TARGETS |= {
             "chou2014_theory_faults": rules.tabulate_theory_faults,
             "chou2014_theory_growth": rules.tabulate_theory_growth,
             "nicol2014_theory_checks": rules.check_theory_bootstrap,
+            "nicol2014_variability": rules.tabulate_variability,
         }.items()
     },
 }

@@ -225,6 +225,7 @@ rule tabulate_yahoo_ctrs:
         code=code_of("yahoo/tabulate_yahoo_ctrs"),
         raw=content_of(published("chou2014_yahoo_tables")),
         data=lambda w: yahoo_source(w).data,
+        reading=lambda w: stated.tables_set_up(yahoo_source(w)).reading(stated.UNSTATED),
         caption=lambda w: captions.ctr_caption(w.yahoo_table, yahoo_source(w)),
     script:
         "../scripts/yahoo/tabulate_yahoo_ctrs.py"
@@ -266,6 +267,7 @@ rule plot_yahoo_portions:
         code=code_of("yahoo/plot_yahoo_portions"),
         raw=content_of(published("nicol2014_fig3")),
         data=YAHOO_SOURCES[YAHOO_FIG3].data,
+        reading=stated.portions_set_up(YAHOO["fig3"]).reading(stated.UNSTATED),
         caption=captions.portions_caption(YAHOO["fig3"], YAHOO_SOURCES[YAHOO_FIG3].data),
     script:
         "../scripts/yahoo/plot_yahoo_portions.py"

@@ -5,14 +5,12 @@ $defs:
   positive: { type: number, exclusiveMinimum: 0 }
   share: { type: number, exclusiveMinimum: 0, exclusiveMaximum: 1 }
   sample: { type: integer, minimum: 2 }
-  reading: { enum: [stated, unstated, altered] }
   chou_reading:
     type: object
     additionalProperties: false
-    required: [setting, reading]
+    required: [setting]
     properties:
       setting: { type: string }
-      reading: { $ref: "#/$defs/reading" }
       law: { enum: [ball, uniform_length, sphere, positive] }
       steps_factor: { type: integer, minimum: 1 }
       ridge: { $ref: "#/$defs/positive" }
@@ -20,10 +18,9 @@ $defs:
   nicol_reading:
     type: object
     additionalProperties: false
-    required: [setting, reading]
+    required: [setting]
     properties:
       setting: { type: string }
-      reading: { $ref: "#/$defs/reading" }
       ridge: { $ref: "#/$defs/positive" }
       bonus: { enum: [constant, log] }
       model:

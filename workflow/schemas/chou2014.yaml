@@ -15,6 +15,9 @@ $defs:
       eta_power: { type: number, exclusiveMinimum: 0 }
       criterion: { enum: [final, early, widest] }
       alignment: { enum: [as_plotted, first_step] }
+      start: { enum: [none, linucb, all] }
+      greedy_ridge: { type: [number, "null"], exclusiveMinimum: 0 }
+      tuning_steps: { type: [integer, "null"], minimum: 1 }
 properties:
   steps: { type: integer, minimum: 20 }
   runs: { type: integer, minimum: 2 }

@@ -62,6 +62,26 @@ properties:
       bandwidths:
         { type: array, items: { type: number, exclusiveMinimum: 0 }, minItems: 3, uniqueItems: true }
       replicates: { $ref: "#/$defs/count" }
+  twice:
+    type: object
+    additionalProperties: false
+    properties:
+      models: { type: integer, minimum: 2 }
+      sizes: { type: array, items: { type: integer, minimum: 50 }, minItems: 1, uniqueItems: true }
+      replicates: { type: integer, minimum: 2 }
+  windows:
+    type: object
+    additionalProperties: false
+    properties:
+      changes: { $ref: "#/$defs/count" }
+      counts: { type: array, items: { $ref: "#/$defs/count" }, minItems: 3, uniqueItems: true }
+  more_data:
+    type: object
+    additionalProperties: false
+    properties:
+      period: { type: integer, minimum: 200 }
+      periods: { type: array, items: { $ref: "#/$defs/count" }, minItems: 2, uniqueItems: true }
+      runs: { $ref: "#/$defs/sample" }
   drift:
     type: object
     additionalProperties: false

@@ -26,6 +26,7 @@ $defs:
       truth_runs: { $ref: "#/$defs/count" }
       replicates: { $ref: "#/$defs/count" }
       sizes: { $ref: "#/$defs/values", minItems: 2, items: { type: integer, minimum: 50 } }
+      twice: { $ref: "nicol2014.yaml#/properties/twice" }
 properties:
   cost_of_a_change: { type: number, minimum: 0 }
   finalists: { $ref: "#/$defs/count" }
@@ -45,6 +46,10 @@ properties:
           eta_power: { $ref: "#/$defs/positives" }
           criterion: { $ref: "#/$defs/values", items: { enum: [final, early, widest] } }
           alignment: { $ref: "#/$defs/values", items: { enum: [as_plotted, first_step] } }
+          start: { $ref: "#/$defs/values", items: { enum: [none, linucb, all] } }
+          greedy_ridge:
+            { $ref: "#/$defs/values", items: { type: [number, "null"], exclusiveMinimum: 0 } }
+          tuning_steps: { $ref: "#/$defs/values", items: { type: [integer, "null"], minimum: 1 } }
       also: { type: array, items: *chou_space }
       choose_on:
         $ref: "#/$defs/values"

@@ -2,8 +2,11 @@
 
 import html
 import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 from IPython.display import HTML, Markdown, display
 
@@ -11,7 +14,15 @@ from rebandit.errors import InputError
 from rebandit_papers.presentation.notices import config_notices, is_long_run, missing_message
 from rebandit_papers.presentation.previews import preview
 from rebandit_papers.provenance import read_provenance
+from rebandit_papers.results import Results, is_written_for, remade_since
+from rebandit_papers.stated import config_departures
 
+_CHECKOUT = Path(__file__).parents[3]
+_ANOTHER_CONFIG = (
+    "These outputs come from another config than this text was written for. "
+    "A finding that they do not bear out is struck through."
+)
+_UNFOUNDED = "This does not follow from these outputs:"
 _VERDICT_COLOURS = {
     "reproduced": "#c9ebdf",
     "only if altered": "#fbe5b8",
@@ -21,6 +32,51 @@ _VERDICT_COLOURS = {
 _LONGEST_OPEN_LIST = 12
 # The columns of claims.csv that come from a long run's table.
 _SOURCES = {"share": "search/shares.csv", "on_other_data": "real_data/differences.csv"}
+
+
+def show_config() -> None:
+    """For the top of a notebook: whether its outputs come from another config than its text's."""
+    config = read_provenance(_output("provenance.json"))["config"]
+    lines = [
+        *config_departures(config),
+        *(f"{name} was made under another config ({words})." for name, words in _remade().items()),
+    ]
+    if lines or not is_written_for(config, _CHECKOUT / "article"):
+        listed = "".join(f"<li>{html.escape(line)}</li>" for line in lines)
+        display(HTML(f"<blockquote><b>{_ANOTHER_CONFIG}</b><ul>{listed}</ul></blockquote>"))
+
+
+def found(sentence: str, *conditions: Any) -> None:
+    """A finding, struck through unless each condition is true: a column, in all of some rows."""
+    if all(np.size(each) > 0 and np.all(each) for each in conditions):
+        display(Markdown(f"**Found:** {sentence}"))
+    else:
+        display(Markdown(f"> **{_UNFOUNDED}** <s>{sentence}</s>"))
+
+
+def rows(table: str, **keys: Any) -> pd.DataFrame:
+    """For `found`: the rows of an output such as "chou2014/fig3" that have these values.
+
+    A verdict is left out if a figure behind it has since been made under another config.
+    """
+    picked = Results({f"{table}.csv": _output(f"{table}.csv")}).rows(table, **keys)
+    if table == "claims" and (remade := _remade()):
+        return picked[~picked["evidence"].str.contains("|".join(map(re.escape, remade)))]
+    return picked
+
+
+def holds(*claims: str, under: str = "stated") -> bool:
+    """For `found`: whether these claims hold under the "stated" or the "chosen" reading."""
+    return _all_have(claims, f"as_{under}", "holds")
+
+
+def fails(*claims: str, under: str = "stated") -> bool:
+    return _all_have(claims, f"as_{under}", "fails")
+
+
+def judged(verdict: str, *claims: str) -> bool:
+    """For `found`: whether these claims have this verdict."""
+    return _all_have(claims, "verdict", verdict)
 
 
 def show_figure(name: str) -> None:
@@ -91,12 +147,21 @@ def show_provenance() -> None:
     display(Markdown("\n".join(lines)))
 
 
+def _all_have(claims: Sequence[str], column: str, word: str) -> bool:
+    return bool(rows("claims", claim=list(claims))[column].eq(word).sum() == len(claims))
+
+
+def _remade() -> dict[str, str]:
+    provenance = _output("provenance.json")
+    return remade_since(provenance.parent, read_provenance(provenance)["config"])
+
+
 def _find(name: str) -> Path | None:
     """Jupyter starts a kernel in notebooks/, and the workflow in its working folder.
 
     A run in another folder shows the checkout's tables of the long runs that it has not made.
     """
-    checkout = [Path(__file__).parents[3]] if is_long_run(name) else []
+    checkout = [_CHECKOUT] if is_long_run(name) else []
     paths = (folder / "paper_outputs" / name for folder in (Path(), Path(".."), *checkout))
     return next(filter(Path.is_file, paths), None)
 

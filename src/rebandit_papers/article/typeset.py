@@ -1,13 +1,9 @@
 """Filling the article's text with results, holding its findings to them, and setting it."""
 
-import hashlib
-import json
-import math
 import re
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,49 +14,14 @@ import typst
 
 from rebandit._utils.files import PathLike, atomic, write_text
 from rebandit.errors import InputError
+from rebandit_papers.audit.claims import faithful_share
 from rebandit_papers.presentation.names import LABELS
-from rebandit_papers.presentation.notices import config_notices, missing_message, record_beside
+from rebandit_papers.presentation.notices import config_notices
 from rebandit_papers.provenance import read_provenance
 from rebandit_papers.real_data.datasets import DATASETS
+from rebandit_papers.results import Results, is_written_for
+from rebandit_papers.stated import config_departures
 from rebandit_papers.theory.fault_findings import PLAYERS
-from rebandit_papers.tidy import read_csvs
-
-
-class Results:
-    """`files` are the outputs by their path under paper_outputs/.
-
-    Another config may lack a row that the text asks for. That gives NaN, which bears nothing out.
-    """
-
-    def __init__(self, files: Mapping[str, Path]) -> None:
-        self._files = files
-        self._table = cache(lambda name: read_csvs([files[f"{name}.csv"]]))
-
-    def rows(self, table: str, **keys: Any) -> pd.DataFrame:
-        """The rows that have these values, or one of those in a list."""
-        if f"{table}.csv" not in self._files:
-            raise InputError(missing_message(f"{table}.csv"))
-        rows = self._table(table)
-        for column, value in keys.items():
-            rows = rows[rows[column].isin(value if isinstance(value, list) else [value])]
-        return rows
-
-    def value(self, table: str, column: str = "value", **keys: Any) -> Any:
-        found: Any = self.rows(table, **keys)[column] if f"{table}.csv" in self._files else ()
-        return found.item() if len(found) else math.nan
-
-    def claim(self, claim: str, column: str = "verdict") -> Any:
-        return self.value("claims", column, claim=claim)
-
-    def made_under(self, table: str, key: str) -> Any:
-        """The value that a key of the config had when a long run's table was made."""
-        record = record_beside(table, self._files[f"{table}.csv"])
-        recorded = json.loads(record.read_bytes())["config"] if record.is_file() else {}
-        return recorded.get(key, math.nan)
-
-
-def config_digest(config: Mapping[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(config, sort_keys=True).encode()).hexdigest()
 
 
 def typeset(source: Path, files: Mapping[str, Path], pdf: PathLike) -> None:
@@ -82,9 +43,9 @@ def filled_text(source: Path, files: Mapping[str, Path]) -> str:
     """
     results, unfounded = Results(files), []
     config = read_provenance(files["provenance.json"])["config"]
-    default = config_digest(config) == (source / "config.sha256").read_text("utf-8").strip()
+    default = is_written_for(config, source)
     tables = {name: path for name, path in files.items() if name.endswith(".csv")}
-    notices = list(config_notices(tables, config).values())
+    notices = [*config_departures(config), *config_notices(tables, config).values()]
 
     def given(*conditions: Any, caller: Callable[[], str]) -> str:
         sentence = caller().strip()
@@ -95,7 +56,7 @@ def filled_text(source: Path, files: Mapping[str, Path]) -> str:
 
     loader = jinja2.FileSystemLoader(source)
     environment = jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined)
-    environment.filters |= {"number": number, "text": text}
+    environment.filters |= {"faithful": faithful_share, "number": number, "text": text}
     environment.globals |= {
         **{name: getattr(results, name) for name in ("rows", "value", "claim", "made_under")},
         **{"given": given, "default": default, "files": files, "labels": LABELS},

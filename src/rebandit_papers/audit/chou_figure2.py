@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from rebandit.policies.base import Policy
 from rebandit_papers.audit.claims import Claim, try_claims
 from rebandit_papers.audit.curves import term_curve
 from rebandit_papers.audit.rules import Rules
@@ -15,6 +14,7 @@ from rebandit_papers.chou2014.data import Panel
 from rebandit_papers.chou2014.mechanisms import uncertainty_terms
 from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.chou2014.series import candidates
+from rebandit_papers.chou2014.starts import Player
 from rebandit_papers.environments.sample import Sample
 from rebandit_papers.series_names import SERIES_NAMES, SYMBOLS
 
@@ -22,7 +22,7 @@ _SCREENED_RUNS = 4
 
 
 def fitted_claims(
-    settings: Mapping[str, Any], published: pd.DataFrame, seed: int
+    settings: Mapping[str, Any], words: str, published: pd.DataFrame, seed: int
 ) -> Iterator[Claim]:
     """Each curve on the stated data, at its nearest grid point, judged on fresh seeds."""
     stated = Reading(**settings["stated"])
@@ -32,8 +32,8 @@ def fitted_claims(
 
     rules = Rules(**settings["rules"])
 
-    def claim(series: str, policy: Policy, samples: Sequence[Sample]) -> Claim:
-        terms = partial(uncertainty_terms, policy, samples, panel.steps)
+    def claim(series: str, policy: Player, samples: Sequence[Sample]) -> Claim:
+        terms = partial(uncertainty_terms, policy, samples, range(panel.steps))
         rows = published[published["series"] == series]
         return term_curve(rules, SERIES_NAMES[series], terms, rows).claim()
 
@@ -41,6 +41,6 @@ def fitted_claims(
         tried = candidates(series, settings["grid"], stated)
         screened = try_claims(claim(series, policy, screen) for _, policy in tried)
         point, policy = tried[screened["gap"].argmin()]
-        words = ", ".join(f"{SYMBOLS[name]}={point[name]:g}" for name in SYMBOLS if name in point)
-        reading = f"{stated.describe(stated)}, {words} (the nearest of {len(tried)} grid points)"
+        at = ", ".join(f"{SYMBOLS[name]}={point[name]:g}" for name in SYMBOLS if name in point)
+        reading = f"{words}; {at}, the nearest of {len(tried)} grid points"
         yield claim(series, policy, fresh)._replace(reading=reading)

@@ -25,24 +25,25 @@ class Results(Protocol):
     def rewards(self, panel: Sequence[int], series: str, steps: Sequence[int]) -> Floats:
         """The mean reward up to each of the steps."""
 
-    def terms(self, series: str) -> Floats:
-        """Figure 2's uncertainty term at each step."""
+    def terms(self, series: str, late: bool = False) -> Floats:
+        """The uncertainty term at each step of Figure 2, or at the last few of a run."""
 
 
 class SavedResults:
-    def __init__(self, reading: Reading, curves: pd.DataFrame, terms: pd.DataFrame) -> None:
+    def __init__(self, reading: Reading, curves: pd.DataFrame, terms: Any) -> None:
         self.reading = reading
         fresh = curves[curves["seeds"] == "fresh"]
         self._curves = fresh.pivot(
             index=["d", "K", "series", "run"], columns="step", values="value"
         )
-        self._terms = terms.pivot(index=["series", "run"], columns="t", values="value")
+        self._terms = terms
 
     def rewards(self, panel: Sequence[int], series: str, steps: Sequence[int]) -> Floats:
         return self._curves.loc[(*panel, series)][list(steps)].to_numpy()
 
-    def terms(self, series: str) -> Floats:
-        return self._terms.loc[series].to_numpy()
+    def terms(self, series: str, late: bool = False) -> Floats:
+        own = self._terms[(self._terms["series"] == series) & (self._terms["late"] == late)]
+        return own.pivot(index="run", columns="t", values="value").to_numpy()
 
 
 @dataclass(frozen=True)
@@ -88,10 +89,22 @@ def _rewards(case: ChouCase, panel: Sequence[int], series: str, published: pd.Da
     spread = runs.std(axis=0, ddof=1)
     theirs = np.maximum(spread / np.sqrt(_PUBLISHED_RUNS), np.asarray(published.get("bar", 0)))
     noise = np.hypot(spread / np.sqrt(len(runs)), theirs)
-    return case.rules.curve(runs.mean(axis=0), noise, published["value"].to_numpy())
+    found = case.rules.curve(runs.mean(axis=0), noise, published["value"].to_numpy())
+    return _within_reach(case, panel, published, found)
 
 
 def _cell(case: ChouCase, panel: Sequence[int], series: str, published: pd.DataFrame) -> Finding:
     runs, cell = case.at(panel, series), published.iloc[0]
     se = runs.std(ddof=1) / np.sqrt(len(runs))
-    return case.rules.number(runs.mean(), se, cell["value"], cell["plus_minus"])
+    found = case.rules.number(runs.mean(), se, cell["value"], cell["plus_minus"])
+    return _within_reach(case, panel, published, found)
+
+
+def _within_reach(
+    case: ChouCase, panel: Sequence[int], published: pd.DataFrame, found: Finding
+) -> Finding:
+    """No error bar makes a match of a final reward that is above what an oracle earns."""
+    ceiling = case.at(panel, "oracle").mean()
+    if published["value"].iloc[-1] <= ceiling:
+        return found
+    return found._replace(holds=False, ours=f"{found.ours}; an oracle earns only {ceiling:.3f}")

@@ -12,6 +12,7 @@ from rebandit_papers.series_names import SERIES_NAMES
 
 _SIGNS = {"higher": "> 0", "much_higher": "≫ 0", "no_lower": "≳ 0", "similar": "≈ 0"}
 _EVIDENCE = {"Figure 1": "chou_fig1", "Table 3": "chou_table3"}
+_LEAD = ("linprucb", "higher", "linucb")
 _NO_FORGETTING, _NEITHER = "linprucb_eta1", "linprucb_beta0_eta1"
 
 
@@ -20,7 +21,7 @@ def chou_claims(case: ChouCase) -> Iterator[Claim]:
     yield from _on_figure3(case)
     yield from _on_feedback(case)
     yield from _on_table3(case)
-    yield _smaller_terms(case)
+    yield from _on_figure2(case)
     yield from (curve.claim() for curve in chou_curves(case))
 
 
@@ -54,9 +55,12 @@ def _compare(
 def _on_figure3(case: ChouCase) -> Iterator[Claim]:
     main, prose = (partial(_compare, case, kind, "Figure 3") for kind in ("main", "prose"))
     claim = "LinPRUCB often gathers more reward than LinUCB early on"
-    yield main(claim, ("linprucb", "higher", "linucb"), often=True, early=True)
+    yield main(claim, _LEAD, often=True, early=True)._replace(evidence=("chou_fig3", "chou_lead"))
+    yield prose("That early lead shows for each (d, K)", _LEAD, early=True)
     claim = "LinPRUCB ends better than or comparable to LinUCB"
     yield main(claim, ("linprucb", "no_lower", "linucb"))
+    claim, says = "LinPRUCB is sometimes even better than LinUCB", "LinPRUCB - LinUCB > 0 somewhere"
+    yield Claim("prose", claim, "Abstract", says, partial(_sometimes_better, case), ("chou_fig3",))
     claim = "Without forgetting, LinPRUCB often ends worse than LinUCB"
     yield main(claim, ("linucb", "higher", _NO_FORGETTING), often=True)
     claim = "Without over-estimation or forgetting, LinPRUCB often ends worse than LinUCB"
@@ -75,13 +79,24 @@ def _on_figure3(case: ChouCase) -> Iterator[Claim]:
     yield elsewhere("Section 2", claim, ("epsilongreedy", "higher", "lingreedy"), often=True)
 
 
+def _sometimes_better(case: ChouCase) -> Finding:
+    found = {
+        f"{panel_name(panel)} {when}": case.rules.higher(
+            case.at(panel, "linprucb", share), case.at(panel, "linucb", share)
+        )
+        for when, share in (("early", case.settings["early"]), ("at the end", 1))
+        for panel in case.settings["panels"]
+    }
+    return every(found, "cases", 1 / len(found))
+
+
 def _on_feedback(case: ChouCase) -> Iterator[Claim]:
     main, prose = (partial(_compare, case, kind, "Figure 1") for kind in ("main", "prose"))
     full, noisy = "full_information", "full_information_noisy"
     panels = [case.settings["fig1_panel"]]
     claim = "Full information beats bandit feedback by a big gap"
     yield main(claim, (full, "much_higher", "linucb"), panels)
-    yield prose("Noise makes full information visibly worse", (full, "much_higher", noisy), panels)
+    yield prose("Noise makes full information worse", (full, "higher", noisy), panels)
     claim = "Noisy full information still beats bandit feedback"
     yield prose(claim, (noisy, "higher", "linucb"), panels)
     claim = "Full information does better than bandit feedback at each (d, K)"
@@ -95,6 +110,12 @@ def _on_table3(case: ChouCase) -> Iterator[Claim]:
         for kind, other in (("main", "linucb"), ("prose", "linprucb")):
             claim = f"LinPRGreedy's reward is close to {SERIES_NAMES[other]}'s at K=10"
             yield _compare(case, kind, "Table 3", claim, ("linprgreedy", "similar", other), few)
+
+    for other in ("linucb", "linprucb"):
+        claim = f"{SERIES_NAMES[other]} mostly earns more than LinPRGreedy"
+        yield _compare(
+            case, "prose", "Table 3", claim, (other, "higher", "linprgreedy"), often=True
+        )
 
     def shortfall(*panel: int) -> np.ndarray:
         return case.at(panel, "linucb") - case.at(panel, "linprgreedy")
@@ -120,20 +141,30 @@ def _on_table3(case: ChouCase) -> Iterator[Claim]:
     yield on_table("main", "One set-up gives all of Table 3", published="implied", test=all_cells)
 
 
-def _smaller_terms(case: ChouCase) -> Claim:
-    def test() -> Finding:
-        plain, pseudo = (case.results.terms(name).mean(axis=1) for name in ("linucb", "linprucb"))
-        return case.rules.higher(plain, pseudo)
+def _on_figure2(case: ChouCase) -> Iterator[Claim]:
+    def terms(late: bool) -> list[np.ndarray]:
+        return [case.results.terms(name, late).mean(axis=1) for name in ("linucb", "linprucb")]
+
+    def smaller() -> Finding:
+        return case.rules.higher(*terms(late=False))
+
+    def sooner() -> Finding:
+        return case.rules.higher(np.subtract(*terms(late=False)), np.subtract(*terms(late=True)))
 
     claim = "LinPRUCB's uncertainty terms are generally smaller than LinUCB's"
-    return Claim("main", claim, "Figure 2", "c - ĉ > 0", test, ("chou_fig2",))
+    yield Claim("main", claim, "Figure 2", "c - ĉ > 0", smaller, ("chou_fig2",))
+    claim = "Those terms are smaller especially in the early iterations"
+    says = "c - ĉ over the figure's steps - at the end of the run > 0"
+    yield Claim("prose", claim, "Figure 2", says, sooner, ("chou_fig2",))
 
 
 def unsearched_claims(outputs: Outputs) -> Iterator[Claim]:
     """A step of algebra, and two published results that must agree whatever the set-up."""
     for row in outputs.tables["chou_moved"].itertuples():
         text = f"{row.value:.1%} of the choices among them change"
-        reading = "stated" if row.Index == 0 else "altered: η=1, where (5) has η < 1"
+        reading = (
+            "any: a step of algebra" if row.Index == 0 else "altered: η=1, where (5) has η < 1"
+        )
         claim = "With β=0 the arms that are not played keep their weights"
         test = partial(Finding, row.value == 0, text)
         yield Claim("prose", claim, "remark on (5)", "no change", test, ("chou_moved",), reading)

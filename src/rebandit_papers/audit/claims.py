@@ -1,5 +1,6 @@
 """A claim, its trials under one reading or several, and the verdict that follows from them."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -22,6 +23,7 @@ KINDS = {
     "curve": "curves",
     "cell": "table cells",
 }
+NUMBERS = ("curve", "cell")
 KEY = ["source", "claim"]
 
 
@@ -73,6 +75,16 @@ def try_claims(claims: Iterable[Claim], reading: str = "") -> pd.DataFrame:
 
 def is_altered(trials: pd.DataFrame) -> pd.Series:
     return trials["reading"].str.startswith("altered")
+
+
+def faithful_share(share: object) -> str:
+    """The part of a claim's `share` that counts the readings which keep to the text.
+
+    >>> faithful_share("40% of 50 readings; 3 of the 12 that keep to the text"), faithful_share("")
+    ('3 of 12', 'one set-up')
+    """
+    counts = re.search(r"(\d+) of the (\d+)", str(share))
+    return "{} of {}".format(*counts.groups()) if counts else "one set-up"
 
 
 def verdict(trials: pd.DataFrame) -> tuple[str, pd.Series]:

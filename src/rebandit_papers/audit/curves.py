@@ -67,7 +67,7 @@ def controls(curves: Sequence[Curve]) -> pd.DataFrame:
         if against and ours.source == theirs.source:
             apart = relative_gap(*(each.published["value"].to_numpy() for each in (ours, theirs)))
             # A curve of ours that is itself wrong may rightly match another.
-            distinct = apart > DISTINCT and ours.match(ours.published).holds
+            distinct = apart > DISTINCT and bool(ours.match(ours.published).holds)
             accepted = ours.match(theirs.published).holds
             rows.append((ours.source, against, 1, accepted, distinct, accepted and distinct))
     counts = ["pairs", "accepted", "distinct", "distinct_accepted"]

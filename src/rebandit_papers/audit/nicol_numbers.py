@@ -1,4 +1,4 @@
-"""Nicol et al.'s published curves on the news model. The paper ran a single model."""
+"""Nicol et al.'s published curves on the news model. We infer that they come from one model."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from rebandit_papers.audit.rules import Finding, Rules, relative_gap
 from rebandit_papers.nicol2014.reading import Reading
 from rebandit_papers.series_names import SERIES_NAMES
 
-# By name: the table "singles", "runs", "errors" or "sweep", as the workflow saves it.
+# By name: the table "singles", "runs", "errors", "sweep" or "twice", as the workflow saves it.
 Results = Callable[[str], pd.DataFrame]
 
 

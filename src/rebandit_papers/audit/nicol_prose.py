@@ -14,9 +14,10 @@ from rebandit_papers.audit.nicol_numbers import (
     match_error,
     news_curves,
 )
-from rebandit_papers.audit.rules import Finding, every
+from rebandit_papers.audit.rules import Finding, Rules, every
 from rebandit_papers.nicol2014.news_tables import N_ARMS, best_bandwidths, crossing
-from rebandit_papers.nicol2014.reading import BONUSES
+from rebandit_papers.nicol2014.variability import learners_variability
+from rebandit_papers.series_names import SERIES_NAMES
 
 # Where the published Figure 2 has its dip and its hump.
 _TINY_LOG, _MIDDLE_LOG = 500, 2000
@@ -30,8 +31,34 @@ def news_claims(case: NewsCase) -> Iterator[Claim]:
     """Every claim that depends on the reading."""
     yield from _time_acceleration(case)
     yield from _accuracy(case)
+    yield variability_claim(
+        "a learner", lambda: measures_variability(case.rules, _of_learners(case))
+    )
     yield from _on_ucb(case)
     yield from (curve.claim() for curve in news_curves(case))
+
+
+def variability_claim(policy: str, test: Callable[[], Finding]) -> Claim:
+    """The abstract's second promise, which the conclusion calls extremely accurate."""
+    claim = f"BRED measures the variability of its own estimate, for {policy}"
+    says = "the estimator's standard deviation / the replicates' = 1"
+    return Claim("main", claim, "Abstract and Section 7", says, test, ("nicol_variability",))
+
+
+def measures_variability(rules: Rules, ratios: pd.DataFrame) -> Finding:
+    return every(
+        {
+            f"{SERIES_NAMES.get(row.policy, row.policy)} at T={row.T:,}": rules.number(
+                row.value, row.se, 1, digits=2
+            )
+            for row in ratios.itertuples()
+        },
+        "cases",
+    )
+
+
+def _of_learners(case: NewsCase) -> pd.DataFrame:
+    return learners_variability(case.results("twice"), case.reading.bonus)
 
 
 def _claim(kind: str, source: str, claim: str, says: str, test: Callable[[], Finding]) -> Claim:
@@ -45,8 +72,8 @@ def _time_acceleration(case: NewsCase) -> Iterator[Claim]:
     def final(policy: str, series: str = "online") -> pd.Series:
         return by_size(case.results("runs"), policy, series).iloc[:, -1]
 
-    def at_a_kth() -> pd.Series:
-        online = case.online("linucb")
+    def at_a_kth(policy: str = "linucb") -> pd.Series:
+        online = case.online(policy)
         return _nearest(online, online.columns[-1] / N_ARMS)
 
     claim, says = "LinUCB is better than UCB over 20,000 steps", "LinUCB - UCB > 0"
@@ -56,6 +83,8 @@ def _time_acceleration(case: NewsCase) -> Iterator[Claim]:
     claim = "Replay of T events measures a learner over T/K steps (time acceleration)"
     says = "replay - online at T/K ≈ 0"
     yield main(claim, says, lambda: rules.similar(final("linucb", "replay"), at_a_kth()))
+    claim, says = "UCB learns faster, and leads LinUCB at step T/K", "UCB - LinUCB > 0"
+    yield prose(claim, says, lambda: rules.higher(at_a_kth(ucb), at_a_kth()))
     curves = case.published["fig1"].pivot(index="t", columns="series", values="value")
     step = crossing(curves["linucb"] - curves["ucb"])
     test = partial(_crossing, case, ucb, step)
@@ -81,6 +110,9 @@ def _accuracy(case: NewsCase) -> Iterator[Claim]:
     def underestimates() -> Finding:
         return rules.higher(_shorter(error("replay", "truth")), _shorter(error("replay", "value")))
 
+    def overestimates() -> Finding:
+        return rules.higher(*(_shorter(error("bred_no_jitter", of)) for of in ("value", "truth")))
+
     def needs_jitter() -> Finding:
         return rules.higher(error("bred_no_jitter").mean(axis=1), error("bred_jitter").mean(axis=1))
 
@@ -88,7 +120,10 @@ def _accuracy(case: NewsCase) -> Iterator[Claim]:
         gain = error("bred_no_jitter") - error("bred_jitter")
         return rules.higher(_shorter(gain), gain.iloc[:, -1])
 
-    yield main("Replay underestimates LinUCB on small logs", "truth - replay > 0", underestimates)
+    claim, says = "Time acceleration biases replay's estimate of LinUCB", "truth - replay > 0"
+    yield prose(claim, says, underestimates)._replace(source="Section 3")
+    claim, says = "Without jitter LinUCB overfits, which biases BRED", "BRED - truth > 0"
+    yield prose(claim, says, overestimates)._replace(source="Section 4")
     claim = "BRED with jitter has a much smaller error than replay for LinUCB"
     yield main(claim, _BEATS_REPLAY, partial(_beats_replay, case, "linucb", "bred_jitter"))
     yield main("A contextual learner needs jitter", "error without - with > 0", needs_jitter)
@@ -129,18 +164,13 @@ def _on_ucb(case: NewsCase) -> Iterator[Claim]:
 
 
 def _one_ucb(case: NewsCase) -> Finding:
-    """A figure may use the bonus that suits it, but the paper has only one UCB."""
-    forms = {}
-    for bonus, formula in BONUSES.items():
-        policy, ctr = f"ucb_{bonus}", case.published["fig1"].query("series == 'ucb'")
-        found = {"ctr": match_ctr(case, policy, ctr)}
-        for series, curve in case.published["supp_fig1"].groupby("series"):
-            found[series] = match_error(case, policy, series, curve)
-        whole = every(found, "curves")
-        forms[formula] = whole._replace(
-            ours=whole.ours.partition(" (")[0].replace("holds in", "fits")
-        )
-    return every(forms, share=1 / len(forms))
+    """A reading may give each figure its own bonus, but the paper has only one UCB."""
+    policy, ctr = f"ucb_{case.reading.bonus}", case.published["fig1"].query("series == 'ucb'")
+    found = {"ctr": match_ctr(case, policy, ctr)}
+    for series, curve in case.published["supp_fig1"].groupby("series"):
+        found[series] = match_error(case, policy, series, curve)
+    whole = every(found, "curves")
+    return whole._replace(ours=whole.ours.partition(" (")[0].replace("holds in", "fits"))
 
 
 def _nearest(runs: pd.DataFrame, size: float) -> pd.Series:

@@ -34,7 +34,7 @@ def outcome(rules: Rules, rule: str, first: Compared, second: Compared) -> Outco
     below, above = rules.much_higher(second, first).holds, rules.much_higher(first, second).holds
     refuted = {
         "higher": rules.higher(second, first).holds,
-        "much_higher": rules.no_lower(second, first).holds,
+        "a_tenth_higher": not rules.allows_a_tenth(first, second),
         "no_lower": below,
         "similar": below or above,
     }

@@ -1,72 +1,113 @@
 """The audit for readers: the claims as a page, and the controls as a table."""
 
 import posixpath
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from rebandit_papers.audit.claims import ALTERED, DIFFERS, KINDS, NEEDS_DATA, REPRODUCED, VERDICTS
+from rebandit_papers.audit.claims import (
+    ALTERED,
+    DIFFERS,
+    KINDS,
+    NEEDS_DATA,
+    NUMBERS,
+    REPRODUCED,
+    VERDICTS,
+    faithful_share,
+)
 from rebandit_papers.audit.rules import Rules
 from rebandit_papers.presentation.tables import as_markdown
 
 PAPERS = {"chou2014": "Chou et al. 2014 (LinPRUCB)", "nicol2014": "Nicol et al. 2014 (BRED)"}
-_PANEL_FOLDER = r"/d\d+_K\d+[^/]*/"
-_HEADINGS = {
-    "as_stated": "as stated",
-    "as_chosen": "as chosen",
-    "share": "holds under",
-    "on_other_data": "on other real data",
-}
+_HEADINGS = {"as_stated": "as stated", "as_chosen": "as chosen", "faithful": "faithful readings"}
 _MEANINGS = {
-    REPRODUCED: "holds under a reading that keeps to the paper's text",
-    ALTERED: "holds only under a reading that goes against the paper's text",
-    DIFFERS: "no reading in the searched space gives it",
-    NEEDS_DATA: "rests on Yahoo's logs, for which this run had only a simulated stand-in",
+    REPRODUCED: "holds under a faithful reading, one that keeps to the paper's text",
+    ALTERED: "holds only under a reading that goes against the text",
+    DIFFERS: "no reading gives it; for a curve or a cell, one picked for it alone does not count",
+    NEEDS_DATA: "rests on Yahoo's logs or on the authors' code, which this run lacked",
 }
 
 
 def claims_page(
-    claims: pd.DataFrame, rules: Rules, silent: Sequence[str], notices: Mapping[str, str]
+    claims: pd.DataFrame, rules: Rules, silent: Sequence[str], notices: Sequence[str]
 ) -> str:
-    """The counts and the main findings first, every row after."""
+    """Every verdict, the main claims first. What was measured for each stays in claims.csv."""
+    claims = claims.assign(faithful=claims["share"].map(faithful_share))
+    numbers = claims["kind"].isin(NUMBERS)
     parts = [
         "# Which claims hold",
-        "The workflow computes every verdict from its own outputs, with a tolerance of "
-        f"{rules.tolerance:.0%} and {rules.level:.0%} intervals "
-        "([the rules](../docs/audit.md), "
+        f"The workflow computes every verdict, with a tolerance of {rules.tolerance:.0%} and "
+        f"{rules.level:.0%} intervals ([the rules](../docs/audit.md), "
         "[the readings](../docs/readings.md)). All data is simulated unless a row rests on "
-        "Yahoo's own files.",
-        as_markdown(_counts(claims)),
+        "Yahoo's own files. [claims.csv](claims.csv) has each measurement, reading and file.",
         "\n".join(f"- **{verdict}**: {meaning}." for verdict, meaning in _MEANINGS.items()),
         "## Main findings",
-        *(f"> {notice}" for notice in notices.values()),
+        *(f"> {notice}" for notice in notices),
+        "The last three columns say whether a claim holds with nothing fitted, under the reading "
+        "fitted to the published curves, and under how many of the faithful ones.",
+        *_by_paper(claims[claims["kind"] == "main"], list(_HEADINGS)),
+        "## Other claims",
+        *_by_paper(claims[~numbers & (claims["kind"] != "main")], ["as_stated", "faithful"]),
+        *(f"No verdict, since even a random player passes: {claim}." for claim in silent),
+        "## Curves and table cells",
+        *_numbers(claims[numbers]),
+        "## The claims about Yahoo's logs, on other real data",
+        *_elsewhere(claims[claims["on_other_data"] != ""]),
+        "## Counts",
+        as_markdown(_counts(claims)),
     ]
-    for paper, rows in claims.groupby("paper", sort=False):
-        parts += [f"### {PAPERS[paper]}", *_findings(rows)]
-    tried = claims.loc[
-        claims["on_other_data"] != "", ["claim", "on_other_data", "other_data_gives"]
-    ]
-    parts += [
-        "### The claims about Yahoo's logs, on other real data",
-        "These are tried on [web visits of the same shapes](../docs/real-data.md), with simulated "
-        "logging. That bears on no verdict.",
-        as_markdown(tried.set_axis(["claim", "on web visits", "measured"], axis=1))
-        if len(tried)
-        else "`real_data/differences` is missing; the target `real_data_differences` makes it.",
-    ]
-    if silent:
-        heading = "### Checks that say nothing at the sizes run"
-        reason = "No broken algorithm and no random player fails these, so they get no verdict."
-        parts += [heading, reason, "\n".join(f"- {claim}." for claim in silent)]
-    parts += [
-        "## Every claim",
-        "A comparison gives the mean difference, its interval and the number of pairs; ± is one "
-        "standard error. Files under `results/` appear once the workflow has run.",
-    ]
-    for (paper, kind), rows in claims.groupby(["paper", "kind"], sort=False):
-        parts += [f"### {PAPERS[paper]}: {KINDS[kind]}", _details(rows)]
     return "\n\n".join(part.rstrip() for part in parts) + "\n"
+
+
+def _by_paper(claims: pd.DataFrame, columns: list[str]) -> Iterator[str]:
+    """A claim's source links to the first committed output that it was judged on."""
+    for paper, rows in claims.groupby("paper", sort=False):
+        shown = rows[["claim", "verdict", *columns]].rename(columns=_HEADINGS)
+        header, rule, *lines = as_markdown(shown).splitlines()
+        links = map(_link, rows["source"], rows["evidence"])
+        linked = (f"| {link} {line}" for link, line in zip(links, lines, strict=True))
+        yield f"### {PAPERS[paper]}"
+        yield "\n".join([f"| source {header}", f"| --- {rule}", *linked])
+
+
+def _link(source: str, evidence: str) -> str:
+    committed = [path for path in evidence.split("; ") if not path.startswith("results/")]
+    return (
+        f"[{source}]({posixpath.relpath(committed[0], 'paper_outputs')})" if committed else source
+    )
+
+
+def _numbers(claims: pd.DataFrame) -> Iterator[str]:
+    for paper, rows in claims.groupby("paper", sort=False):
+        shown = [
+            (source, verdict, len(alike), alike["as_stated"].eq("holds").sum(), _names(alike))
+            for (source, verdict), alike in rows.groupby(["source", "verdict"])
+        ]
+        yield f"### {PAPERS[paper]}"
+        columns = ["source", "verdict", "count", "match as stated", "which"]
+        yield as_markdown(pd.DataFrame(shown, columns=columns))
+
+
+def _names(claims: pd.DataFrame) -> str:
+    """Each series once, with its panels."""
+    parts = claims["claim"].str.extract(r"(?P<series>.*?)(?: at d=(?P<panel>.*))?$")
+    panels = "(" + parts["panel"].astype("string").str.replace("K=", "") + ")"
+    return "; ".join(
+        " ".join([str(series), *own.dropna()])
+        for series, own in panels.groupby(parts["series"], sort=False)
+    )
+
+
+def _elsewhere(claims: pd.DataFrame) -> Iterator[str]:
+    yield (
+        "These are tried on [web visits of the same shapes](../docs/real-data.md), with simulated "
+        "logging. That bears on no verdict."
+    )
+    if claims.empty:
+        yield "`real_data/differences` is missing; the target `real_data_differences` makes it."
+    else:
+        shown = claims[["claim", "on_other_data"]]
+        yield as_markdown(shown.set_axis(["claim", "on web visits"], axis=1))
 
 
 def _counts(claims: pd.DataFrame) -> pd.DataFrame:
@@ -76,42 +117,6 @@ def _counts(claims: pd.DataFrame) -> pd.DataFrame:
         for names, rows in [*by_kind, (("both", "all"), claims)]
     ]
     return pd.DataFrame(counted, columns=["paper", "claims", *VERDICTS])
-
-
-def _findings(claims: pd.DataFrame) -> Iterator[str]:
-    main = claims[claims["kind"] == "main"]
-    main = main.sort_values("verdict", key=lambda words: words.map(VERDICTS.index), kind="stable")
-    yield as_markdown(main[["verdict", "claim", *_HEADINGS]].rename(columns=_HEADINGS))
-    numbers = claims[claims["kind"].isin(["curve", "cell"])]
-    counts = pd.crosstab(numbers["source"], numbers["verdict"])
-    counts = counts.reindex(columns=VERDICTS, fill_value=0)
-    # A verdict may draw on any reading. These two columns count what a single one gives.
-    for column in ("as_stated", "as_chosen"):
-        matches = (numbers[column] == "holds").groupby(numbers["source"]).sum()
-        counts[f"match {_HEADINGS[column]}"] = matches
-    yield as_markdown(counts.reset_index(names="curves and cells of"))
-
-
-def _details(claims: pd.DataFrame) -> str:
-    filled = [column for column in _HEADINGS if (claims[column] != "").any()]
-    shown = claims[["claim", "source", "verdict", "published", "ours", "reading", *filled]]
-    header, rule, *lines = as_markdown(shown.rename(columns=_HEADINGS)).splitlines()
-    linked = (
-        f"{line} {_links(evidence)} |"
-        for line, evidence in zip(lines, claims["evidence"], strict=True)
-    )
-    return "\n".join([f"{header} evidence |", f"{rule} --- |", *linked])
-
-
-def _links(evidence: str) -> str:
-    """Committed files are links. Runs are named, with a * for the folder of a (d, K)."""
-    shown = (
-        f"`{re.sub(_PANEL_FOLDER, '/*/', path)}`"
-        if path.startswith("results/")
-        else f"[{posixpath.basename(path)}]({posixpath.relpath(path, 'paper_outputs')})"
-        for path in evidence.split("; ")
-    )
-    return ", ".join(dict.fromkeys(shown))
 
 
 def readable_controls(table: pd.DataFrame) -> pd.DataFrame:

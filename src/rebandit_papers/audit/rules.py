@@ -15,10 +15,11 @@ from scipy.spatial import distance
 class Finding(NamedTuple):
     """Whether a claim holds, and the measurement that says so.
 
-    Of two findings on one claim, that with the smaller `gap` is the nearer to the paper.
+    `holds` is None if what we have cannot settle it. Of two findings on one claim, that with the
+    smaller `gap` is the nearer to the paper.
     """
 
-    holds: bool
+    holds: bool | None
     ours: str
     gap: float = 0.0
 
@@ -45,7 +46,10 @@ def every(findings: Mapping[str, Finding], counted: str = "", share: float = 1.0
     """Holds if there are findings and all do, or a `share`. `counted` names them in the text."""
     if not findings:
         return Finding(False, "nothing to compare", math.inf)
-    needed, holding = math.ceil(share * len(findings)), sum(f.holds for f in findings.values())
+    needed, holding = (
+        math.ceil(share * len(findings)),
+        sum(bool(f.holds) for f in findings.values()),
+    )
     text = "; ".join(f"{name}: {each.ours}" for name, each in findings.items())
     if counted and len(findings) != 1:
         text = f"holds in {holding} of {len(findings)} {counted} ({text})"
@@ -104,6 +108,16 @@ class Rules:
         """The interval of the mean difference lies above the tolerance."""
         low, _, size, text = self._difference(first, second)
         return Finding(low > self.tolerance * size, text, -low / size)
+
+    def a_tenth_higher(self, first: Compared, second: Compared) -> Finding:
+        """The interval of the mean difference lies above 0, and `allows_a_tenth`."""
+        found = self.higher(first, second)
+        return found._replace(holds=found.holds and self.allows_a_tenth(first, second))
+
+    def allows_a_tenth(self, first: Compared, second: Compared) -> bool:
+        """That interval comes within the tolerance of a tenth of `second`."""
+        low, high, size, _ = self._difference(first, second)
+        return low / size - self.tolerance <= 0.1 <= high / size + self.tolerance
 
     def no_lower(self, first: Compared, second: Compared) -> Finding:
         """The interval of the mean difference lies above minus the tolerance."""

@@ -1,11 +1,12 @@
-"""The two sensitivity tables, from their runs, with the published values as rows of their own."""
+"""The tables that set readings side by side, with any published values as rows of their own."""
 
 from collections.abc import Mapping
 
 import pandas as pd
 
 from rebandit_papers.nicol2014.news_tables import crossing, crossing_of_runs
-from rebandit_papers.presentation.names import LABELS
+from rebandit_papers.presentation.names import LABELS, label
+from rebandit_papers.presentation.tables import plus_minus
 from rebandit_papers.tidy import mean_and_se
 
 _SETTING = ["setting", "reading"]
@@ -99,3 +100,17 @@ def _wide(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     rows = rows.assign(cell=list(map(cell, rows["quantity"], rows["value"], rows["se"])))
     cells = rows.pivot(index=keys, columns="quantity", values="cell").reset_index()
     return rows[keys].drop_duplicates().merge(cells)
+
+
+def readable_variability(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "policy": table["policy"].map(label),
+            "T": table["T"].map("{:,}".format),
+            "reading": table["under"],
+            "logs": table["logs"].map("{:,}".format),
+            "replicates' sd": table["replicates_sd"].map("{:.4f}".format),
+            "estimator's sd": table["estimator_sd"].map("{:.4f}".format),
+            "ratio": [plus_minus(row.value, row.se, 2) for row in table.itertuples()],
+        }
+    )

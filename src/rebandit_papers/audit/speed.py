@@ -1,4 +1,7 @@
-"""Chou et al.'s claims about time. Only the side of a ratio enters the audit, never a time."""
+"""Chou et al.'s claims about time. Only the side of a ratio enters the audit, never a time.
+
+They describe the authors' code. Our kernels can bear one out, but only their own times refute it.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,6 +16,7 @@ from rebandit_papers.presentation.names import LABELS
 _READING = "unstated: our kernels, on simulated visits of the paper's shapes"
 
 Ratio = Callable[[pd.DataFrame], dict[str, float]]
+Rule = Callable[[float], Finding]
 
 
 def _ratios(task: str, dataset: str, *pairs: tuple[str, str]) -> Ratio:
@@ -50,10 +54,19 @@ def speed_claims(outputs: Outputs) -> Iterator[Claim]:
     )
 
     def judged(
-        claim: str, source: str, ratios: Ratio, rule: Callable[[float], Finding], note: str = ""
+        claim: str,
+        source: str,
+        ratios: Ratio,
+        rule: Rule,
+        note: str = "",
+        their_rule: Rule | None = None,
     ) -> Claim:
-        """The `note` says where the rule departs from the paper's words."""
-        finding = every({name: rule(ratio) for name, ratio in ratios(ours).items()})
+        """The `note` says where the `rule` for our times departs from the paper's words."""
+        mine, theirs = (
+            every({name: test(ratio) for name, ratio in ratios(times).items()})
+            for times, test in ((ours, rule), (published, their_rule or rule))
+        )
+        finding = _unless_theirs(mine) if theirs.holds else mine
         says = "; ".join(f"{name}: {ratio:.3g}" for name, ratio in ratios(published).items())
         kind = "main" if claim.startswith("LinPRGreedy selects") else "prose"
         return Claim(kind, claim, source, says, lambda: finding, ("policy_times",), _READING + note)
@@ -64,11 +77,11 @@ def speed_claims(outputs: Outputs) -> Iterator[Claim]:
     claim = "LinPRGreedy selects much faster than LinUCB and LinPRUCB at d=136"
     yield judged(claim, "Section 5", _ratios("selection", "r6b", *greedy), rules.much_slower)
     claim = "LinPRGreedy's lead in selection grows with d"
-    yield judged(claim, "Section 5", _growth("selection", *greedy), rules.much_slower)
+    yield judged(claim, "Section 5", _growth("selection", *greedy), rules.slower)
     claim = "LinPRGreedy updates its models faster than LinPRUCB"
-    note = "; the two share one update, so only a large ratio could be more than noise"
+    note = "; the two share one update, so only a large ratio of ours could be more than noise"
     ratios = _ratios("updating", "r6b", ("linprucb", "linprgreedy"))
-    yield judged(claim, "Abstract", ratios, rules.much_slower, note)
+    yield judged(claim, "Abstract", ratios, rules.much_slower, note, rules.slower)
     claim = "LinGreedy selects much faster than LinUCB at d=136"
     ratios = _ratios("selection", "r6b", ("linucb", "lingreedy"))
     yield judged(claim, "Section 2", ratios, rules.much_slower)
@@ -96,4 +109,10 @@ def _same_order(ours: pd.Series, published: pd.Series, ratio: float) -> Finding:
     ]
     turned = [f"{LABELS[a]} and {LABELS[b]}" for a, b in pairs if ours[a] <= ours[b]]
     text = f"{len(pairs) - len(turned)} of {len(pairs)} clear gaps have the published sign"
-    return Finding(not turned, text + f" (not {'; '.join(turned)})" * bool(turned))
+    return _unless_theirs(Finding(not turned, text + f" (not {'; '.join(turned)})" * bool(turned)))
+
+
+def _unless_theirs(ours: Finding) -> Finding:
+    """For a claim that the paper's own times bear out."""
+    text = f"{ours.ours}. The paper's own times bear it out, and we lack its code"
+    return ours if ours.holds else Finding(None, text)

@@ -7,14 +7,16 @@ from typing import Any
 import pandas as pd
 
 from rebandit_papers.audit.claims import Claim, Outputs
+from rebandit_papers.audit.nicol_prose import measures_variability, variability_claim
 from rebandit_papers.audit.rules import Finding, Rules, every
+from rebandit_papers.theory.bootstrap_findings import RANDOMISED
 from rebandit_papers.theory.fault_findings import PLAYERS, SOUND
 
-_READING = "unstated: a simulated setting of our own"
-_DRIFT = "unstated: UCB on a changing news model of our own, over all the rates of change run"
+_OWN = "a simulated setting of our own"
+_LONG_VERSION = ("Algorithm 3", "Lemma 4", "Appendix A", "bound (9)")
 # For each claim: its kind, and a pattern for the checks that must all hold.
 _REGRET = {
-    "SupLinPRUCB's regret stays within bound (9)": ("main", "bound9"),
+    "SupLinPRUCB's regret stays within bound (9)": ("theory", "bound9"),
     "SupLinPRUCB's regret stays within Theorem 3's bound": ("theory", "theorem3"),
     "The stages are disjoint and store only wide rounds": ("theory", "disjoint|stored_wide"),
     "A stage's members do not depend on its rewards": ("theory", "lemma1"),
@@ -38,10 +40,23 @@ _BOOTSTRAP = {
         "prose",
         "expansion_deterministic",
     ),
-    "The replicates estimate the variability of a fixed policy's CTR accurately": (
+    "The replicates have the spread of a fixed policy's CTR": (
         "main",
-        "spread_ratio_fixed.*",
+        "spread_ratio_fixed_randomised",
     ),
+    "The replicates have the spread of a learner's CTR": (
+        "prose",
+        "spread_ratio_(ucb|linucb_jitter).*",
+    ),
+    "The replicates give a confidence region for a fixed policy's mean CTR": (
+        "prose",
+        "coverage_fixed_randomised",
+    ),
+    "The replicates give a confidence region for a learner's mean CTR": (
+        "prose",
+        "coverage_(ucb|linucb_jitter).*",
+    ),
+    "Replay is unbiased for a fixed policy": ("prose", "replay_bias"),
 }
 
 
@@ -61,21 +76,10 @@ def silent_checks(outputs: Outputs) -> list[str]:
 def bootstrap_claims(outputs: Outputs) -> Iterator[Claim]:
     for claim, (kind, pattern) in _BOOTSTRAP.items():
         yield _claim(outputs, "nicol_theory", kind, claim, pattern)
-
-
-def drift_claims(outputs: Outputs) -> Iterator[Claim]:
-    changing = outputs.tables["nicol_drift_runs"].query("changes > 0")
-    errors = changing.pivot_table("absolute_error", "run", "series")
-
-    def errs_more(claim: str, source: str, series: str, name: str) -> Claim:
-        says, evidence = f"{name} error - that in windows > 0", ("nicol_drift", "nicol_drift_runs")
-        test = partial(outputs.rules.higher, errors[series], errors["bred_windowed"])
-        return Claim("prose", claim, source, says, test, evidence, _DRIFT)
-
-    claim = "In a changing world, replay errs more than BRED in windows"
-    yield errs_more(claim, "Section 3", "replay", "replay's")
-    claim = "In a changing world, BRED needs windows"
-    yield errs_more(claim, "Section 6.2", "bred", "plain BRED's")
+    # Section 4 sets a deterministic policy aside.
+    rows = outputs.rows("nicol_variability", policy=RANDOMISED)
+    test = partial(measures_variability, outputs.rules, rows)
+    yield variability_claim("a fixed policy", test)._replace(reading=f"unstated: {_OWN}")
 
 
 def _checks(outputs: Outputs, table: str, pattern: str) -> pd.DataFrame:
@@ -89,9 +93,11 @@ def _checks(outputs: Outputs, table: str, pattern: str) -> pd.DataFrame:
 def _claim(outputs: Outputs, table: str, kind: str, claim: str, pattern: str) -> Claim:
     rows = _checks(outputs, table, pattern)
     says = "; ".join(f"{row.relation} {row.bound:g}" for row in rows.itertuples())
-    source = rows["source"].iloc[0].replace("prose", "main text")
-    test = partial(_all_hold, outputs.rules, rows)
-    return Claim(kind, claim, source, says, test, (table, f"{table}_runs"), _READING)
+    source = rows["source"].iloc[0]
+    source += " (long version)" * (source in _LONG_VERSION)
+    test, reading = partial(_all_hold, outputs.rules, rows), rows["reading"].iloc[0]
+    reading += f"{':' if reading == 'unstated' else ';'} {_OWN}"
+    return Claim(kind, claim, source, says, test, (table, f"{table}_runs"), reading)
 
 
 def _caught(outputs: Outputs, pattern: str) -> list[str]:

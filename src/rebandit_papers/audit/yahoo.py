@@ -10,15 +10,16 @@ from rebandit_papers.audit.rules import Estimate, Finding, every
 from rebandit_papers.presentation.names import LABELS
 from rebandit_papers.yahoo.plan import STAND_IN, TABLES
 
-_TABLE_READING = "unstated: λ=1, visits are logged events, the grid of the artificial data"
-_PORTION_READING = "unstated: UCB's bonus, B and the number of subsamples, as in the config"
+_COMPETITIVE = "LinPRUCB's test CTR is competitive with LinUCB's on R6A"
+_PUBLISHED_PORTIONS = 630
 _UCBS = ("linprucb", "linucb")
 # Each with its table, a policy, a method of `Rules`, and the policies that it is compared with.
 TABLE_CLAIMS = {
-    "LinPRUCB's test CTR is well above LinUCB's on R6A": (
+    _COMPETITIVE: ("table1", "linprucb", "no_lower", ("linucb",)),
+    "LinPRUCB's test CTR is 10% above LinUCB's on R6A": (
         "table1",
         "linprucb",
-        "much_higher",
+        "a_tenth_higher",
         ("linucb",),
     ),
     "LinPRUCB's test CTR is comparable to LinUCB's on R6B": (
@@ -55,8 +56,7 @@ def _on_yahoo(
 ) -> Claim:
     if (outputs.tables[table]["data"] == STAND_IN).any():
         return Claim(*says, None, (table, runs), STAND_IN)
-    reading = _PORTION_READING if table == "nicol_fig3" else _TABLE_READING
-    return Claim(*says, test, (table, runs), reading)
+    return Claim(*says, test, (table, runs), outputs.tables[table]["reading"].iloc[0])
 
 
 def _ctr(outputs: Outputs, table: str, series: str, stage: str = "testing") -> Estimate:
@@ -92,7 +92,7 @@ def _table_prose(outputs: Outputs) -> Iterator[Claim]:
         dataset = TABLES[table]
         ctrs = outputs.rows("published_yahoo", dataset=dataset).set_index("series")["ctr_testing"]
         says = ", ".join(f"{LABELS[name]} {ctrs[name]:.3f}" for name in (first, *others))
-        stated = ("main" if table == "table1" else "prose", claim, f"Table {table[-1]}", says)
+        stated = ("main" if claim == _COMPETITIVE else "prose", claim, f"Table {table[-1]}", says)
         test = partial(measure, table, first, rule, others)
         yield _on_yahoo(outputs, table, f"{dataset}_runs", stated, test)
 
@@ -111,6 +111,10 @@ def portion_claims(outputs: Outputs) -> Iterator[Claim]:
 
     for claim, (says, *columns) in PORTION_CLAIMS.items():
         yield on_r6b(("main", claim, "Figure 3", says), partial(higher, *columns))
+    count = outputs.tables["nicol_marks"]["portion"].nunique()
+    says = f"about {_PUBLISHED_PORTIONS}"
+    test = partial(outputs.rules.number, count, 0, _PUBLISHED_PORTIONS, digits=0)
+    yield on_r6b(("prose", f"R6B has {says} portions of constant pool", "Section 6.2", says), test)
     for series, rows in outputs.tables["nicol_fig3"].groupby("series", sort=False):
         for column in ("mean_error", "mean_absolute_error"):
             claim = (

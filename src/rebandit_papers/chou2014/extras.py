@@ -8,20 +8,21 @@ from rebandit._utils.user_code import user_code_errors
 from rebandit.evaluation.grid import grid_points
 from rebandit.kernels.jit import is_builtin
 from rebandit.specs.parse import parse_policy
-from rebandit_papers.chou2014.series import Candidate
+from rebandit_papers.chou2014.reading import Reading
+from rebandit_papers.chou2014.series import Candidate, started
 from rebandit_papers.series_names import SYMBOLS
 
 
-def extra_candidates(entry: Mapping[str, Any], ridge: float) -> list[Candidate]:
-    """Each point of the entry's grid and its policy. A built-in one gets the others' `ridge`."""
+def extra_candidates(entry: Mapping[str, Any], reading: Reading) -> list[Candidate]:
+    """Each point of the entry's grid and its policy. A built-in one gets the reading's ridge."""
     candidates = []
     for point in grid_points(entry.get("grid", {})):
         with user_code_errors():
             policy: Any = parse_policy(entry["policy"], **point)
         chose_ridge = "ridge" in point or "ridge" in entry["policy"]
         if is_builtin(type(policy)) and hasattr(policy, "ridge") and not chose_ridge:
-            policy = replace(policy, ridge=ridge)
+            policy = replace(policy, ridge=reading.ridge)
         greek: dict[str, Any] = {name: point[name] for name in SYMBOLS if name in point}
         settings = ", ".join(f"{name}={value}" for name, value in point.items())
-        candidates.append(({**greek, "settings": settings}, policy))
+        candidates.append(({**greek, "settings": settings}, started("", policy, reading)))
     return candidates

@@ -11,9 +11,11 @@ from matplotlib.lines import Line2D
 from rebandit_papers.chou2014.summaries import describe_parameters
 from rebandit_papers.presentation import style
 
+_DATA = {"figures": "chosen", "stated": "stated"}
+
 
 def draw_fig1(table: pd.DataFrame) -> Figure:
-    figure, (ours, theirs) = style.new_figure(1, 2, height=3.3, sharey=True)
+    figure, (ours, theirs) = style.new_figure(1, 2, height=2.8, sharey=True)
     _draw_pair(ours, theirs, table)
     theirs.set_title("as published")
     for axes in (ours, theirs):
@@ -23,7 +25,7 @@ def draw_fig1(table: pd.DataFrame) -> Figure:
 
 
 def draw_fig2(table: pd.DataFrame) -> Figure:
-    figure, (theirs, single, mean) = style.new_figure(1, 3, height=2.8, sharey=True, sharex=True)
+    figure, (theirs, single, mean) = style.new_figure(1, 3, height=2.5, sharey=True, sharex=True)
     for series, rows in table.groupby("series", sort=False):
         line: dict[str, Any] = {"color": style.colour(series), "linewidth": 0.8}
         theirs.plot(rows["t"], rows["published"], **line)
@@ -51,6 +53,32 @@ def draw_fig3(table: pd.DataFrame) -> Figure:
     for axes in grid[-2:]:
         axes.set_xlabel("t / T, as plotted")
     style.add_legend(figure, table["series"].unique(), columns=3)
+    return figure
+
+
+def draw_leads(table: pd.DataFrame) -> Figure:
+    """A row for each kind of data and a column for each (d, K). Step 1 is noise, and left out."""
+    table = table[table["step"] > 1]
+    rows, columns = table["under"].nunique(), table.groupby(["d", "K"]).ngroups
+    figure, grid = style.new_figure(
+        rows, columns, height=0.7 + 1.5 * rows, sharex=True, sharey=True
+    )
+    for axes, (_, panel) in zip(grid, table.groupby(["under", "d", "K"]), strict=True):
+        theirs = panel.drop_duplicates("fraction")
+        look: dict[str, Any] = {"color": style.GREY, "linewidth": 0.7, "fmt": "o", "markersize": 2}
+        given = (theirs[column] for column in ("fraction", "published", "published_bar"))
+        axes.errorbar(*given, label="as published", **look)
+        for start, curve in panel.groupby("start", sort=False):
+            given = (curve[column] for column in ("fraction", "value", "se"))
+            style.draw_series(axes, f"start_{start}", *given, markevery=3, linewidth=1)
+        axes.axhline(0, color="black", linewidth=0.5)
+        axes.set_title(f"{_DATA[panel['under'].iloc[0]]}: {_panel_name(panel)}", size=7.5)
+    for axes in grid[::columns]:
+        axes.set_ylabel("LinPRUCB − LinUCB")
+    for axes in grid[-columns:]:
+        axes.set_xlabel("t / T, as plotted")
+    starts = [f"start_{start}" for start in table["start"].unique()]
+    style.add_legend(figure, starts, extra=grid[0].get_legend_handles_labels()[0])
     return figure
 
 
@@ -86,4 +114,6 @@ def _list_parameters(axes: Axes, table: pd.DataFrame) -> None:
     ]
     columns = math.ceil(len(handles) / 3)
     spacing = {"handletextpad": 0.0, "columnspacing": 0.4, "labelspacing": 0.25}
-    axes.legend(handles=handles, loc="lower right", fontsize=6, ncols=columns, **spacing)
+    axes.legend(
+        handles=handles, loc="lower right", fontsize=style.SMALLEST_POINTS, ncols=columns, **spacing
+    )

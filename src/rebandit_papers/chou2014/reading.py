@@ -1,4 +1,4 @@
-"""One way to read section 4 of Chou et al.: its data, its tuning and its plots."""
+"""One way to read section 4 of Chou et al.: its data, its learners, its tuning and its plots."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -7,13 +7,9 @@ from typing import Any
 # How many points the published curves have.
 FIG1_POINTS, FIG3_POINTS = 30, 20
 TABLE3_SERIES = ("linprucb", "linucb", "linprgreedy", "lingreedy")
-_LAWS = {
-    "ball": "contexts uniform in the unit ball",
-    "uniform_length": "context lengths from U(0, 1)",
-    "sphere": "contexts on the unit sphere",
-    "positive": "context entries from U(0, 1), scaled to length 1",
-}
-_CRITERIA = {"early": "tuned on the early reward", "widest": "α held at its largest value"}
+STARTS = ("none", "linucb", "all")
+# The share of a run on which the criterion "early" is taken.
+_EARLY = 0.1
 
 
 @dataclass(frozen=True)
@@ -22,6 +18,7 @@ class Reading:
 
     `criterion` picks parameters by the "final" reward, by the "early" one, or by the final one at
     the "widest" α. `alignment` takes the plotted points "as_plotted", or from the "first_step" on.
+    `start` says who plays each arm once before choosing: "none", "linucb" or "all".
     """
 
     steps: int
@@ -31,9 +28,12 @@ class Reading:
     eta_power: float = 1
     criterion: str = "final"
     alignment: str = "as_plotted"
+    start: str = "none"
+    tuning_steps: int | None = None  # if only the start of a run counts in the tuning
+    greedy_ridge: float | None = None  # LinGreedy's λ, if it has one of its own
 
     @classmethod
-    def stated(cls, settings: Mapping[str, Any]) -> "Reading":
+    def configured(cls, settings: Mapping[str, Any]) -> "Reading":
         """From the config's `chou2014` section."""
         return cls(settings["steps"], settings["ridge"], settings["noise"])
 
@@ -41,6 +41,12 @@ class Reading:
         """`changes` are new values of fields, and a `steps_factor`."""
         fields = {name: changes[name] for name in changes if name in vars(self)}
         return replace(self, steps=round(self.steps * changes.get("steps_factor", 1)), **fields)
+
+    @property
+    def tuned_at(self) -> int:
+        """The step up to which rewards count in the tuning."""
+        last = self.step_at(_EARLY if self.criterion == "early" else 1)
+        return min(last, self.tuning_steps or last)
 
     def step_at(self, share: float) -> int:
         return max(1, round(share * self.steps))
@@ -50,22 +56,3 @@ class Reading:
         if self.alignment == "first_step":
             return [min(1 + round(i * self.steps / points), self.steps) for i in range(points)]
         return [self.step_at((i + 1) / points) for i in range(points)]
-
-    def alterations(self, stated: "Reading") -> list[str]:
-        """Where it goes against the text."""
-        words = {
-            "law": _LAWS[self.law],
-            "steps": f"T={self.steps:,}",
-            "noise": f"noise ±{self.noise:g}",
-            "criterion": _CRITERIA.get(self.criterion, ""),
-        }
-        return [text for name, text in words.items() if vars(self)[name] != vars(stated)[name]]
-
-    def describe(self, stated: "Reading") -> str:
-        choices = [
-            f"λ={self.ridge:g}",
-            *["fading by η²"] * (self.eta_power == 2),
-            *["first point at step 1"] * (self.alignment == "first_step"),
-        ]
-        unstated, altered = f"unstated: {', '.join(choices)}", self.alterations(stated)
-        return f"altered: {', '.join(altered)}; {unstated}" if altered else unstated

@@ -1,24 +1,19 @@
 """Running and tuning the series of Chou et al.'s figures on a set of simulated runs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from heapq import heappop, heappush
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rebandit.checks import Floats
 from rebandit.evaluation.grid import first_best
-from rebandit.evaluation.simulate import simulate
-from rebandit.policies.base import Policy
-from rebandit_papers.chou2014.data import Panel
-from rebandit_papers.chou2014.reading import FIG1_POINTS, FIG3_POINTS, TABLE3_SERIES, Reading
+from rebandit_papers.chou2014.reading import FIG1_POINTS, FIG3_POINTS, Reading
 from rebandit_papers.chou2014.series import Candidate, series_policy
+from rebandit_papers.chou2014.starts import Player, played_arms
 from rebandit_papers.environments.sample import Sample
 
-# The share of a run on which the criterion "early" is taken.
-_EARLY = 0.1
 # Wider than a tie between two mean rewards, so that all which tie with the best are played out.
 _NEAR_A_TIE = 1e-6
 
@@ -38,7 +33,7 @@ class Runs:
         }
         self._curve = cache(self._play)
 
-    def curves(self, series: str, policy: Policy) -> Floats:
+    def curves(self, series: str, policy: Player) -> Floats:
         """The mean reward up to each step, with a row for each run."""
         noise = self._full_noise.get(series)
         return np.array([self._curve(noise, policy, run) for run in range(len(self.samples))])
@@ -54,7 +49,7 @@ class Runs:
         than the best arm of each step, so a candidate is left once the regret of its first runs
         exceeds that of all the runs of another (branch and bound).
         """
-        step = reading.step_at(_EARLY if reading.criterion == "early" else 1)
+        step = reading.tuned_at
         noise, count = self._full_noise.get(series), len(self.samples)
         ceilings = [self._rewards(noise, run)[:step].max(axis=1).mean() for run in range(count)]
         waiting = [(0.0, number, 0) for number in range(len(candidates))]
@@ -70,7 +65,7 @@ class Runs:
                 least = min(least, regret)
         return candidates[first_best(values)]
 
-    def table(self, policies: Mapping[str, Policy], reading: Reading) -> pd.DataFrame:
+    def table(self, policies: Mapping[str, Player], reading: Reading) -> pd.DataFrame:
         """Each run of each series and of the oracle, at the plotted steps and every twentieth."""
         twentieths = [reading.step_at(count / 20) for count in range(1, 21)]
         plotted = reading.plotted_steps(FIG1_POINTS) + reading.plotted_steps(FIG3_POINTS)
@@ -90,35 +85,21 @@ class Runs:
             else means + full_noise * (rewards - means)
         )
 
-    def _play(self, full_noise: float | None, policy: Policy, run: int) -> Floats:
-        given = self.samples[run].contexts, self._rewards(full_noise, run)
-        played = simulate(policy, *given, full_information=full_noise is not None, seed=run)
-        return _running_mean(played.rewards)
+    def _play(self, full_noise: float | None, policy: Player, run: int) -> Floats:
+        contexts, rewards = self.samples[run].contexts, self._rewards(full_noise, run)
+        arms = played_arms(policy, contexts, rewards, full_noise is not None, seed=run)
+        return _running_mean(rewards[np.arange(len(arms)), arms])
 
 
-def chosen_policies(tuning: pd.DataFrame, reading: Reading) -> dict[str, Policy]:
+def chosen_policies(tuning: pd.DataFrame, reading: Reading) -> dict[str, Player]:
     """Each series' policy, from a table with a row for its best point."""
     rows = tuning.to_dict("records")
     return {row["series"]: series_policy(row["series"], row, reading) for row in rows}
 
 
-def sensitivity_runs(
-    stated: Reading,
-    change: Mapping[str, Any],
-    shape: Sequence[int],
-    tuning: pd.DataFrame,
-    runs: int,
-    seed: int,
-) -> pd.DataFrame:
-    """Learning curves of Table 3's series and the oracle on fresh seeds, under one `change`."""
-    reading = stated.changed(change)
-    policies = chosen_policies(tuning[tuning["series"].isin(TABLE3_SERIES)], reading)
-    table = Runs(Panel.under(reading, shape, seed).samples("fresh", runs)).table(policies, reading)
-    twentieths = {reading.step_at(count / 20): count / 20 for count in range(1, 21)}
-    table = table.assign(fraction=table.pop("step").map(twentieths)).dropna()
-    return table.assign(
-        setting=change["setting"], reading=change["reading"], d=shape[0], K=shape[1]
-    )
+def for_tuning(samples: Iterable[Sample], steps: int | None) -> Iterator[Sample]:
+    """The samples up to a reading's `tuning_steps`, since later ones need not be played."""
+    return (Sample(*(part[:steps] for part in sample)) for sample in samples)
 
 
 def _running_mean(rewards: Floats) -> Floats:

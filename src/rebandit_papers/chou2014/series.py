@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from rebandit import checks
 from rebandit.evaluation.grid import grid_points
-from rebandit.policies.base import Policy
 from rebandit.policies.linear import EpsilonGreedy, LinUCB
 from rebandit.policies.pseudo_reward import LinPRUCB
 from rebandit_papers.chou2014.reading import Reading
+from rebandit_papers.chou2014.starts import EachArmFirst, Player
 
-Candidate = tuple[dict[str, Any], Policy]
+Candidate = tuple[dict[str, Any], Player]
 
 
 class Series(NamedTuple):
@@ -37,13 +37,20 @@ SERIES = {
 _PARAMETERS = {LinUCB: ("alpha",), LinPRUCB: ("alpha", "beta", "eta"), EpsilonGreedy: ("epsilon",)}
 
 
-def series_policy(series: str, settings: Mapping[str, Any], reading: Reading) -> Policy:
+def series_policy(series: str, settings: Mapping[str, Any], reading: Reading) -> Player:
     """The policy behind a series. The greedy ones are their UCB siblings at α = 0."""
     kind = SERIES[checks.option("series", series, list(SERIES))].policy
     given = {name: settings[name] for name in _PARAMETERS[kind]}
     if "eta" in given:
         given["eta"] **= reading.eta_power
-    return kind(**given, ridge=reading.ridge)
+    ridge = reading.greedy_ridge if series == "lingreedy" else None
+    return started(series, kind(**given, ridge=ridge or reading.ridge), reading)
+
+
+def started(series: str, policy: Any, reading: Reading) -> Player:
+    """Full information shows every arm at the first step, so it has none left to try."""
+    tries = reading.start in ("all", series) and not series.startswith("full_information")
+    return EachArmFirst(policy) if tries else policy
 
 
 def candidates(

@@ -56,7 +56,7 @@ def summarise_uncertainty(
     terms: pd.DataFrame, tuning: pd.DataFrame, published: pd.DataFrame
 ) -> pd.DataFrame:
     """Figure 2: one run, as the paper shows, and the mean and the central 90% of all."""
-    keys = [*_PANEL, "series", "t"]
+    terms, keys = terms[~terms["late"]], [*_PANEL, "series", "t"]
     by_step = terms.groupby(keys, sort=False)["value"]
     single = {
         "first_run": by_step.first(),
@@ -107,5 +107,15 @@ def describe_parameters(row: pd.Series) -> str:
     return row["settings"] if pd.notna(row.get("settings")) else parameter_words(row, "=")
 
 
-def labelled(table: pd.DataFrame, altered: bool) -> pd.DataFrame:
-    return table.assign(reading="altered" if altered else "stated", data="simulated")
+def summarise_leads(leads: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
+    """LinPRUCB's mean lead over LinUCB, and the published one with both error bars combined."""
+    keys = ["d", "K", "fraction"]
+    ahead, behind = (
+        published[published["series"] == name].set_index(keys) for name in ("linprucb", "linucb")
+    )
+    theirs = {
+        "published": ahead["value"] - behind["value"],
+        "published_bar": (ahead["bar"] ** 2 + behind["bar"] ** 2) ** 0.5,
+    }
+    table = mean_and_se(leads, ["under", "start", *keys, "step"])
+    return table.merge(pd.DataFrame(theirs).reset_index(), how="left")

@@ -1,6 +1,7 @@
 """Models that change. A sample of any length spans the whole of the change."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
@@ -39,8 +40,8 @@ class Seasons:
         return Sample(users, (rng.random((n_events, 1)) < means).astype(np.float64), means)
 
 
-def draw_changing_news(rng: np.random.Generator, changes: int = 3) -> ChangingNews:
-    news = draw_news_model(rng)
+def draw_changing_news(rng: np.random.Generator, changes: int = 3, **model: Any) -> ChangingNews:
+    news = draw_news_model(rng, **model)
     deals = [rng.permutation(len(news.weights)) for _ in range(changes + 1)]
     return ChangingNews(news, np.array(deals))
 

@@ -1,6 +1,7 @@
 """Nicol et al.'s model of news recommendation: some items please everyone, the rest a niche."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,13 @@ from rebandit_papers.environments.sample import Sample
 N_FEATURES = 15
 N_UNIVERSAL = 4
 N_SPECIFIC = 6
+# The variant on which the library is studied and timed. Logs that it reads have a constant too.
+WITH_CONSTANT: dict[str, Any] = {
+    "relevant_features": 2,
+    "noise_sd": 1 / 2,
+    "weight_sd": 1 / 5,
+    "intercept": True,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +47,16 @@ class NewsModel:
 
 def draw_news_model(
     rng: np.random.Generator,
-    relevant_features: int = 2,
-    noise_sd: float = 1 / 2,
-    weight_sd: float = 1 / 5,
-    intercept: bool = True,
+    relevant_features: int = 1,
+    noise_sd: float = (1 / 2) ** 0.5,
+    weight_sd: float = (1 / 5) ** 0.5,
+    intercept: bool = False,
     shuffled: bool = False,
 ) -> NewsModel:
     """A model in which each niche arm depends on `relevant_features` (the paper's m) features.
 
-    Unless `shuffled`, the universal arms come first, and so win a fresh learner's ties.
+    The defaults are the stated reading. Unless `shuffled`, the universal arms come first, and so
+    win a fresh learner's ties.
     """
     base_rates = np.concatenate(
         [rng.uniform(0.4, 0.5, N_UNIVERSAL), rng.uniform(0.1, 0.2, N_SPECIFIC)]

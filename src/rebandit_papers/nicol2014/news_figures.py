@@ -1,4 +1,4 @@
-"""The figures of the news model, stationary or not, drawn from their tables."""
+"""The figures of the stationary news model, drawn from their tables."""
 
 from itertools import cycle
 
@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from rebandit_papers.nicol2014.news_tables import N_ARMS, crossing, mean_errors
+from rebandit_papers.nicol2014.news_tables import N_ARMS, crossing
 from rebandit_papers.presentation import style
 
 
 def draw_learning_curves(table: pd.DataFrame) -> Figure:
-    figure, (axes,) = style.new_figure(height=3.4, width=5.6)
+    figure, (axes,) = style.new_figure(height=2.7)
     _draw_beside_published(axes, table, "t", markevery=4)
     ours = table.pivot(index="t", columns="series", values="value")
     horizon, crosses = ours.index[-1], crossing(ours["linucb"] - ours["ucb"])
@@ -43,7 +43,7 @@ def draw_learning_curves(table: pd.DataFrame) -> Figure:
 
 def draw_errors(table: pd.DataFrame) -> Figure:
     """The paper's plot, and beside it the signed error, which shows the side a method errs on."""
-    figure, (absolute, signed) = style.new_figure(1, 2, height=3.2)
+    figure, (absolute, signed) = style.new_figure(1, 2, height=2.6)
     _draw_beside_published(absolute, table, "T")
     absolute.set(ylabel="mean absolute error", ylim=(0, None))
     signed.axhline(0, color=style.GREY, linewidth=0.7)
@@ -59,7 +59,7 @@ def draw_errors(table: pd.DataFrame) -> Figure:
 
 def draw_bandwidths(table: pd.DataFrame) -> Figure:
     """The error at each bandwidth, and the lowest points of those curves against T."""
-    figure, (sweep, best) = style.new_figure(1, 2, height=3.0)
+    figure, (sweep, best) = style.new_figure(1, 2, height=2.6)
     errors = table.set_index("T").filter(like="error_at_")
     bandwidths = [float(name.removeprefix("error_at_")) for name in errors]
     tones = sns.color_palette("viridis", len(errors))
@@ -105,29 +105,3 @@ def _draw_beside_published(axes: Axes, table: pd.DataFrame, x: str, **options: i
         printed = rows.dropna(subset="published")
         style.draw_published(axes, series, printed[x], printed["published"])
         style.draw_series(axes, series, rows[x], rows["value"], rows["se"], **options)
-
-
-def summarise_drift(runs: pd.DataFrame, changes: list[int]) -> pd.DataFrame:
-    """The mean errors, and in `covers` how often an interval holds the truth."""
-    runs = pd.concat(
-        runs[runs["changes"] == each].sort_values("run", kind="stable") for each in changes
-    )
-    keys = ["series", "changes"]
-    means = runs.groupby(keys)[["truth", "covers"]].mean().reset_index()
-    return mean_errors(runs, keys).merge(means).assign(data="simulated")
-
-
-def draw_drift(table: pd.DataFrame) -> Figure:
-    figure, (absolute, signed) = style.new_figure(1, 2, height=3.0)
-    changes = sorted(table["changes"].unique())
-    for series, rows in table.sort_values("changes", kind="stable").groupby("series", sort=False):
-        style.draw_series(absolute, series, range(len(changes)), rows["value"], rows["se"])
-        style.draw_series(signed, series, range(len(changes)), rows["bias"], rows["bias_se"])
-    signed.axhline(0, color=style.GREY, linewidth=0.7)
-    absolute.set(ylabel="mean absolute error", ylim=(0, None))
-    signed.set_ylabel("mean of estimate − truth")
-    for axes in (absolute, signed):
-        axes.set_xticks(range(len(changes)), list(map(str, changes)))
-        axes.set_xlabel("change points during the log")
-    style.add_legend(figure, table["series"].unique())
-    return figure

@@ -33,7 +33,7 @@ class NewsStudy:
     """The settings of the `model` and of the policies, and the seed of all that is drawn.
 
     Run i is on model i, unless a `pool` lists models to take in turn. A `seed_set` gives other
-    visitors on the same models. The paper does not give UCB's bonus, so both forms are run.
+    visitors on the same models.
     """
 
     model: Mapping[str, Any]
@@ -45,15 +45,13 @@ class NewsStudy:
     seed_set: str = "news"
     policies: Sequence[str] = ("linucb", "ucb_constant", "ucb_log")
 
-    def online(
-        self, runs: Iterable[int], steps: Sequence[int], repeats: int = 1, expected: bool = False
-    ) -> pd.DataFrame:
-        """Mean CTR up to each step: its `value` and `sd` over `repeats` of each run.
+    def online(self, runs: Iterable[int], steps: Sequence[int], repeats: int = 1) -> pd.DataFrame:
+        """Mean CTR up to each step, over `repeats` of each run.
 
-        The policies meet the same visitors and the same clicks. With `expected`, a step counts
-        for its click probability, which has less noise and the same mean.
+        The policies meet the same visitors and learn from the same clicks. A step counts for its
+        click probability, which has the click's mean and less noise.
         """
-        rows, ends, policies = [], np.array(steps), self._policies()
+        rows, ends, policies = [], np.array(steps), self.named_policies()
         for run in runs:
             model, curves = self._model(run), np.empty((len(policies), repeats, len(ends)))
             for repeat in range(repeats):
@@ -61,18 +59,16 @@ class NewsStudy:
                 visits = model.sample(ends.max(), seeds.generator(seed, "visits"))
                 for position, policy in enumerate(policies.values()):
                     arms = simulate(policy, visits.contexts, visits.rewards, seed=seed).actions
-                    earned = (visits.means if expected else visits.rewards)[
-                        np.arange(len(arms)), arms
-                    ]
+                    earned = visits.means[np.arange(len(arms)), arms]
                     curves[position, repeat] = earned.cumsum()[ends - 1] / ends
             for name, curve in zip(policies, curves, strict=True):
-                points = zip(steps, curve.mean(axis=0), map(_spread, curve.T), strict=True)
+                points = zip(steps, curve.mean(axis=0), strict=True)
                 rows += [(*self._keys(run), name, "online", *point) for point in points]
-        return pd.DataFrame(rows, columns=_COLUMNS)
+        return pd.DataFrame(rows, columns=_COLUMNS[:-1])
 
     def singles(self, models: int, repeats: int, steps: Sequence[int]) -> pd.DataFrame:
         """The mean learning curves of each of so many models."""
-        return replace(self, seed_set="single").online(range(models), steps, repeats, expected=True)
+        return replace(self, seed_set="single").online(range(models), steps, repeats)
 
     def learning_runs(self, count: int, steps: Sequence[int]) -> pd.DataFrame:
         """Figure 1's runs: online, with a random player too, and replay at the last step."""
@@ -97,7 +93,7 @@ class NewsStudy:
         rows = []
         for run, size in product(runs, sizes):
             log, seed = self._log(run, size)
-            for name, policy in self._policies().items():
+            for name, policy in self.named_policies().items():
                 keys = (*self._keys(run), name)
                 rows.append((*keys, "replay", size, replay_value(policy, log, seed), np.nan))
                 with_jitter = cache(
@@ -118,6 +114,15 @@ class NewsStudy:
             tables.append(linucb.offline(runs, [size], factors, replicates))
         table = pd.concat(tables).query("series != 'replay'")
         return table.assign(h=table["series"].astype(float), series="bred_jitter")
+
+    def twice(
+        self, models: int, sizes: Sequence[int], jitter: float, replicates: int
+    ) -> pd.DataFrame:
+        """BRED with jitter on two logs of each model: runs 2i and 2i + 1 share theirs."""
+        pool = [self._keys(run // 2)[1] for run in range(2 * models)]
+        study = replace(self, pool=pool, seed_set=f"{self.seed_set} twice")
+        table = study.offline(range(len(pool)), sizes, {"bred_jitter": jitter}, replicates)
+        return table.query("series != 'replay'").assign(replicates=replicates)
 
     def estimate_with(
         self, name: str, estimator: Estimator, runs: Iterable[int], sizes: Sequence[int]
@@ -150,7 +155,7 @@ class NewsStudy:
         rng = seeds.generator(self.seed, "news model", self._keys(run)[1])
         return draw_news_model(rng, **self.model)
 
-    def _policies(self) -> dict[str, Policy]:
+    def named_policies(self) -> dict[str, Policy]:
         known = {
             "linucb": LinUCB(self.alpha, self.ridge),
             "ucb_constant": UCB(self.alpha, "constant"),

@@ -15,9 +15,7 @@ METHODS = ("replay", "bred_no_jitter", "bred_jitter")
 
 def with_errors(estimates: pd.DataFrame, truths: pd.DataFrame) -> pd.DataFrame:
     """Each estimate beside the `truth` on its own model, with the signed and absolute error."""
-    truth = truths.drop(columns=["run", "series"]).rename(
-        columns={"value": "truth", "sd": "truth_sd"}
-    )
+    truth = truths.drop(columns=["run", "series"]).rename(columns={"value": "truth"})
     joined = estimates.merge(truth, on=["model", "policy", "T"], how="left", validate="m:1")
     error = joined["value"] - joined["truth"]
     return joined.assign(error=error, absolute_error=error.abs())

@@ -1,12 +1,11 @@
 """One way to read Nicol et al.'s experiments on the news model."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-BONUSES = {"constant": "α/√n", "log": "α√(ln t / n)"}
 _MODEL = ("relevant_features", "noise_sd", "weight_sd", "intercept", "shuffled")
+_SPREADS = {"noise_sd": 1 / 2, "weight_sd": 1 / 5}
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Reading:
     models: str = "many"
 
     @classmethod
-    def stated(cls, settings: Mapping[str, Any]) -> "Reading":
+    def configured(cls, settings: Mapping[str, Any]) -> "Reading":
         """From the config's `nicol2014` section."""
         bonuses = {
             "bonus": settings["bonus"]["fig1"],
@@ -41,34 +40,20 @@ class Reading:
     def model(self) -> dict[str, Any]:
         return {name: vars(self)[name] for name in _MODEL}
 
+    @property
+    def policies(self) -> list[str]:
+        return list(dict.fromkeys(["linucb", f"ucb_{self.bonus}", f"ucb_{self.supplement_bonus}"]))
+
     def changed(self, changes: Mapping[str, Any]) -> "Reading":
-        """New values of fields. A `bonus` serves both figures; `variances` rereads the spreads."""
+        """New values of fields. A `bonus` serves both figures.
+
+        `variances` says whether the paper's 1/2 and 1/5 are those or standard deviations.
+        """
         fields = {name: changes[name] for name in changes if name in vars(self)}
         if "bonus" in changes:
             fields["supplement_bonus"] = changes["bonus"]
-        if changes.get("variances"):
-            fields |= {name: math.sqrt(vars(self)[name]) for name in ("noise_sd", "weight_sd")}
+        if "variances" in changes:
+            power = 0.5 if changes["variances"] else 1
+            fields |= {name: round(spread**power, 8) for name, spread in _SPREADS.items()}
         new = replace(self, **fields)
         return new if new.intercept else replace(new, jitter_constant=True)
-
-    def alterations(self, stated: "Reading") -> list[str]:
-        """Where it goes against the text: Algorithm 1 jitters the whole context."""
-        return ["no jitter on the intercept"] * (self.jitter_constant != stated.jitter_constant)
-
-    def describe(self, stated: "Reading") -> str:
-        bonus = f"UCB's bonus {BONUSES[self.bonus]}"
-        if self.supplement_bonus != self.bonus:
-            bonus += f" in Figure 1 and {BONUSES[self.supplement_bonus]} in the supplement"
-        choices = [
-            f"standard deviations {self.noise_sd:.2g} (noise) and {self.weight_sd:.2g} (weights)",
-            f"m={self.relevant_features}",
-            "an intercept" if self.intercept else "no intercept",
-            *["arms in random order"] * self.shuffled,
-            f"λ={self.ridge:g}",
-            bonus,
-            "a fresh model for each run"
-            if self.models == "many"
-            else "single models picked on Figure 1",
-        ]
-        unstated, altered = f"unstated: {', '.join(choices)}", self.alterations(stated)
-        return f"altered: {', '.join(altered)}; {unstated}" if altered else unstated

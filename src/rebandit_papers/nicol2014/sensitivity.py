@@ -29,4 +29,4 @@ def reading_runs(
     online = study.online(range(plan["models"]), plan["steps"])
     table = pd.concat([online, errors.assign(value=errors["absolute_error"])])
     table = table[["model", "policy", "series", "T", "value"]].replace({study.policies[1]: "ucb"})
-    return table.assign(setting=change["setting"], reading=change["reading"])
+    return table.assign(setting=change["setting"])

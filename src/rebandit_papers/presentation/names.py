@@ -13,6 +13,11 @@ LABELS = {
     "bred": "BRED",
     "bred_best": "BRED tuned in hindsight",
     "bred_windowed": "BRED in windows",
+    "apart": "a fresh learner in each window",
+    "carried": "one learner through all windows",
+    "start_none": "no arm tried first",
+    "start_linucb": "LinUCB tries each arm first",
+    "start_all": "both do",
     "evaluate": "evaluate",
     "oracle": "oracle",
 }

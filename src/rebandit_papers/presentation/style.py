@@ -42,6 +42,11 @@ _LOOKS = {
     "bred_jitter": ("#004488", "s"),
     "bred_best": ("#DDAA33", "^"),
     "bred_windowed": ("#004488", "v"),
+    "apart": ("#CC6677", "o"),
+    "carried": ("#004488", "v"),
+    "start_none": ("#0072B2", "s"),
+    "start_linucb": ("#D55E00", "D"),
+    "start_all": ("#009E73", "^"),
     "evaluate": ("#117733", "D"),
     "oracle": ("#000000", "_"),
 }
@@ -52,7 +57,8 @@ _SPARE_LOOKS = cycle(
 _looks = defaultdict(_SPARE_LOOKS.__next__, _LOOKS)
 PUBLISHED: dict[str, Any] = {"linestyle": (0, (3, 1.5)), "linewidth": 1.1, "alpha": 0.55}
 
-_CAPTION_POINTS = 7
+# No text is smaller, and the article prints each figure at its own size.
+SMALLEST_POINTS = 7
 _CAPTION_CHARACTERS_PER_INCH = 18.5
 _UNDATED: dict[str, dict[str, Any]] = {
     ".pdf": {"CreationDate": None, "Creator": None, "Producer": None},
@@ -136,7 +142,7 @@ def save_figure(figure: Figure, paths: Iterable[PathLike], caption: str) -> None
     """Write the figure, with its caption under it and no timestamp, to each .pdf or .png path."""
     width, height = figure.get_size_inches()
     lines = textwrap.wrap(caption, int(width * _CAPTION_CHARACTERS_PER_INCH))
-    room = len(lines) * _CAPTION_POINTS * 1.25 / 72 + 0.1
+    room = len(lines) * SMALLEST_POINTS * 1.25 / 72 + 0.1
     figure.set_size_inches(width, height + room)
     share = room / (height + room)
     figure.set_layout_engine("constrained", rect=(0, share, 1, 1 - share))
@@ -144,7 +150,7 @@ def save_figure(figure: Figure, paths: Iterable[PathLike], caption: str) -> None
         0.01,
         0.05 / (height + room),
         "\n".join(lines),
-        size=_CAPTION_POINTS,
+        size=SMALLEST_POINTS,
         va="bottom",
         color="#333333",
         parse_math=False,

@@ -6,23 +6,23 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from rebandit_papers.audit.chou_numbers import panel_name
-from rebandit_papers.audit.claims import KEY, is_altered
+from rebandit_papers.audit.claims import KEY, NUMBERS, is_altered
 
 
 class Target(NamedTuple):
-    """A reading is chosen on the `average` gap of some curves of `source`, and judged on `rest`."""
+    """A reading is chosen on the mean gap of some curves of `source`, and judged on `rest`."""
 
     paper: str
     source: str
     rest: tuple[str, ...]
-    average: str
+    ignored: tuple[str, ...] = ()
 
 
 TARGETS = {
-    "figures": Target("chou2014", "Figure 3", ("Figure 1", "Figure 2", "Figure 3"), "mean"),
-    # The median, since one of the table's columns may come from other data than the rest.
-    "table": Target("chou2014", "Table 3", ("Table 3",), "median"),
-    "news": Target("nicol2014", "Figure 1", ("Figure 2", "supplement, Figure 1"), "mean"),
+    "figures": Target("chou2014", "Figure 3", ("Figure 1", "Figure 2", "Figure 3")),
+    # The table's LinGreedy earns what Figure 3's does, and so comes from other data than the rest.
+    "table": Target("chou2014", "Table 3", ("Table 3",), ("LinGreedy",)),
+    "news": Target("nicol2014", "Figure 1", ("Figure 2", "supplement, Figure 1")),
 }
 
 
@@ -39,7 +39,7 @@ def scores(
     chooses = (numbers["source"] == target.source) & numbers["claim"].str.endswith(panels)
     parts = {
         part: rows.groupby("number").agg(
-            gap=("gap", target.average), matched=("holds", "sum"), of=("holds", "size")
+            gap=("gap", "mean"), matched=("holds", "sum"), of=("holds", "size")
         )
         for part, rows in (("choosing", numbers[chooses]), ("held_out", numbers[~chooses]))
     }
@@ -61,33 +61,34 @@ def to_confirm(
     points: Sequence[Mapping[str, Any]],
     search: Mapping[str, Any],
 ) -> pd.DataFrame:
-    """Pairs of a reading and a claim: the targets' finalists, and failed claims' best hopes."""
+    """Pairs of a reading and a claim, and whether the reading is a target's `finalist`.
+
+    Every claim is confirmed under every faithful reading. One in prose that fails as stated is also
+    confirmed under the altered readings that did best on it.
+    """
     pairs = []
     for name, target in TARGETS.items():
         if target.paper == paper:
-            finalists = scores(screened, name, points, search)["number"].head(search["finalists"])
-            pairs.append(_evidence(screened[screened["number"].isin(finalists)], target))
+            # Readings that differ only where the target cannot feel it would fill the places.
+            ranked = scores(screened, name, points, search).drop_duplicates("choosing_gap")
+            best = ranked["number"].head(search["finalists"])
+            pairs.append(_evidence(screened[screened["number"].isin(best)], target))
+    finalists = pd.concat(pairs).assign(finalist=True)
     failed = screened.merge(as_stated.loc[~as_stated["holds"], KEY])
-    # Readings that differ only where the claim cannot feel it would take each other's places.
+    failed = failed[is_altered(failed) & ~failed["kind"].isin(NUMBERS)]
     failed = failed.sort_values(["holds", "gap", "number"], ascending=[False, True, True])
-    failed = failed.assign(altered=is_altered(failed)).drop_duplicates([*KEY, "altered", "ours"])
-    pairs.append(failed[failed["holds"]].groupby([*KEY, "altered"]).head(search["hopes"]))
-    pairs.append(failed.groupby(KEY).head(1))
-    return pd.concat(pairs)[["number", *KEY]].drop_duplicates()
+    hopes = failed.drop_duplicates([*KEY, "ours"]).groupby(KEY).head(search["hopes"])
+    others = pd.concat([hopes, screened[~is_altered(screened)]]).assign(finalist=False)
+    wanted = pd.concat([finalists, others])[["number", *KEY, "finalist"]]
+    return wanted.drop_duplicates(["number", *KEY])
 
 
 def shares(screened: pd.DataFrame) -> pd.DataFrame:
-    """For each claim: under how many readings it held, of all and of those true to the text."""
-    faithful = ~is_altered(screened)
-    counts = screened[KEY].assign(
-        holds=screened["holds"],
-        readings=1,
-        faithful_holds=screened["holds"] & faithful,
-        faithful=faithful,
-    )
-    return counts.groupby(KEY, sort=False).sum().reset_index()
+    """For each claim: under how many of the screened readings it held."""
+    counts = screened.groupby(KEY, sort=False)["holds"].agg(holds="sum", readings="size")
+    return counts.reset_index()
 
 
 def _evidence(trials: pd.DataFrame, target: Target) -> pd.DataFrame:
-    numbers = trials["kind"].isin(["curve", "cell"])
+    numbers = trials["kind"].isin(NUMBERS) & ~trials["claim"].str.startswith(target.ignored)
     return trials[numbers & trials["source"].isin([target.source, *target.rest])]

@@ -30,7 +30,10 @@ def readings_table(
     for name, target in TARGETS.items():
         for stage, rows in trials.items():
             own = points[target.paper]
-            table = scores(rows[rows["paper"] == target.paper], name, own, search)
+            tried = rows[rows["paper"] == target.paper]
+            if stage == "confirm":
+                tried = tried[tried["finalist"]]
+            table = scores(tried, name, own, search)
             chosen = (table.index == 0) & (stage == "confirm")
             table = table.assign(stage=stage, chosen=chosen).join(pd.DataFrame(own), on="number")
             tables.append(table)
@@ -40,7 +43,7 @@ def readings_table(
 
 
 def readable_readings(table: pd.DataFrame) -> pd.DataFrame:
-    """The finalists, and for comparison the first and the best that keeps to the text."""
+    """The finalists, and for comparison the stated reading and the best that keeps to the text."""
     rows = []
     for name, block in table.groupby("target", sort=False):
         screened = block[block["stage"] == "screen"]
@@ -49,7 +52,7 @@ def readable_readings(table: pd.DataFrame) -> pd.DataFrame:
             [
                 finalists.assign(role=finalists["chosen"].map({True: "chosen", False: "finalist"})),
                 screened[~is_altered(screened)].head(1).assign(role=_BEST_FAITHFUL),
-                screened.nsmallest(1, "number").assign(role="first of the space, screened"),
+                screened.nsmallest(1, "number").assign(role="stated, screened"),
             ]
         )
         title = f"{TITLES[name]} ({len(screened):,} readings)"
@@ -75,7 +78,7 @@ def draw_readings(table: pd.DataFrame) -> Figure:
         for label, rows, look in (
             ("against the text", altered, {"s": 8, "color": "#E69F00", "marker": "^", "lw": 0}),
             ("keeps to the text", ~altered, {"s": 10, "color": "#0072B2", "lw": 0}),
-            ("first of the space", first, {"s": 55, "marker": "s", **ring}),
+            ("stated", first, {"s": 55, "marker": "s", **ring}),
             ("chosen", picked, {"s": 70, **ring}),
         ):
             shown = screened[rows]

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from rebandit.checks import Floats
-from rebandit.policies.base import Policy
 from rebandit_papers.audit.chou_numbers import ChouCase
 from rebandit_papers.audit.chou_prose import chou_claims
 from rebandit_papers.audit.claims import KEY, Claim, try_claims
@@ -17,10 +16,11 @@ from rebandit_papers.audit.nicol_numbers import NewsCase
 from rebandit_papers.audit.nicol_prose import news_claims
 from rebandit_papers.audit.rules import Rules
 from rebandit_papers.chou2014.data import Panel
-from rebandit_papers.chou2014.mechanisms import uncertainty_terms
+from rebandit_papers.chou2014.mechanisms import traced_steps, uncertainty_terms
 from rebandit_papers.chou2014.reading import Reading as ChouReading
-from rebandit_papers.chou2014.runs import Runs
+from rebandit_papers.chou2014.runs import Runs, for_tuning
 from rebandit_papers.chou2014.series import candidates
+from rebandit_papers.chou2014.starts import Player
 from rebandit_papers.nicol2014.news_runs import NewsStudy
 from rebandit_papers.nicol2014.news_tables import nearest_models, with_errors
 from rebandit_papers.nicol2014.reading import Reading as NewsReading
@@ -33,24 +33,24 @@ _ONLINE = ("singles", "runs", "truths")
 def try_readings(
     paper: str,
     stage: str,
-    points: Mapping[int, Mapping[str, Any]],
+    points: Mapping[int, tuple[Mapping[str, Any], str]],
     settings: Mapping[str, Any],
     published: Mapping[str, pd.DataFrame],
     wanted: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Every claim under each reading, or only the `wanted` pairs of a `number` and a claim.
 
-    The `stage`, "screen" or "confirm", has its own seeds and its sizes in the settings.
+    A point is its changes and its name. The `stage`, "screen" or "confirm", has its own seeds, and
+    its sizes in the settings.
     """
     lab: Any = {"chou2014": ChouLab, "nicol2014": NewsLab}[paper](settings, published, stage)
     tables = []
-    for number, point in points.items():
-        reading = lab.stated.changed(point)
-        claims = lab.claims(reading)
+    for number, (changes, name) in points.items():
+        claims = lab.claims(lab.stated.changed(changes))
         if wanted is not None:
             keys = set(wanted.loc[wanted["number"] == number, KEY].itertuples(index=False))
             claims = [each for each in claims if (each.source, each.claim) in keys]
-        tables.append(try_claims(claims, reading.describe(lab.stated)).assign(number=number))
+        tables.append(try_claims(claims, name).assign(number=number))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -72,24 +72,28 @@ class ChouLab:
     def runs(self, reading: ChouReading, shape: Sequence[int], tuning: bool = False) -> Runs:
         if self._stage == "screen":
             reading = replace(reading, steps=max(reading.steps, self._settings["stated"]["steps"]))
-        return self._runs(Panel.under(reading, shape, self._settings["seed"]), tuning)
+        panel = Panel.under(reading, shape, self._settings["seed"])
+        return self._runs(panel, tuning, reading.tuning_steps if tuning else None)
 
-    def terms(self, reading: ChouReading, series: str) -> Floats:
+    def terms(self, reading: ChouReading, series: str, late: bool) -> Floats:
+        steps = traced_steps(self._settings["fig2_steps"], reading.steps, late)
         shape = tuple(self._settings["fig2_panel"])
-        return self._terms(self.runs(reading, shape), self.policy(reading, shape, series))
+        return self._terms(self.runs(reading, shape), self.policy(reading, shape, series), steps)
 
-    def _new_runs(self, panel: Panel, tuning: bool) -> Runs:
+    def _new_runs(self, panel: Panel, tuning: bool, steps: int | None) -> Runs:
         sizes = self._settings[self._stage]
         if tuning:
-            return Runs(panel.samples(f"{self._stage} tuning", sizes["tuning_runs"]))
+            return Runs(
+                for_tuning(panel.samples(f"{self._stage} tuning", sizes["tuning_runs"]), steps)
+            )
         return Runs(panel.samples(self._stage, sizes["runs"]))
 
-    def _tuned(self, reading: ChouReading, shape: tuple[int, ...], series: str) -> Policy:
-        tried = candidates(series, self._settings["grid"], reading)
+    def _tuned(self, reading: ChouReading, shape: tuple[int, ...], series: str) -> Player:
+        tried = candidates(series, self._settings["grids"][self._stage], reading)
         return self.runs(reading, shape, tuning=True).best(series, tried, reading)[1]
 
-    def _new_terms(self, runs: Runs, policy: Policy) -> Floats:
-        return uncertainty_terms(policy, runs.samples, self._settings["fig2_steps"])
+    def _new_terms(self, runs: Runs, policy: Player, steps: range) -> Floats:
+        return uncertainty_terms(policy, runs.samples, steps)
 
 
 @dataclass
@@ -99,10 +103,12 @@ class _Results:
 
     def rewards(self, panel: Sequence[int], series: str, steps: Sequence[int]) -> Floats:
         runs, columns = self.lab.runs(self.reading, panel), np.array(steps) - 1
+        if series == "oracle":
+            return runs.oracle()[:, columns]
         return runs.curves(series, self.lab.policy(self.reading, tuple(panel), series))[:, columns]
 
-    def terms(self, series: str) -> Floats:
-        return self.lab.terms(self.reading, series)
+    def terms(self, series: str, late: bool = False) -> Floats:
+        return self.lab.terms(self.reading, series, late)
 
 
 class NewsLab:
@@ -139,6 +145,8 @@ class NewsLab:
             return study.singles(given["singles"], given["single_runs"], given["steps"])
         if name == "runs":
             return study.learning_runs(given["runs"], given["steps"])
+        if name == "twice":
+            return study.twice(**given["twice"], jitter=given["jitter"])
         if name == "truths":
             sizes = sorted({*given["sizes"], *given["sweep"]["sizes"]})
             return study.truths(logs, sizes, given["truth_runs"])

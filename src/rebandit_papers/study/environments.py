@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rebandit._utils import seeds
 from rebandit_papers.environments import behaviour, drifting, stationary
 from rebandit_papers.environments.labelled import read_labelled
-from rebandit_papers.environments.news import draw_news_model
+from rebandit_papers.environments.news import WITH_CONSTANT, draw_news_model
 from rebandit_papers.environments.sample import Environment
 
 
@@ -25,7 +25,7 @@ _read_noisy = partial(read_labelled, right=0.7, wrong=0.1)
 _read_visits = partial(behaviour.read_web_visits, n_arms=20, n_others=24)
 
 ENVIRONMENTS = {
-    "news": Recipe(draw_news_model),
+    "news": Recipe(partial(draw_news_model, **WITH_CONSTANT)),
     "letter": Recipe(read_labelled, "labelled/letter.csv.gz"),
     "satimage": Recipe(read_labelled, "labelled/satimage.csv.gz"),
     "rare_clicks": Recipe(stationary.draw_rare_clicks),
@@ -35,7 +35,7 @@ ENVIRONMENTS = {
     "noisy_satimage": Recipe(_read_noisy, "labelled/satimage.csv.gz"),
     "web_visits": Recipe(_read_visits, "behaviour/msweb.csv.gz"),
     "revenue": Recipe(stationary.draw_revenue),
-    "changing_news": Recipe(drifting.draw_changing_news, drifts=True),
+    "changing_news": Recipe(partial(drifting.draw_changing_news, **WITH_CONSTANT), drifts=True),
     "equal_arms": Recipe(stationary.draw_equal_arms),
     "digits": Recipe(read_labelled, "labelled/digits.csv.gz", held_out=True),
     "noisy_vowel": Recipe(_read_noisy, "labelled/vowel.csv.gz", held_out=True),

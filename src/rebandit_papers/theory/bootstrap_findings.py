@@ -14,9 +14,13 @@ RANDOMISED, DETERMINISTIC = "Fixed, randomised", "Fixed, deterministic"
 def coverage_table(logs: pd.DataFrame, level: float) -> pd.DataFrame:
     """For each policy: how often the interval holds the truth, and the relative spread."""
     logs = logs[(logs["T"] == _common_size(logs)) | (logs["policy"] != RANDOMISED)]
+    # A ratio of means, linearised for its error: the few runs behind one log may not vary at all.
+    means = logs.groupby(["policy", "T"])[["spread", "true_spread"]].transform("mean")
+    ratio = means["spread"] / means["true_spread"]
+    ratios = ratio + (logs["spread"] - ratio * logs["true_spread"]) / means["true_spread"]
     measures = {
         "coverage": (logs["truth"].between(logs["low"], logs["high"]), level),
-        "spread ratio": (logs["spread"] / logs["true_spread"], 1),
+        "spread ratio": (ratios, 1),
     }
     tables = {
         quantity: measure.groupby([logs["policy"], logs["T"]], sort=False)
@@ -42,6 +46,8 @@ def _theorems(logs: pd.DataFrame, curves: pd.DataFrame) -> Iterator[Finding]:
     source, randomised = "Theorems 1 and 2", logs[logs["policy"] == RANDOMISED]
     bias = estimate(randomised["bred"] - randomised["truth"])
     yield Finding("bias", source, f"BRED minus truth, over all sizes, {FINITE}", "context", *bias)
+    bias = estimate(randomised["replay"] - randomised["truth"])
+    yield _expected("replay_bias", "Section 3", "replay minus truth, over all sizes", bias, 0)
     curve = dict(list(curves.groupby(["series", "quantity"])))
     by_size = curve[LIMIT, "bias"].sort_values("T")
     for name, row in (("shortest", by_size.iloc[0]), ("longest", by_size.iloc[-1])):
@@ -69,9 +75,9 @@ def _expansion(logs: pd.DataFrame) -> Iterator[Finding]:
         gain = estimate((replay - bred) / replay.mean())
         quantity = f"share of replay's error that BRED removes, {name} policy"
         if policy == DETERMINISTIC:
-            yield _expected(f"expansion_{name}", "prose", quantity, gain, 0)
+            yield _expected(f"expansion_{name}", "Section 4", quantity, gain, 0)
         else:
-            yield Finding(f"expansion_{name}", "prose", quantity, "context", *gain)
+            yield Finding(f"expansion_{name}", "Section 4", quantity, "context", *gain)
 
 
 def _intervals(logs: pd.DataFrame, level: float) -> Iterator[Finding]:
@@ -82,10 +88,11 @@ def _intervals(logs: pd.DataFrame, level: float) -> Iterator[Finding]:
     for row in coverage_table(logs, level).itertuples():
         name = re.sub(r"\W+", "_", f"{row.quantity} {row.policy}".lower())
         quantity = f"{row.policy}: {words[row.quantity]}"
-        found = _expected(name, "prose", quantity, (row.value, row.se), row.ideal)
-        # Remark 2 promises nothing for a learner, nor the paper of this interval's coverage.
-        claimed = row.quantity == "spread ratio" and row.policy in (RANDOMISED, DETERMINISTIC)
-        yield found if claimed else found._replace(kind="context")
+        source = "Section 2.2" if row.quantity == "coverage" else "Section 4"
+        found = _expected(name, source, quantity, (row.value, row.se), row.ideal)
+        # Section 4 sets aside deterministic policies, and contextual learners without jitter.
+        excused = row.policy == DETERMINISTIC or "no jitter" in row.policy
+        yield found._replace(kind="context") if excused else found
 
 
 def _common_size(logs: pd.DataFrame) -> int:

@@ -82,7 +82,7 @@ def draw_rates(table: pd.DataFrame) -> Figure:
         axes.set_ylim(bottom=guide.min() / 3)
     for axes in (bias, mean, spread):
         axes.set(xscale="log", xlabel="log size T")
-        axes.legend(fontsize=6.5, loc="best" if axes is bias else "lower left")
+        axes.legend(fontsize=7, loc="best" if axes is bias else "lower left")
     return figure
 
 

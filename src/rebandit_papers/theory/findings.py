@@ -42,9 +42,9 @@ def findings_table(findings: Iterable[Finding]) -> pd.DataFrame:
     return labelled(pd.DataFrame(rows))
 
 
-def labelled(table: pd.DataFrame) -> pd.DataFrame:
+def labelled(table: pd.DataFrame, reading: str = "unstated") -> pd.DataFrame:
     """Neither paper simulates its theorems, so the set-up of every check is ours."""
-    return table.assign(reading="unstated", data="simulated")
+    return table.assign(reading=reading, data="simulated")
 
 
 def readable_findings(table: pd.DataFrame) -> pd.DataFrame:

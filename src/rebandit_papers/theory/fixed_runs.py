@@ -80,9 +80,9 @@ def bred_limit(
     return mean, np.sqrt(mean * (1 - mean) * (1 + (1 - rate) / accepted) / accepted)
 
 
-def run_limit(sizes: Sequence[int], logs: int, seed: int) -> pd.DataFrame:
+def run_limit(name: str, sizes: Sequence[int], logs: int, seed: int) -> pd.DataFrame:
     """BRED as B → ∞. Only a log's counts matter then, so very many long logs cost little."""
-    choices, tables = CHOICES["randomised"], []
+    choices, tables = CHOICES[name], []
     for size in sizes:
         rng = seeds.generator(seed, "theory", "limit", size)
         cells = np.full(CLICKS.size, 1 / CLICKS.size)
@@ -90,4 +90,4 @@ def run_limit(sizes: Sequence[int], logs: int, seed: int) -> pd.DataFrame:
         mean, spread = bred_limit(choices, shown, rng.binomial(shown, CLICKS))
         truth = {"truth": true_ctr(choices), "true_spread": true_spread(choices, size)}
         tables.append(pd.DataFrame({"T": size, **truth, "bred": mean, "spread": spread}))
-    return pd.concat(tables)
+    return pd.concat(tables).assign(policy=f"Fixed, {name}")

@@ -9,23 +9,23 @@ import pandas as pd
 from rebandit._utils import seeds
 from rebandit.evaluation.bred_loop import tally_bred
 from rebandit.evaluation.simulate import simulate
-from rebandit.policies.linear import LinUCB
-from rebandit.policies.ucb import UCB
 from rebandit_papers.environments.news import draw_news_model
 from rebandit_papers.environments.sample import uniform_log
+from rebandit_papers.nicol2014.news_runs import NewsStudy
 from rebandit_papers.theory.replicates import summarise_replicates
 
 
-def run_learners(config: Mapping[str, Any], seed: int, size: int, logs: int) -> pd.DataFrame:
+def run_learners(study: NewsStudy, config: Mapping[str, Any], size: int, logs: int) -> pd.DataFrame:
     """One row for each log and learner. Every log has a model of its own."""
-    rows = []
+    rows, seed = [], study.seed
+    linucb, ucb, *_ = study.named_policies().values()
     jitters = {
-        UCB(alpha=1): {"UCB": 0.0},
-        LinUCB(alpha=1): {"LinUCB, no jitter": 0.0, "LinUCB, jitter": config["jitter"] / size**0.5},
+        ucb: {"UCB": 0.0},
+        linucb: {"LinUCB, no jitter": 0.0, "LinUCB, jitter": config["jitter"] / size**0.5},
     }
     for index in range(logs):
         rng = seeds.generator(seed, "theory", "learners", size, index)
-        model = draw_news_model(rng)
+        model = draw_news_model(rng, **study.model)
         log = uniform_log(model.sample(size, rng), rng)
         samples = [model.sample(size, rng) for _ in range(config["online_runs"])]
         run_seed = seeds.derive(seed, "theory", "replicates", size, index)

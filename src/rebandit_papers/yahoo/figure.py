@@ -50,7 +50,7 @@ def summarise(marks: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
         )
     theirs = published.drop(columns=_KEYS).add_prefix("published_")
     table = pd.concat([published[_KEYS], pd.DataFrame(rows), theirs], axis=1)
-    return table.assign(data=marks["data"].iloc[0], reading="unstated")
+    return table.assign(data=marks["data"].iloc[0])
 
 
 def draw(marks: pd.DataFrame, summary: pd.DataFrame) -> Figure:

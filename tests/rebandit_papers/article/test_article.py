@@ -8,8 +8,9 @@ import typst
 from checkouts import ROOT
 
 from rebandit.errors import InputError
-from rebandit_papers.article.typeset import config_digest, filled_text, text, typeset
+from rebandit_papers.article.typeset import filled_text, text, typeset
 from rebandit_papers.provenance import read_provenance
+from rebandit_papers.results import config_digest
 
 SOURCE, OUTPUTS = ROOT / "article", ROOT / "paper_outputs"
 EARLY = "LinPRUCB often gathers more reward than LinUCB early on"

@@ -2,8 +2,12 @@ import pandas as pd
 import pytest
 from checkouts import ROOT
 
-from rebandit_papers.audit.claims import VERDICTS
+from rebandit_papers.audit.claims import VERDICTS, faithful_share
 from rebandit_papers.audit.judge import COLUMNS
+from rebandit_papers.provenance import read_provenance
+from rebandit_papers.stated import configured_set_ups
+
+CONFIG = read_provenance(ROOT / "paper_outputs/provenance.json")["config"]
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +59,24 @@ def test_a_claim_that_depends_on_the_reading_was_searched_before_it_differs(clai
     assert searched["share"].notna().all()
     differing = searched[searched["verdict"] == "differs"]
     assert differing["reading"].str.startswith("nearest: ").all()
-    confirmed = pd.read_csv(ROOT / "paper_outputs/search/confirmed.csv")
-    assert len(differing.merge(confirmed[["paper", "source", "claim"]].drop_duplicates())) == len(
-        differing
-    )
+
+
+def test_a_verdict_in_prose_agrees_with_its_count_of_faithful_readings(claims):
+    prose = claims[claims["kind"].isin(["main", "prose"])].dropna(subset="share")
+    somewhere = ~prose["share"].map(faithful_share).str.startswith("0 of")
+    assert somewhere.equals(prose["verdict"] == "reproduced")
+
+
+def test_a_curve_is_explained_only_by_a_reading_that_serves_a_whole_figure(claims):
+    whole = {each.reading() for each in configured_set_ups(CONFIG)}
+    numbers = claims[claims["kind"].isin(["curve", "cell"])].dropna(subset="as_stated")
+    assert set(numbers.loc[numbers["verdict"] != "differs", "reading"]) <= whole
+
+
+def test_the_page_is_short_and_opens_with_every_main_claim(claims):
+    page = (ROOT / "paper_outputs/claims.md").read_text("utf-8")
+    assert len(page.encode()) < 30_000
+    assert max(line.count(" | ") for line in page.splitlines()) < 6
+    main, _, rest = page.partition("## Other claims")
+    for kind, claim in claims.query("kind in ('main', 'prose')")[["kind", "claim"]].to_numpy():
+        assert claim in (main if kind == "main" else rest)

@@ -17,7 +17,8 @@ WOBBLE = pd.Series([1.0, -1.0] * 5)
     ("rule", "holding", "failing"),
     [
         ("higher", 1.02, 0.98),
-        ("much_higher", 1.1, 1.02),
+        ("a_tenth_higher", 1.1, 1.02),
+        ("a_tenth_higher", 1.1, 1.2),
         ("no_lower", 0.98, 0.9),
         ("similar", 1.02, 1.1),
         ("similar", 0.98, 0.9),
@@ -34,7 +35,7 @@ def test_a_claim_fails_only_if_the_runs_speak_against_it(rule, holding, failing)
 def test_a_summary_of_paired_runs_is_judged_as_the_runs_are():
     first, second = 1.1 + 0.2 * WOBBLE, WOBBLE**2
     sides = [Paired(side.mean(), (first - second).sem(), len(side)) for side in (first, second)]
-    for rule in ("higher", "much_higher", "no_lower", "similar"):
+    for rule in ("higher", "a_tenth_higher", "no_lower", "similar"):
         assert outcome(RULES, rule, *sides) == outcome(RULES, rule, first, second)
 
 
@@ -53,12 +54,13 @@ def test_each_claim_is_tried_on_the_shape_of_its_own_data():
     table = paired_differences(tested, estimated.assign(truth=1, estimate=noise - low))
     found = on_other_data(Outputs({"differences": table}, RULES))
     words = [word for word, _ in found.values()]
-    assert words == ["holds", "holds", "unsettled", "fails", "holds", "holds", "holds"]
-    assert next(iter(found.values()))[1].endswith("on letter: fails; on satimage: fails")
+    assert words == ["holds", "fails", "holds", "unsettled", "fails", "holds", "holds", "holds"]
+    assert next(iter(found.values()))[1].endswith("on letter: holds; on satimage: holds")
 
 
 def test_just_the_qualitative_claims_about_yahoo_are_tried_and_keep_their_verdict():
     claims = pd.read_csv(ROOT / "paper_outputs/claims.csv")
     qualitative = claims["verdict"].eq("needs data") & claims["kind"].isin(["main", "prose"])
-    assert qualitative.sum() == 7
+    qualitative &= claims["source"].str.match("Table|Figure")
+    assert qualitative.sum() == 8
     assert claims["on_other_data"].notna().equals(qualitative)

@@ -14,16 +14,13 @@ from rebandit_papers.audit.chou_numbers import ChouCase, chou_curves
 from rebandit_papers.audit.chou_prose import chou_claims, unsearched_claims
 from rebandit_papers.audit.claims import Outputs, try_claims
 from rebandit_papers.audit.curves import controls
+from rebandit_papers.audit.dynamics import drift_claims
+from rebandit_papers.audit.judge import decide
 from rebandit_papers.audit.nicol_numbers import NewsCase
 from rebandit_papers.audit.nicol_prose import news_claims
 from rebandit_papers.audit.rules import Rules
 from rebandit_papers.audit.speed import speed_claims
-from rebandit_papers.audit.theory import (
-    bootstrap_claims,
-    drift_claims,
-    regret_claims,
-    silent_checks,
-)
+from rebandit_papers.audit.theory import bootstrap_claims, regret_claims, silent_checks
 from rebandit_papers.audit.yahoo import portion_claims, table_claims
 from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.yahoo.plan import STAND_IN, TABLES
@@ -50,6 +47,7 @@ def chou_tables():
         for name, source, factor in [
             ("full_information_noisy", "full_information", 0.8),
             ("linprgreedy", "linucb", 1), ("linprucb_beta0", "linprucb", 0.9), ("epsilongreedy", "lingreedy", 1.1),
+            ("oracle", "full_information", 1.05),
         ]
     ]  # fmt: skip
     rewards = pd.concat([figure, *borrowed])
@@ -74,7 +72,7 @@ def chou_case(tables):
     results = SimpleNamespace(
         reading=Reading(1000, 1.0, 0.05),
         rewards=rewards,
-        terms=lambda series: terms.loc[series].to_numpy(),
+        terms=lambda series, late=False: terms.loc[series].to_numpy() * (0.1 if late else 1),
     )
     theirs = {name: published(f"chou2014_{name}") for name in ("fig1", "fig2", "fig3", "table3")}
     theirs["table3"] = theirs["table3"].merge(
@@ -103,6 +101,12 @@ def news_tables():
     sweep = runs(
         pd.DataFrame(product([1000, 4000], [0.4, 0.8, 1.6, 3.2], [0]), columns=["T", "h", "value"])
     )
+    windows = pd.DataFrame({"window": [1, 2, 3], "value": [1, 1, 3], "spread": [3, 2, 1]})
+    longer = pd.DataFrame(product(["static", "renewed"], [1, 2]), columns=["environment", "T"])
+    longer["value"] = [2, 1, 2, 2]
+    twice = pd.DataFrame(
+        {"run": range(40), "value": [0, 2**0.5] * 20, "sd": 1.0, "T": 9, "replicates": np.inf}
+    )
     return {
         "runs": runs(pd.concat([online, replayed])),
         "singles": singles,
@@ -111,6 +115,13 @@ def news_tables():
                 {"series": ["replay", "bred", "bred_windowed"], "value": [3, 2, 1], "changes": 1}
             )
         ).eval("absolute_error = value"),
+        **dict.fromkeys(
+            ["nicol_drift", "nicol_windows", "nicol_more_data"],
+            pd.DataFrame({"reading": ["unstated"]}),
+        ),
+        "nicol_windows_runs": runs(windows).eval("error = -value").assign(series="apart"),
+        "nicol_more_data_runs": runs(longer).assign(series="ucb"),
+        "twice": pd.concat(twice.assign(policy=name) for name in ("linucb", "ucb_constant")),
         "errors": errors.assign(absolute_error=errors["value"], truth=0.5),
         "sweep": sweep.assign(absolute_error=np.log(sweep["h"] * sweep["T"] ** 0.5 / 50) ** 2),
     }
@@ -124,7 +135,9 @@ def news_family(outputs):
 
 def yahoo_tables():
     cells = published("chou2014_yahoo_tables")
-    ours = cells.assign(data="Yahoo files", accepted_tuning=10**8, accepted_testing=10**8)
+    ours = cells.assign(
+        data="Yahoo files", reading="stated", accepted_tuning=10**8, accepted_testing=10**8
+    )
     fig3 = published("nicol2014_fig3")
     marks = fig3.assign(
         size=fig3["size_from"], portion=fig3.groupby("series").cumcount(), truth=0.05
@@ -133,7 +146,9 @@ def yahoo_tables():
     return {
         **dict.fromkeys(["published_yahoo", "policy_times"], cells),
         **{name: ours[ours["dataset"] == dataset] for name, dataset in TABLES.items()},
-        "nicol_fig3": fig3.join(fig3.add_prefix("published_")).assign(data="Yahoo files"),
+        "nicol_fig3": fig3.join(fig3.add_prefix("published_")).assign(
+            data="Yahoo files", reading="stated"
+        ),
         "nicol_marks": marks.assign(estimate=marks["truth"] + marks["error"]),
     }
 
@@ -145,6 +160,9 @@ def theory_tables():
         for name in ("chou", "nicol")
     }
     tables = {name: table.assign(value=table["bound"], se=0) for name, table in tables.items()}
+    tables["nicol_variability"] = pd.DataFrame(
+        {"policy": ["Fixed, randomised"], "T": 9, "value": 1.0, "se": 0}
+    )
     return tables | {"chou_faults": pd.read_csv(ROOT / "paper_outputs/chou2014/theory_faults.csv")}
 
 
@@ -171,10 +189,14 @@ FLIPS = {
         ("Without forgetting", "rewards | value | 3 | series == 'linprucb_eta1'"),
         ("close to LinUCB's", "rewards | value | 1.1 | series == 'linprgreedy'"),
         ("further behind", "rewards | value | 0.5 | series == 'linprgreedy' and K == 10"),
-        ("visibly worse", "rewards | value | 1.24 | series == 'full_information_noisy'"),
+        ("full information worse", "rewards | value | 1.26 | series == 'full_information_noisy'"),
         ("generally smaller", "terms | value | 2 | series == 'linprucb'"),
         ("Figure 3: LinUCB at d=10, K=30", "rewards | value | 1.2 | series == 'linucb'"),
         ("Table 3: LinUCB at d=10, K=30", "rewards | value | 0.8 | series == 'linucb'"),
+        ("Table 3: LinUCB at d=10, K=30", "rewards | value | 0.6 | series == 'oracle'"),
+        ("Figure 3: LinUCB at d=10, K=30", "rewards | value | 0.6 | series == 'oracle'"),
+        ("sometimes even better", "rewards | value | -1 | series == 'linprucb'"),
+        ("especially in the early", "terms | value | 2 | series == 'linprucb'"),
         ("all of Table 3", "rewards | value | 2 | series == 'lingreedy' and K == 10"),
     ],
     news_family: [
@@ -182,10 +204,12 @@ FLIPS = {
         ("look worse", "runs | value | 1.1 | policy == 'linucb' and series == 'replay'"),
         ("overtakes", "singles | value | 1.01 | policy == 'linucb'"),
         ("Mean CTR of UCB", "singles | value | 1.01 | policy == 'ucb_constant'"),
-        ("on small logs", "errors | truth | 0.1 | T < 6000"),
+        ("biases replay", "errors | truth | 0.1 | T < 6000"),
         ("needs jitter", "errors | absolute_error | 5 | series == 'bred_jitter'"),
         ("needed less", "errors | absolute_error | 7 | series == 'bred_no_jitter' and T == 20000"),
         ("tiny logs", "runs | value | 0.5 | policy == 'uniform'"),
+        ("its own estimate", "twice | value | 1.2 | policy == 'ucb_constant'"),
+        ("learns faster", "runs | value | 1.1 | policy == 'linucb'"),
         ("1/√T", "sweep | T | 4 | T == 4000"),
         ("LinUCB of replay", "errors | absolute_error | 1.1 | series == 'replay'"),
         ("One form", "errors | absolute_error | 1.1 | series == 'replay'"),
@@ -193,15 +217,16 @@ FLIPS = {
     drift_claims: [
         ("needs windows", "nicol_drift_runs | absolute_error | 0.1 | series == 'bred'"),
         ("replay errs more", "nicol_drift_runs | absolute_error | 0.1 | series == 'replay'"),
-    ],
-    speed_claims: [
-        ("much faster than LinUCB and", "policy_times | selection_seconds | 30 | series == 'linprgreedy'"),
-        ("similar times", "policy_times | selection_seconds | 3 | series == 'linprucb'"),
-        ("updating times, at the shape of R6B", "policy_times | updating_seconds | 0.01 | series == 'linprucb'"),
+        ("trades bias", "nicol_windows_runs | error | 0.1 | window == 3"),
+        ("trades bias", "nicol_windows_runs | spread | 0.1 | window == 1"),
+        ("does not cure", "nicol_more_data_runs | value | 0.8 | environment == 'renewed' and T == 2"),
+        ("does not cure", "nicol_more_data_runs | value | 3 | environment == 'static'"),
     ],
     table_claims: [
         ("1: LinUCB on R6A: testing", "table1 | ctr_testing | 1.1 | series == 'linucb'"),
-        ("well above", "table1 | ctr_testing | 1.1 | series == 'linucb'"),
+        ("10% above", "table1 | ctr_testing | 1.1 | series == 'linucb'"),
+        ("10% above", "table1 | ctr_testing | 0.8 | series == 'linucb'"),
+        ("competitive with", "table1 | ctr_testing | 1.2 | series == 'linucb'"),
     ],
     portion_claims: [
         ("underestimates", "nicol_marks | estimate | 3 | series == 'replay'"),
@@ -210,6 +235,8 @@ FLIPS = {
     ],
     checks_claims: [
         ("outgrows", "chou_theory | value | 1.01 | check == 'lemma4_widths'"),
+        ("its own estimate", "nicol_variability | value | 1.1 | T == 9"),
+        ("region for a learner", "nicol_theory | value | 0.9 | check == 'coverage_ucb'"),
         ("converges", "nicol_theory | value | 1.1 | check == 'spread_rate_limit'"),
     ],
 }  # fmt: skip
@@ -229,6 +256,46 @@ def test_changing_an_input_makes_the_claim_fail(family, tables):
             if claim == f"{each.source}: {each.claim}"
         )
         assert (before[claim], after.test().holds) == (True, False), claim
+
+
+@pytest.mark.parametrize(
+    ("words", "column", "factor", "series"),
+    [
+        ("much faster than LinUCB and", "selection_seconds", 30, "linprgreedy"),
+        ("similar times", "selection_seconds", 3, "linprucb"),
+        ("longer to select than to update", "updating_seconds", 9, "linprucb"),
+    ],
+)
+def test_only_the_papers_own_times_refute_a_claim_about_its_code(
+    tables, words, column, factor, series
+):
+    times = tables["policy_times"].copy()
+    times.loc[times["series"] == series, column] *= factor
+    changes = [
+        {},
+        {"policy_times": times},
+        dict.fromkeys(["policy_times", "published_yahoo"], times),
+    ]
+    found = [outcomes(speed_claims, tables | change) for change in changes]
+    (claim,) = (name for name in found[0] if words in name)
+    assert [each[claim] for each in found] == [True, None, False]
+
+
+@pytest.mark.parametrize(
+    ("kind", "under", "expected"),
+    [
+        ("curve", None, "differs"),
+        ("cell", "fig2_fitted", "differs"),
+        ("curve", "figures", "only if altered"),
+        ("prose", None, "only if altered"),
+    ],
+)
+def test_a_reading_picked_for_one_curve_does_not_explain_it(kind, under, expected):
+    trials = pd.DataFrame(
+        {"holds": [False, True], "reading": ["stated", "altered: T=5"], "under": ["stated", under]}
+    )
+    ours, _, verdict = decide(trials.assign(kind=kind, gap=0.0, ours="", file="trials.csv"))
+    assert (verdict, "does not count" in ours) == (expected, expected == "differs")
 
 
 def test_the_rule_accepts_the_published_curves_and_no_distinct_one(tables):

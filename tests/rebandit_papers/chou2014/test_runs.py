@@ -5,10 +5,16 @@ from problems import linear_problem
 
 import rebandit as rb
 from rebandit_papers.chou2014.data import Panel
-from rebandit_papers.chou2014.mechanisms import moved_choices, played_widths
+from rebandit_papers.chou2014.mechanisms import (
+    moved_choices,
+    played_widths,
+    traced_steps,
+    uncertainty_terms,
+)
 from rebandit_papers.chou2014.reading import Reading
-from rebandit_papers.chou2014.runs import Runs
+from rebandit_papers.chou2014.runs import Runs, for_tuning
 from rebandit_papers.chou2014.series import SERIES, candidates
+from rebandit_papers.chou2014.starts import EachArmFirst, played_arms
 from rebandit_papers.environments.linear import linear_sample
 from rebandit_papers.environments.sample import Sample
 
@@ -65,7 +71,7 @@ def test_tuning_picks_what_playing_the_whole_grid_would(law, criterion, step):
 def test_tuning_leaves_a_hopeless_candidate_after_its_first_run(monkeypatch):
     played = []
     monkeypatch.setattr(
-        "rebandit_papers.chou2014.runs.simulate",
+        "rebandit_papers.chou2014.starts.simulate",
         lambda policy, *given, **options: played.append(policy) or rb.simulate(policy, *given),
     )
     rewards = np.tile([0.0, 1.0], (60, 1))
@@ -89,16 +95,46 @@ def test_the_plotted_points_can_start_at_the_first_step():
     assert aligned.plotted_steps(20) == list(range(1, 500, 25))
 
 
+@pytest.mark.parametrize("policy", [rb.LinUCB(0.5, 2.0), rb.LinPRUCB(0.5, 0.5, 0.8, 2.0)], ids=repr)
+@pytest.mark.parametrize("steps", [3, 5, 40])
+def test_each_arm_first_learns_from_those_plays_and_then_chooses(policy, steps):
+    contexts, rewards = linear_problem(steps, 3, 5)
+    learner, expected = policy.start(5, 3), []
+    for step, (context, payoffs) in enumerate(zip(contexts, rewards, strict=True)):
+        expected.append(step if step < 5 else learner.select(context))
+        learner.update(context, expected[-1], payoffs[expected[-1]])
+    assert played_arms(EachArmFirst(policy), contexts, rewards).tolist() == expected
+
+
 @pytest.mark.parametrize(
-    ("change", "altered"),
-    [
-        *(({name: value}, True) for name, value in [("law", "sphere"), ("steps_factor", 2)]),
-        *(({name: value}, True) for name, value in [("noise", 0.5), ("criterion", "early")]),
-        ({"ridge": 10, "eta_power": 2, "alignment": "first_step"}, False),
-    ],
+    ("start", "starters"),
+    [("none", set()), ("linucb", {"linucb"}), ("all", {n for n in SERIES if "full" not in n})],
 )
-def test_only_a_reading_against_the_text_is_called_altered(change, altered):
-    assert STATED.changed(change).describe(STATED).startswith("altered") == altered
+def test_a_start_reaches_only_its_own_series(start, starters):
+    players = {
+        name: candidates(name, GRID, STATED.changed({"start": start}))[0][1] for name in SERIES
+    }
+    assert {name for name in SERIES if isinstance(players[name], EachArmFirst)} == starters
+
+
+def test_only_lingreedy_takes_the_greedy_ridge():
+    reading = STATED.changed({"ridge": 0.1, "greedy_ridge": 2.0})
+    assert [name for name in SERIES if candidates(name, GRID, reading)[0][1].ridge == 2] == [
+        "lingreedy"
+    ]
+
+
+def test_tuning_on_the_start_picks_the_same_from_shortened_runs(runs):
+    reading = STATED.changed({"tuning_steps": 20})
+    tried = candidates("linprucb", GRID, reading)
+    best = tried[np.argmax([runs.curves("linprucb", each)[:, 19].mean() for _, each in tried])]
+    assert Runs(for_tuning(runs.samples, 20)).best("linprucb", tried, reading) == best
+
+
+def test_late_terms_are_the_end_of_the_whole_trace(runs):
+    policy = rb.LinPRUCB()
+    late = uncertainty_terms(policy, runs.samples, traced_steps(20, 60, late=True))
+    np.testing.assert_array_equal(late, uncertainty_terms(policy, runs.samples, range(60))[:, -3:])
 
 
 def test_without_over_estimation_only_fading_moves_the_arms_not_played(runs):

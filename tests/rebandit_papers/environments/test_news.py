@@ -13,13 +13,13 @@ def test_four_arms_please_everyone_and_six_a_niche(relevant):
     assert np.floor(10 * model.base_rates).tolist() == [4] * 4 + [1] * 6
 
 
-def test_the_spreads_are_standard_deviations():
+def test_the_spreads_are_variances_and_there_is_no_constant():
     rng = np.random.default_rng(1)
-    weights = np.array([draw_news_model(rng).weights for _ in range(300)])
-    assert weights[weights != 0].std() == pytest.approx(1 / 5, rel=0.05)
+    weights = np.array([draw_news_model(rng).weights for _ in range(600)])
+    assert weights[weights != 0].var() == pytest.approx(1 / 5, rel=0.07)
     contexts = draw_news_model(rng).sample(5000, rng).contexts
-    assert contexts[:, :15].var() == pytest.approx(1 + 1 / 4, rel=0.02)
-    assert (contexts[:, 15] == 1).all()
+    assert contexts.var(axis=0) == pytest.approx([1 + 1 / 2] * 15, rel=0.08)
+    assert (draw_news_model(rng, intercept=True).sample(9, rng).contexts[:, 15] == 1).all()
 
 
 def test_without_noise_the_policy_sees_what_drives_the_clicks():

@@ -89,7 +89,7 @@ def test_a_pool_of_models_is_taken_in_turn_with_fresh_visitors():
 
 def test_a_planted_model_is_the_one_picked_from_its_curves():
     study, steps = replace(STUDY, policies=["linucb", "ucb_log"]), [500, 1000, 2000]
-    planted = replace(study, pool=[4]).online([0], steps, 8, expected=True)
+    planted = replace(study, pool=[4]).online([0], steps, 8)
     published = planted[["policy", "T", "value"]].set_axis(["series", "t", "value"], axis=1)
     singles = study.singles(6, 8, steps)
     assert nearest_models(singles, published.replace("ucb_log", "ucb"), "log", 1) == [4]

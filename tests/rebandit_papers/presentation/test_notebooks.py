@@ -3,10 +3,12 @@
 import base64
 import contextlib
 import re
+import shutil
 from io import BytesIO
 
 import nbformat
 import numpy as np
+import pandas as pd
 import PIL.Image
 import pytest
 from checkouts import ROOT
@@ -62,6 +64,7 @@ def test_the_stored_outputs_are_those_of_paper_outputs(name, shown, monkeypatch)
             if kind == "image/png":
                 assert same_picture(stored.data[kind], fresh), STALE
                 continue
+            assert "<s>" not in fresh, "the committed outputs do not bear this finding out"
             assert untimed(stored.data[kind]) == untimed(fresh), STALE
             for link in re.findall(r'href="([^"]+)"', fresh):
                 assert (ROOT / "notebooks" / link).is_file()
@@ -96,7 +99,7 @@ def test_a_notebook_is_stored_as_run_and_is_small(path):
             },
             {"eta": 0.1},
         ),
-        (try_bred, {"jitter": 50, "sizes": [200, 400], "logs": 2}, {"jitter_constant": False}),
+        (try_bred, {"jitter": 50, "sizes": [200, 400], "logs": 2}, {"intercept": True}),
     ],
 )
 def test_a_readers_setting_moves_the_curve(draw, settings, change):
@@ -140,6 +143,42 @@ def test_the_workflow_makes_a_page_that_needs_no_network(smoke_run, name):
         assert (folder / link).is_file(), link
 
 
+@each_notebook
+def test_a_page_of_another_config_says_so_at_the_top(smoke_run, name):
+    page = (smoke_run.path / f"results/notebooks/{name}.html").read_text("utf-8")
+    top = page.partition("<h2")[0]
+    assert "come from another config" in top
+    assert "Chou et al. (altered: T=100" in top
+
+
+def test_a_finding_that_another_config_denies_is_struck_through(smoke_run):
+    page = (smoke_run.path / "results/notebooks/chou2014.html").read_text("utf-8")
+    assert re.search(r"does not follow from these outputs:</strong> <s>as stated, the term", page)
+
+
+def test_one_figure_remade_under_another_config_is_noticed(tmp_path, shown, monkeypatch):
+    outputs = shutil.copytree(ROOT / "paper_outputs", tmp_path / "paper_outputs")
+    monkeypatch.chdir(tmp_path)
+    smaller = "LinPRUCB's uncertainty terms are generally smaller than LinUCB's"
+    review.show_config()
+    assert (shown, review.holds(smaller)) == ([], True)
+    figure = outputs / "chou2014/fig2.csv"
+    pd.read_csv(figure).assign(reading="altered: T=300").to_csv(figure, index=False)
+    review.show_config()
+    assert "chou2014/fig2.csv was made under another config (altered: T=300)" in shown[0].data
+    assert not review.holds(smaller)
+    assert review.holds("LinPRUCB ends better than or comparable to LinUCB")
+
+
+@pytest.mark.parametrize(
+    ("conditions", "struck"),
+    [([True, np.array([1, 1])], False), ([np.array([1, 0])], True), ([np.array([])], True)],
+)
+def test_a_finding_needs_every_row_and_at_least_one(shown, conditions, struck):
+    review.found("So it is.", *conditions)
+    assert ("<s>So it is.</s>" in shown[0].data) == struck
+
+
 def test_the_report_holds_every_output(smoke_run, tmp_path):
     copy = smoke_run.copy_to(tmp_path / "copy")
     copy.snakemake("all", "real_data", "--report", "report.html")
@@ -148,4 +187,4 @@ def test_the_report_holds_every_output(smoke_run, tmp_path):
         for path in copy.output(folder).iterdir():
             assert path.name in report
     assert "overview.html" in report
-    assert "the steps of the proof of Theorem 3" in report
+    assert "the inequalities behind Theorem 3" in report

@@ -11,8 +11,8 @@ from rebandit_papers.search.choice import scores, shares, to_confirm
 
 CONFIG = yaml.safe_load((ROOT / "config/config.yaml").read_text("utf-8"))
 STATED = {
-    "chou2014": ChouReading.stated(CONFIG["chou2014"]),
-    "nicol2014": NewsReading.stated(CONFIG["nicol2014"]),
+    "chou2014": ChouReading.configured(CONFIG["chou2014"]),
+    "nicol2014": NewsReading.configured(CONFIG["nicol2014"]),
 }
 CHOICE = {
     "cost_of_a_change": 0.01,
@@ -55,19 +55,25 @@ def test_a_change_must_earn_its_cost():
     assert table["number"][0] == 0
 
 
-def test_the_finalists_and_each_failed_claims_best_hope_are_confirmed():
+@pytest.mark.parametrize(("kind", "hopes"), [("curve", set()), ("prose", {(2, "30")})])
+def test_finalists_faithful_readings_and_a_failed_claims_hope_are_confirmed(kind, hopes):
     screened = trials((0.5, 0.5), (0.2, 0.9), (0.3, 0.0))
+    screened.loc[screened["claim"].str.endswith("30"), "kind"] = kind
     pairs = to_confirm(screened, screened.query("number == 0"), "chou2014", POINTS, CHOICE)
-    assert set(zip(pairs["number"], pairs["claim"].str[-2:], strict=True)) == {
-        (1, "10"),
-        (1, "30"),
-        (2, "30"),
-    }
+    found = set(zip(pairs["number"], pairs["claim"].str[-2:], strict=True))
+    assert found - {(1, "30")} == {(0, "10"), (0, "30"), (1, "10"), *hopes}
+    assert set(pairs.loc[pairs["finalist"], "number"]) == {1}
 
 
-def test_shares_count_the_readings_that_keep_to_the_text_apart():
-    counts = shares(trials((0.0, 0.5), (0.0, 0.0), (0.3, 0.0))).drop(columns=KEY)
-    assert counts.to_numpy().tolist() == [[2, 3, 1, 1], [2, 3, 0, 1]]
+def test_readings_that_tie_take_one_place_among_the_finalists():
+    screened = trials((0.2, 0.5), (0.2, 0.5), (0.3, 0.0))
+    pairs = to_confirm(screened, screened[:0], "chou2014", POINTS, CHOICE | {"finalists": 2})
+    assert set(pairs.loc[pairs["finalist"], "number"]) == {0, 2}
+
+
+def test_shares_count_the_screened_readings():
+    counts = shares(trials((0.0, 0.5), (0.0, 0.0), (0.3, 0.5))).drop(columns=KEY)
+    assert counts.to_numpy().tolist() == [[2, 3], [1, 3]]
 
 
 def test_readings_that_cannot_differ_are_tried_once():

@@ -19,7 +19,9 @@ CHOICES = fixed_runs.CHOICES["randomised"]
 
 @pytest.fixture(scope="module")
 def limit():
-    return fixed_runs.run_limit([1000, 10_000, 100_000], logs=2000, seed=0).reset_index(drop=True)
+    return fixed_runs.run_limit("randomised", [1000, 10_000, 100_000], 2000, 0).reset_index(
+        drop=True
+    )
 
 
 def sound_logs(limit):

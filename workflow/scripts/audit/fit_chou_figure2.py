@@ -8,5 +8,5 @@ from rebandit_papers.tidy import write_csv
 
 start_log(snakemake)
 params, published = snakemake.params, pd.read_csv(snakemake.input.published)
-claims = fitted_claims(params.settings, published, params.seed)
+claims = fitted_claims(params.settings, params.words, published, params.seed)
 write_csv(try_claims(claims).assign(paper="chou2014", under="fig2_fitted"), snakemake.output[0])

@@ -9,11 +9,14 @@ from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.tidy import read_csvs, write_csv
 
 start_log(snakemake)
-settings, reading = snakemake.params.settings, Reading(**snakemake.params.reading)
+params, under = snakemake.params, snakemake.wildcards.reading
 tables = {name: read_csvs(paths) for name, paths in snakemake.input.items()}
-results = SavedResults(reading, tables.pop("curves"), tables.pop("terms"))
-case = ChouCase(results, tables, Rules(**settings["rules"]), settings)
-words = reading.describe(Reading(**settings["stated"]))
-keys = {"paper": "chou2014", "under": snakemake.wildcards.reading}
-write_csv(try_claims(chou_claims(case), words).assign(**keys), snakemake.output.trials)
-write_csv(controls(list(chou_curves(case))).assign(**keys), snakemake.output.controls)
+results = SavedResults(Reading(**params.reading), tables.pop("curves"), tables.pop("terms", None))
+case = ChouCase(results, tables, Rules(**params.settings["rules"]), params.settings)
+claims, curves = (
+    [each for each in family(case) if under != "table" or each.source == "Table 3"]
+    for family in (chou_claims, chou_curves)
+)
+keys = {"paper": "chou2014", "under": under}
+write_csv(try_claims(claims, params.words).assign(**keys), snakemake.output.trials)
+write_csv(controls(curves).assign(**keys), snakemake.output.controls)

@@ -12,7 +12,6 @@ start_log(snakemake)
 params, reading = snakemake.params, Reading(**snakemake.params.reading)
 tables = {name: read_csvs(paths) for name, paths in snakemake.input.items()}
 case = NewsCase(reading, tables.__getitem__, tables, Rules(**params.rules))
-words = reading.describe(Reading(**params.stated))
 keys = {"paper": "nicol2014", "under": snakemake.wildcards.reading}
-write_csv(try_claims(news_claims(case), words).assign(**keys), snakemake.output.trials)
+write_csv(try_claims(news_claims(case), params.words).assign(**keys), snakemake.output.trials)
 write_csv(controls(list(news_curves(case))).assign(**keys), snakemake.output.controls)

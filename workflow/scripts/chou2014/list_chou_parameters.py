@@ -7,6 +7,7 @@ from rebandit_papers.tidy import read_csvs, write_csv
 
 start_log(snakemake)
 tables = [
-    parameters(read_csvs(paths)).assign(chosen_for=name) for name, paths in snakemake.input.items()
+    parameters(read_csvs(paths)).assign(chosen_for=name, reading=snakemake.params.words[name])
+    for name, paths in snakemake.input.items()
 ]
 write_csv(pd.concat(tables).assign(data="simulated"), snakemake.output[0])

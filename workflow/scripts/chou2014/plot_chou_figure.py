@@ -21,6 +21,6 @@ else:
     }[params.subject]
     steps = Reading(**params.reading).plotted_steps(points)
     table = summaries.summarise_curves(runs, tuning, series, steps, published)
-write_csv(summaries.labelled(table, params.altered), csv)
+write_csv(table.assign(reading=params.words, data="simulated"), csv)
 draw = {"fig1": draw_fig1, "fig2": draw_fig2, "fig3": draw_fig3}[params.subject]
 save_figure(draw(read_csvs([csv])), pictures, params.caption)

@@ -14,7 +14,7 @@ params = snakemake.params
 reading = Reading(**params.reading)
 panel = Panel.under(reading, params.shape, params.seed)
 series = snakemake.wildcards.extra
-tried = extra_candidates(params.entry, reading.ridge)
+tried = extra_candidates(params.entry, reading)
 paper, fresh = (
     Runs(load_samples(snakemake.input.data)),
     Runs(panel.samples("fresh", params.fresh_runs)),

@@ -3,7 +3,7 @@ from rebandit_papers.workflow.job_log import start_log
 import pandas as pd
 
 from rebandit_papers.chou2014.reading import Reading
-from rebandit_papers.chou2014.runs import sensitivity_runs
+from rebandit_papers.chou2014.variants import sensitivity_runs
 from rebandit_papers.tidy import read_csvs, write_csv
 
 start_log(snakemake)

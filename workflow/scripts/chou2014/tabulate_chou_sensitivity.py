@@ -7,5 +7,6 @@ from rebandit_papers.presentation.tables import write_table
 
 start_log(snakemake)
 runs, table3, fig3 = map(pd.read_csv, snakemake.input)
+runs["reading"] = runs["setting"].map(snakemake.params.words)
 table = chou_sensitivity(runs, snakemake.params.early)
 write_table(table, readable_chou(table, table3, fig3), snakemake.output, snakemake.params.caption)

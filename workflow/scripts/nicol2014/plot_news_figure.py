@@ -17,7 +17,7 @@ else:
     tabulate = learning_curves if params.subject == "fig1" else error_curves
     policy = "linucb" if params.subject == "fig2" else f"ucb_{params.bonus}"
     table = tabulate(runs, policy, pd.read_csv(snakemake.input.published))
-write_csv(table.assign(reading=params.kind, data="simulated"), csv)
+write_csv(table.assign(reading=params.words, data="simulated"), csv)
 drawers = {"fig1": news_figures.draw_learning_curves, "bandwidth": news_figures.draw_bandwidths}
 draw = drawers.get(params.subject, news_figures.draw_errors)
 save_figure(draw(read_csvs([csv])), pictures, params.caption)

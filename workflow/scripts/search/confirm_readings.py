@@ -10,4 +10,4 @@ params, paper = snakemake.params, snakemake.wildcards.paper
 published = {name: pd.read_csv(path) for name, path in snakemake.input.items()}
 wanted = published.pop("wanted")
 trials = try_readings(paper, "confirm", params.points, params.settings, published, wanted)
-write_csv(trials.assign(paper=paper), snakemake.output[0])
+write_csv(trials.merge(wanted).assign(paper=paper), snakemake.output[0])

@@ -17,5 +17,6 @@ write_table(table, readable_readings(table), output.readings, params.caption)
 save_figure(draw_readings(read_csvs([output.readings[0]])), output.pictures, params.figure_caption)
 counts = [shares(rows).assign(paper=paper) for paper, rows in trials["screen"].groupby("paper")]
 write_csv(pd.concat(counts).assign(data="simulated"), output.shares[0])
-write_csv(trials["confirm"].drop(columns="evidence").assign(data="simulated"), output.confirmed[0])
+confirmed = trials["confirm"].drop(columns=["published", "evidence"])
+write_csv(confirmed.assign(data="simulated"), output.confirmed[0])
 write_record(params.record, output.record[0])

@@ -7,5 +7,7 @@ from rebandit_papers.tidy import read_csvs
 
 start_log(snakemake)
 logs, curves = read_csvs(snakemake.input.logs), read_csvs([snakemake.input.curves])
-checks = bootstrap_checks(logs, curves, snakemake.params.level)
+checks = bootstrap_checks(logs, curves, snakemake.params.level).assign(
+    reading=snakemake.params.words
+)
 write_table(checks, readable_findings(checks), snakemake.output, snakemake.params.caption)

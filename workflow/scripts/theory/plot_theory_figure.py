@@ -16,7 +16,7 @@ if figure == "regret":
     table = mean_and_se(table, [*SETTING, "series", "T"])
 elif figure == "coverage":
     table = coverage_table(table, snakemake.params.level)
-write_csv(labelled(table), csv)
+write_csv(labelled(table, snakemake.params.words), csv)
 draw = {
     "partitions": figures.draw_partitions,
     "regret": figures.draw_regret,

@@ -10,6 +10,6 @@ start_log(snakemake)
 marks = marks_of(read_csvs(snakemake.input.portions), snakemake.params.data)
 summary = summarise(marks, pd.read_csv(snakemake.input.published))
 summary_csv, *pictures, marks_csv = snakemake.output
-write_csv(summary, summary_csv)
+write_csv(summary.assign(reading=snakemake.params.reading), summary_csv)
 write_csv(marks, marks_csv)
 save_figure(draw(marks, summary), pictures, snakemake.params.caption)

@@ -13,5 +13,5 @@ table = ctr_table(
     read_csvs(snakemake.input.testing),
     read_csvs(snakemake.input.truth) if snakemake.input.truth else None,
     pd.read_csv(snakemake.input.published),
-)
+).assign(reading=snakemake.params.reading)
 write_table(table, readable_ctrs(table), snakemake.output, snakemake.params.caption)
