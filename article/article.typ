@@ -6,7 +6,10 @@
 {%- set same_data = "Table 3 and Figure 3 come from data generated in the same way" -%}
 {%- set misleads = "Replay of 20,000 events makes LinUCB look worse than UCB" -%}
 {%- set bred_wins = "BRED with jitter has a much smaller error than replay for LinUCB" -%}
-{%- set well_above = "LinPRUCB's test CTR is well above LinUCB's on R6A" -%}
+{%- set acceleration = "Replay of T events measures a learner over T/K steps (time acceleration)" -%}
+{%- set varies = "BRED measures the variability of its own estimate, for " -%}
+{%- set a_tenth = "LinPRUCB's test CTR is 10% above LinUCB's on R6A" -%}
+{%- set start_explains = claim(early, "as_chosen") == "holds" and config.chou2014.chosen.figures.get("start") == "linucb" -%}
 {%- set chou_readings = value("search/shares", "readings", claim=early) -%}
 {%- set nicol_readings = value("search/shares", "readings", claim=misleads) -%}
 {%- set papers_bandwidth = rows("real_data/replay_and_bred", policy="linucb", bandwidth=50) -%}
@@ -50,18 +53,22 @@ The rebandit contributors
   what a learner would have earned. Where a paper is silent or its numbers do not follow, we search
   {{ (chou_readings + nicol_readings)|number(",.0f") }} readings of the set-up, choosing on one part of the
   published evidence and judging on the rest.
-  {% call given(claim(misleads) == reproduced, claim(bred_wins) == reproduced) %}
-  BRED's simulations are reproduced: replay can rank two learners wrongly, and BRED with jitter errs far less.
+  {% call given(claim(bred_wins, "as_stated") == "holds", claim(varies ~ "a fixed policy") == differs, claim(varies ~ "a learner") == differs) %}
+  BRED keeps one of its two promises: with jitter it errs far less than replay, but its replicates understate how
+  much its estimate varies.
   {% endcall %}
-  {% call given(claim(level) == reproduced, claim(forgetting) == reproduced, claim(early) == altered) %}
-  LinPRUCB ends level with LinUCB and needs its forgetting, but its early lead appears only under
-  set-ups that go against the text.
+  {% call given(claim(misleads, "as_stated") == "fails", claim(misleads) == reproduced) %}
+  That replay ranks two learners wrongly turns on choices that the paper leaves open.
+  {% endcall %}
+  {% call given(claim(level, "as_stated") == "holds", claim(forgetting, "as_stated") == "holds", claim(early) == altered, start_explains) %}
+  LinPRUCB ends level with LinUCB and needs its forgetting. Its early lead appears under no reading that keeps to the
+  text. Much of it appears if LinUCB alone must first play each arm once, so it may be a handicap of the baseline.
   {% endcall %}
   {% call given(claim(same_data) == differs) %}
-  The main figure and table of its paper contradict each other.
+  The main figure and table of that paper contradict each other.
   {% endcall %}
-  {% call given(steps_hold) %}The steps of the regret proof hold in simulation.{% endcall %}
-  {% call given(claim(well_above) == "needs data") %}
+  {% call given(steps_hold) %}No inequality of its regret proof is broken in our simulations, which proves none.{% endcall %}
+  {% call given(claim(a_tenth) == "needs data") %}
   We could not use the Yahoo logs on which both papers report, and so try their protocols on other real data.
   {% endcall %}
   {% call given(tested.lead_low.le(0).all(), papers_bandwidth.against_replay.eq("worse").any()) %}
@@ -81,6 +88,8 @@ each step, by updating the arms that it did not play. Nicol et al. @nicol want a
 of each logged event, by using it many times. Both take LinUCB @linucb as the reference learner and replay
 @replay as the reference evaluation, and both test on Yahoo's news logs, so one implementation serves both.
 
+Of Chou et al. we read the long version @long. Only it has Appendix A, with Algorithms 2 and 3, Lemma 4 and bound (9).
+
 We ask three things of each claim. Does it hold under the set-up that the paper states? If not, which
 set-up would give it? And, for claims about real users, does it hold on other real data? Our own figures
 and tables are lettered; a numbered one is the original paper's.
@@ -91,6 +100,6 @@ and tables are lettered; a numbered one is the original paper's.
 {% include "nicol2014.typ" %}
 {% include "theory.typ" %}
 {% include "real_data.typ" %}
-{% include "beyond.typ" %}
+{% include "conclusion.typ" %}
 
 #bibliography("references.yml")

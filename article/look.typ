@@ -29,11 +29,11 @@
   body
 }
 
-// A figure of the workflow brings its own notes.
-#let output(name, caption, width: 100%, placement: auto) = figure(
-  image(name.replace("/", "-") + ".pdf", width: width),
+// A figure of the workflow brings its own notes. It reaches into the margins, since shrinking it
+// would take its text under 7 pt.
+#let output(name, caption) = figure(
+  pad(x: -8mm, image(name.replace("/", "-") + ".pdf", width: 7in)),
   caption: caption,
-  placement: placement,
 )
 
 #let sheet(caption, columns, aligned, header, ..cells) = figure(

@@ -19,8 +19,7 @@ $
 It then selects by (@select) with $hat(Q)_a = lambda I + V_a + hat(V)_a$ in place of $Q_a$, and
 $w_a = hat(Q)_a^(-1) (z_a + hat(z)_a)$. At $alpha = 0$ it is LinPRGreedy, which explores through its updates
 alone, and scores an arm in $O(d)$ operations rather than $O(d^2)$. The paper's Algorithm 1 fades by $eta$
-and its prose by $eta^2$; we follow the algorithm, and search both. For a staged variant, SupLinPRUCB,
-Theorem 3 bounds the regret by $O(sqrt(d K T ln^3 (K T slash delta)))$ with probability $1 - delta$.
+and its prose by $eta^2$; we follow the algorithm, and search both.
 
 == Replay and BRED
 

@@ -1,54 +1,135 @@
 {%- set longest = config.nicol2014.sizes|max -%}
 {%- set sweep = rows("nicol2014/bandwidth") -%}
 {%- set constants = sweep.value * sweep["T"] ** 0.5 -%}
+{%- set ratios = rows("nicol2014/variability") -%}
+{%- set learners = ratios[ratios.under != "ours"] -%}
+{%- set gaps = rows("nicol2014/fig2").assign(gap=(rows("nicol2014/fig2").value - rows("nicol2014/fig2").published).abs()).groupby("series")[["gap", "published"]].sum() -%}
 {%- macro error(series, size, column="value") -%}
 {{ value("nicol2014/fig2", column, series=series, T=size)|number }}
 {%- endmacro -%}
+{%- macro covers(name) -%}
+{{ value("nicol2014/theory_checks", check="coverage_" ~ name)|number(".0%") }}
+{%- endmacro -%}
 = Nicol et al.: bootstrapped replay
 
-In the paper's news model a user $c ~ cal(N)(0, I)$ clicks article $a$ with probability $q_a + w_a^top c$, and
-the learner sees $c$ through Gaussian noise. Some articles please everyone, with a high $q_a$ and $w_a = 0$.
-The rest suit a niche, with a low $q_a$ and $m$ random weights. The paper gives neither $m$ nor whether its
-spreads are variances. We take standard deviations and $m = {{ config.nicol2014.model.relevant_features }}$.
-Those choices were fitted to Figure 1, so the agreement with Figure 2 is the stronger evidence. The paper ran
-one model; we draw many.
-
-{% call given(claim("LinUCB is better than UCB over 20,000 steps") == reproduced, claim(misleads) == reproduced, claim("Replay of T events measures a learner over T/K steps (time acceleration)") == reproduced) %}
-Time acceleration is as described (@curves). Over {{ longest|number(",.0f") }} steps LinUCB earns
-{{ value("nicol2014/fig1", series="linucb", t=longest)|number }} and the context-free UCB
-{{ value("nicol2014/fig1", series="ucb", t=longest)|number }}, yet replay of as many events sees only the
-start, and ranks UCB first.
-{% endcall %}
-{% call given(value("search/shares", "holds", claim=misleads) < nicol_readings / 2) %}
-That reversal depends on the model: it holds under only
-{{ (value("search/shares", "holds", claim=misleads) / nicol_readings)|number(".0%") }} of the readings.
-{% endcall %}
-{% call given(claim("The step at which LinUCB overtakes UCB", "as_stated") == "holds") %}
-So does the step at which the curves cross; the published one lies within the range of single models.
+In the paper's news model a user $c ~ cal(N)(0, I)$ in $RR^15$ clicks article $a$ with probability
+$q_a + w_a^top c$. The learner sees $c$ through noise $cal(N)(0, 1 slash 2)$, and has no constant feature. Four
+articles please everyone, with a high $q_a$ and $w_a = 0$. Six suit a niche, with a low $q_a$ and $m$ weights from
+$cal(N)(0, 1 slash 5)$. As stated we read both spreads as variances, since the paper writes $cal(N)(0, h^2)$
+elsewhere; give UCB the bonus $alpha sqrt(ln t slash n)$ of the algorithm that it cites @ucb; take $m = 1$; and draw a new model
+for each run. The paper speaks of "the model", from which we infer that it drew one.
+{% call given(config.nicol2014.chosen == {"variances": false, "relevant_features": 2, "bonus": "constant", "models": "one"}) %}
+The chosen reading is fitted to its Figure 1: standard deviations, $m = 2$, the bonus $alpha slash sqrt(n)$, and the
+{{ config.nicol2014.singles.nearest }} of {{ config.nicol2014.singles.models }} models that come nearest. It is faithful too.
 {% endcall %}
 
-{% call given(claim(bred_wins) == reproduced, rows("claims", paper="nicol2014", source="Figure 2", kind="curve").as_stated.eq("holds").all()) %}
-The three error curves of Figure 2 are reproduced, within the spread between models (@errors). On
-{{ longest|number(",.0f") }} events replay errs by {{ error("replay", longest) }} and BRED with jitter by
+== The first promise: a more accurate estimate
+
+{% call given(claim("LinUCB is better than UCB over 20,000 steps", "as_stated") == "holds", claim(acceleration, "as_stated") == "holds") %}
+Time acceleration is as described: replay of $T$ events gives what a learner earns in $T slash K$ steps, under
+{{ claim(acceleration, "share")|faithful }} faithful readings.
+{% endcall %}
+{% call given(claim(misleads, "as_stated") == "fails", claim(misleads, "as_chosen") == "holds") %}
+Whether it then reverses the order of LinUCB and UCB, as in Figure 1, turns on the open choices. As stated LinUCB
+is already ahead at step $T slash K$, and replay ranks the two correctly (@curves). The reversal appears under the chosen
+reading (@fitted), and under {{ claim(misleads, "share")|faithful }} in all.
+{% endcall %}
+
+{% call given(claim(bred_wins, "as_stated") == "holds", rows("claims", paper="nicol2014", source="Figure 2", kind="curve").as_stated.eq("holds").all()) %}
+That BRED with jitter errs far less than replay holds under {{ claim(bred_wins, "share")|faithful }} (@errors). On
+{{ longest|number(",.0f") }} events replay errs by {{ error("replay", longest) }} and BRED by
 {{ error("bred_jitter", longest) }}; the paper has {{ error("replay", longest, "published") }} and
-{{ error("bred_jitter", longest, "published") }}.
+{{ error("bred_jitter", longest, "published") }}. Our three curves lie {{ (gaps.gap / gaps.published).min()|number(".0%") }} to
+{{ (gaps.gap / gaps.published).max()|number(".0%") }} from the published ones, and match only because single models differ as much.
 {% endcall %}
-{% call given(claim("A contextual learner needs jitter") == reproduced, value("nicol2014/fig2", "bias", series="bred_no_jitter", T=2000) > value("nicol2014/fig2", series="replay", T=2000)) %}
-Jitter is essential: without it LinUCB memorises a log of {{ 2000|number(",.0f") }} events, and BRED
-overestimates it by {{ error("bred_no_jitter", 2000, "bias") }}, which is worse than replay.
+{% call given(claim("A contextual learner needs jitter", "as_stated") == "holds", value("nicol2014/fig2", "bias", series="bred_no_jitter", T=2000) > value("nicol2014/fig2", series="replay", T=2000)) %}
+Jitter is essential: without it BRED overestimates LinUCB by {{ error("bred_no_jitter", 2000, "bias") }} on
+{{ 2000|number(",.0f") }} events, which is worse than replay.
 {% endcall %}
-{% call given(claim("A good bandwidth goes as 1/√T", "as_stated") == "holds") %}
-The best bandwidth falls with $T$ to the power {{ sweep.exponent.iloc[0]|number(".2f") }} ±
-{{ sweep.exponent_se.iloc[0]|number(".2f") }}, and $h sqrt(T)$ lies between {{ constants.min()|number(".0f") }}
-and {{ constants.max()|number(".0f") }}, close to the paper's rule.
+{% call given(claim("A good bandwidth goes as 1/√T", "as_stated") == "holds", sweep.exponent.gt(-0.5 + 2 * sweep.exponent_se).all()) %}
+A bandwidth of order $1 slash sqrt(T)$ is a good choice, as the paper finds: it beats any constant one and any of order
+$1 slash T$. The very best falls a little more slowly, as $T$ to the power {{ sweep.exponent.iloc[0]|number(".2f") }} ±
+{{ sweep.exponent_se.iloc[0]|number(".2f") }}, with $h sqrt(T)$ from {{ constants.min()|number(".0f") }} to
+{{ constants.max()|number(".0f") }} (@sweep).
 {% endcall %}
-All this is with the constant feature jittered like the others, as the paper's algorithm has it.
-{% call given(claim("BRED improves significantly on replay for UCB") == reproduced) %}
-The supplement's result for UCB is reproduced too.
+{% call given(claim("BRED improves significantly on replay for UCB", "as_stated") == "holds") %}
+The supplement's gain for UCB holds too (@supplement).
 {% endcall %}
 
-#output("nicol2014/fig1", [Figure 1 of Nicol et al.: the learner that is better in the end starts the more slowly.],
-  width: 62%, placement: none) <curves>
+#output("nicol2014/fig1", [Figure 1 of Nicol et al., as stated.]) <curves>
 
-#output("nicol2014/fig2", [Figure 2 of Nicol et al., with the published curves dashed (left), and the side on
-  which each method errs (right).], width: 84%, placement: none) <errors>
+#output("nicol2014/fig1_as_chosen", [The same under the chosen reading. It was fitted to these curves, so the agreement is no test.]) <fitted>
+
+#output("nicol2014/fig2", [Figure 2 of Nicol et al., as stated (left), and the side on which each method errs (right).]) <errors>
+
+#output("nicol2014/bandwidth", [The best bandwidth at each size of log.]) <sweep>
+
+#output("nicol2014/supp_fig1", [Figure 1 of Nicol et al.'s supplement, as stated.]) <supplement>
+
+== The second promise: a measure of the estimate's quality
+
+The abstract promises a measure of the quality of the estimate, and the conclusion calls it "an extremely
+accurate estimation of the variability of the estimator". No experiment of the paper tests that. We compare the standard
+deviation of BRED's replicates with that of its estimate from one log of a model to the next (@variability).
+{% call given(claim(varies ~ "a fixed policy") == differs, claim(varies ~ "a learner") == differs, learners[learners.policy == "ucb"].value.gt(1).all()) %}
+For a fixed randomised policy, the case of the paper's theorems, the estimate varies
+{{ value("nicol2014/variability", policy="Fixed, randomised")|number(".2f") }} times as much as the replicates say. For UCB it varies
+{{ learners[learners.policy == "ucb"].value.min()|number(".1f") }} to {{ learners[learners.policy == "ucb"].value.max()|number(".1f") }}
+times as much, and the promise holds for learners under {{ claim(varies ~ "a learner", "share")|faithful }} faithful readings.
+{% endcall %}
+{% set linucb = learners[learners.policy == "linucb"] %}
+{% call given(((linucb.value - 1).abs() < 0.05 + 3 * linucb.se).all()) %}
+For LinUCB with jitter the two are close, but its estimate also has a bias, which no replicate shows.
+{% endcall %}
+
+{% call given(claim("The replicates have the spread of a fixed policy's CTR") == reproduced, claim("The replicates give a confidence region for a fixed policy's mean CTR") == differs, claim("The replicates give a confidence region for a learner's mean CTR") == differs) %}
+The replicates do measure something else: how a fixed policy's CTR would vary between online runs, which is what
+Theorem 2 is about. But an online run has $T$ rewards of the policy's own choosing, and the log has fewer. So their
+{{ config.theory.bootstrap.level|number(".0%") }} range is no confidence interval. It holds the true CTR in {{ covers("all_sizes") }} of
+logs for the randomised policy and, at $T = {{ config.theory.bootstrap.interval_size }}$, in {{ covers("ucb") }} for UCB and
+{{ covers("linucb_jitter") }} for LinUCB.
+{% endcall %}
+
+#sheet(
+  [Standard deviations of BRED's replicates on one simulated log, and of its estimate between logs, for infinitely many
+    replicates. A ratio of 1 would keep the promise; ± is one standard error. The paper itself sets deterministic policies aside.],
+  6, (left, left, right, right, right, right),
+  ([policy], [set-up], [$T$], [replicates], [estimate], [ratio]),
+  {% for row in ratios.itertuples() %}
+  [{{ labels.get(row.policy, row.policy) }}], [{{ row.under }}], [{{ row.T|number(",.0f") }}], [{{ row.replicates_sd|number(".4f") }}],
+  [{{ row.estimator_sd|number(".4f") }}], [{{ row.value|number(".2f") }} ± {{ row.se|number(".2f") }}],
+  {% endfor %}
+) <variability>
+
+== A changing world
+
+{% set shortfall = rows("nicol2014/more_data", series="linucb").set_index("environment") %}
+{% set windows = rows("nicol2014/windows") %}
+The paper argues two points about news that comes and goes, and runs neither; the set-ups are ours.
+{% call given(claim("Where articles come and go, more data does not cure time acceleration") == reproduced) %}
+More data does not cure time acceleration (its Section 3). As a log grows from {{ shortfall["T"].min()|number(",.0f") }} to
+{{ shortfall["T"].max()|number(",.0f") }} events, replay's shortfall for LinUCB falls from {{ shortfall.value["static"].iloc[0]|number }} to
+{{ shortfall.value["static"].iloc[-1]|number }} if the articles stay, and is still {{ shortfall.value["renewed"].iloc[-1]|number }} if they are
+replaced (@more).
+{% endcall %}
+{% set carried = windows[windows.series == "carried"] %}
+{% call given(claim("A window's length trades bias for variance") == reproduced, carried.spread.max() < 0.5 * windows.spread.max(), windows[windows.window == windows.window.min()].bias.gt(0).all()) %}
+And the length of BRED's windows trades bias for variance (its Section 6.2): long ones blur the changes, and the estimate
+of each short one is noisy (@windows). That noise averages out over a log. What does not, and the paper does not mention, is an upward
+bias: a learner fits the few events of a short window.
+{% endcall %}
+{% call given(claim("In a changing world, replay errs more than BRED in windows") == reproduced, claim("In a changing world, BRED needs windows") == reproduced) %}
+With windows of {{ config.nicol2014.drift.window|number(",.0f") }} events, BRED errs less than replay and than plain BRED.
+{% endcall %}
+
+{% call given(rows("claims", paper="nicol2014", source="Figure 3").verdict.eq("needs data").all()) %}
+The paper's Figure 3 rests on Yahoo's R6B, which we lack. @portions runs its protocol on a simulated stand-in, by which no claim is judged.
+{% endcall %}
+
+#output("nicol2014/more_data", [Replay's shortfall as the log grows.]) <more>
+
+#output("nicol2014/windows", [The length of BRED's windows, where the articles change.]) <windows>
+
+#output("nicol2014/fig3", [The protocol of Nicol et al.'s Figure 3 (above), and its errors beside the published ones (below).]) <portions>
+
+#place.flush()

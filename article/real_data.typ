@@ -36,10 +36,10 @@ A test in R6B's shape has {{ made_under("real_data/web_visits", plans ~ "r6b.tes
 {% call given(tested.lead_low.le(0).all()) %}
 On none of the four is LinPRUCB or LinPRGreedy significantly ahead of LinUCB.
 {% endcall %}
-{% call given(claim(well_above, "on_other_data") == "unsettled") %}
+{% call given(claim(a_tenth, "on_other_data") == "unsettled") %}
 In R6A's shape LinPRUCB's lead lies between
 {{ (r6a.lead_low["linprucb"] / r6a.ctr_online["linucb"])|number("+.0%") }} and
-{{ (r6a.lead_high["linprucb"] / r6a.ctr_online["linucb"])|number("+.0%") }}, so a small gain is not ruled out.
+{{ (r6a.lead_high["linprucb"] / r6a.ctr_online["linucb"])|number("+.0%") }}, where the paper has +10%.
 {% endcall %}
 {% call given(claim("LinGreedy has the best test CTR on R6B", "on_other_data") == "fails", policies[policies.series == "lingreedy"].lead_high.lt(0).all()) %}
 LinGreedy's surprising first place on R6B does not carry over: it is behind LinUCB on all four.

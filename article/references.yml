@@ -4,6 +4,11 @@ chou:
   author: ["Chou, Ku-Chun", "Chiang, Chao-Kai", "Lin, Hsuan-Tien", "Lu, Chi-Jen"]
   date: 2014
   parent: { type: proceedings, title: "Asian Conference on Machine Learning, PMLR 39" }
+long:
+  type: web
+  title: "Pseudo-reward Algorithms for Contextual Bandits with Linear Payoff Functions (full version, with the appendix)"
+  author: ["Chou, Ku-Chun", "Chiang, Chao-Kai", "Lin, Hsuan-Tien", "Lu, Chi-Jen"]
+  url: http://www.csie.ntu.edu.tw/~htlin/paper/doc/acml14pseudo.pdf
 nicol:
   type: article
   title: Improving offline evaluation of contextual bandit algorithms via bootstrapping techniques
@@ -17,6 +22,13 @@ linucb:
   author: ["Li, Lihong", "Chu, Wei", "Langford, John", "Schapire, Robert E."]
   date: 2010
   parent: { type: proceedings, title: WWW }
+ucb:
+  type: article
+  title: Finite-time analysis of the multiarmed bandit problem
+  author: ["Auer, Peter", "Cesa-Bianchi, Nicolò", "Fischer, Paul"]
+  date: 2002
+  page-range: 235-256
+  parent: { type: periodical, title: Machine Learning, volume: 47 }
 replay:
   type: article
   title: Unbiased offline evaluation of contextual-bandit-based news article recommendation algorithms

@@ -6,25 +6,37 @@
 {%- endmacro -%}
 = Checks of the theory
 
-A simulation proves no theorem, but it can show that each step of a proof holds on real runs, and how much
-room it leaves. Neither paper simulates its theorems, so these set-ups are ours.
+A simulation proves no theorem, and we did not check the proofs. It can show whether an inequality is broken on real
+runs, and how much room it leaves. Neither paper simulates its theorems, so these set-ups are ours.
 
-*The regret of SupLinPRUCB.* The proof needs rewards in $[0, 1]$, which the paper's experiments lack, and
+*The regret of SupLinPRUCB.* Chou et al.'s guarantee is for this staged variant, and not for LinPRUCB itself. Stage $s$ of
+$S = ln T$ has a model of its own, learnt from the rounds $Psi_a^s$ in which it played arm $a$. These do not depend on its own rewards
+(Lemma 1). With $hat(c)_a$ the uncertainty term and $rho = (2 + beta) slash sqrt(1 - eta)$, the proof of Theorem 3 @long has these steps, of
+which all but the second hold with high probability:
+
+$
+  "Lemma 2:" & quad abs(x^top w_a - x^top u_a) <= (1 + alpha + rho) hat(c)_a, \
+  "Lemma 4:" & quad 2^(-s) abs(Psi_a^s) <= 5 (1 + alpha + rho) sqrt(d abs(Psi_a^s) ln abs(Psi_a^s)), \
+  "bound (9):" & quad "expected regret" <= 2 sqrt(T) + sum_(s, a) 2^(3 - s) abs(Psi_a^s), \
+  "and so" & quad "expected regret" <= 2 sqrt(T) + 40 (1 + alpha + rho) sqrt(d S K T ln T).
+$ <steps>
+
+Bound (9) rests on the best arm's surviving each stage, and on a round of stage $s$ losing at most $2^(3 - s)$. The last line gives
+Theorem 3's order, $sqrt(d K T ln^3 (K T slash delta))$. The proof needs rewards in $[0, 1]$, which the paper's experiments lack, and
 the algorithm passes through its stages slowly. We therefore use Bernoulli rewards, few arms and features,
 and up to {{ regret.horizons|max|number(",.0f") }} steps.
 {% call given(steps_hold) %}
-Every step that we can measure holds. The largest error of an estimate is
-{{ check("chou", "lemma2_error") }} of its confidence width (Lemma 2), and no stage's size exceeds
-{{ check("chou", "lemma4") }} of its bound (Lemma 4).
+No run breaks a step. The left side reaches at most {{ check("chou", "lemma2_error") }} of the right in Lemma 2,
+{{ check("chou", "lemma4") }} in Lemma 4 and {{ check("chou", "bound9") }} in bound (9).
 {% endcall %}
 
 A check counts only if a broken algorithm fails it, so we plant faults (@faults).
 {% call given(rows("chou2014/theory_faults", player="no_forgetting", check="lemma2").fails.any()) %}
-Without forgetting Lemma 2 fails, which confirms the role that the proof gives it.
+Without forgetting Lemma 2 fails, in keeping with the role that the proof gives it.
 {% endcall %}
 {% call given(claim("SupLinPRUCB's regret stays within bound (9)") == reproduced, not rows("chou2014/theory_faults", check="theorem3").fails.any()) %}
-The intermediate bound (9) holds, and can tell SupLinPRUCB from a random player where the arms lie far apart.
-The final bound of Theorem 3, with the constants of the appendix, tells no one apart. It is
+Bound (9) can tell SupLinPRUCB from a random player where the arms lie far apart.
+The last line of (@steps) tells no one apart. It is
 {{ bound.slack.min()|number(".0f") }} to {{ bound.slack.max()|number(".0f") }} times the regret at our longest
 horizon, and falls below the trivial bound $T$ only after
 {{ (bound.below_T_from.min() / 1e6)|number(",.0f") }} million steps or more.
@@ -39,18 +51,12 @@ We give it no verdict.
   {% endfor %}
 ) <faults>
 
-*The convergence of BRED.* Nicol et al.'s theorems concern a fixed randomised policy.
-{% call given(claim("For a fixed randomised policy, BRED's mean converges as 1/√T and its spread as 1/T") == reproduced) %}
-With infinitely many replicates, computed in closed form, the error of BRED's mean falls with $T$ to the
-power {{ check("nicol", "mean_rate_limit") }} and that of its spread to the power
-{{ check("nicol", "spread_rate_limit") }}, as claimed.
+*The convergence of BRED.* Nicol et al.'s Theorem 2 concerns a fixed randomised policy, with $B$ and $T$ large enough. It says that
+BRED has no bias, and that for a summary $xi$ of the distribution of the online CTR, such as its standard deviation, the
+replicates give $abs(hat(xi) - xi) = O(1 slash T)$. The error of the estimate itself is $O(1 slash sqrt(T))$.
+{% call given(claim("For a fixed randomised policy, BRED's mean converges as 1/√T and its spread as 1/T") == reproduced, claim("For a fixed randomised policy, BRED is unbiased once B and T are large enough") == reproduced) %}
+With infinitely many replicates, computed in closed form on simulated logs, we find no bias on the longest logs, and fit the powers
+{{ check("nicol", "spread_rate_limit") }} and {{ check("nicol", "mean_rate_limit") }} of $T$.
 {% endcall %}
-With $B = {{ config.theory.bootstrap.replicates }}$ the second power is {{ check("nicol", "spread_rate") }},
-since Monte Carlo error then dominates.
-{% call given(claim("The replicates estimate the variability of a fixed policy's CTR accurately") == reproduced, value("nicol2014/theory_checks", check="coverage_fixed_deterministic") < config.theory.bootstrap.level - 0.1) %}
-The replicates have the spread of the policy's own runs, but that is no confidence interval for its value,
-as it leaves out the log's sampling error. Their {{ config.theory.bootstrap.level|number(".0%") }} range holds
-the truth in {{ check("nicol", "coverage_fixed_randomised", ".0%") }} of logs for a randomised policy and in
-{{ check("nicol", "coverage_fixed_deterministic", ".0%") }} for a deterministic one.
-{% endcall %}
-For learners the paper promises nothing.
+With $B = {{ config.theory.bootstrap.replicates }}$ the first power is {{ check("nicol", "spread_rate") }},
+since Monte Carlo error then dominates. For a policy that is still learning the paper claims no proof (its Remark 2).

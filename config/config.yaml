@@ -96,18 +96,19 @@ nicol2014:
   sizes:
     [100, 250, 500, 750, 1000, 2000, 3000, 4000, 5000, 6000, 7000, 8000, 9000, 10000, 12500, 15000, 17500, 20000]
   logs: 48 # of each size, each on a model of its own
-  logs_per_job: 6
+  logs_per_job: 12
   truth_runs: 10 # online runs on each of those models
-  replicates: 5 # B
+  replicates: 4 # B
   jitter: 50.0 # h = jitter / √T
   sweep: # the search for the best h, on the same logs
     sizes: [1000, 2000, 4000, 8000] # some of those above
     bandwidths: [0.18, 0.25, 0.35, 0.5, 0.71, 1.0, 1.41, 2.0, 2.83]
     replicates: 1
-  twice: { models: 50, sizes: [1000, 10000], replicates: 3 } # two logs a model, for BRED's variability
+  # For BRED's variability: two logs a model. The logs of each size hold so many events together.
+  twice: { events: 600000, sizes: [1000, 10000], replicates: 3 }
   drift: # an environment that changes so many times during a log
-    { changes: [0, 1, 3, 7, 15], size: 20000, logs: 20, truth_runs: 10, replicates: 5, window: 1500 }
-  windows: { changes: 6, counts: [1, 2, 4, 10, 20, 40, 80] } # such logs, cut in so many windows
+    { changes: [0, 1, 3, 7, 15], size: 20000, logs: 20, truth_runs: 5, replicates: 5, window: 1500 }
+  windows: { changes: 6, counts: [1, 2, 4, 10, 20, 40] } # such logs, cut in so many windows
   more_data: { period: 2000, periods: [1, 2, 4, 8], runs: 100 } # articles last for one period
   # Your own estimators in Figure 2, each a function (policy, log, seed) -> float.
   #   mine: mymodule:estimate
@@ -200,13 +201,12 @@ audit:
         - { setting: no change }
         - { setting: "length U(0, 1)", law: uniform_length }
         - { setting: unit sphere, law: sphere }
-        - { setting: T × 5, steps_factor: 5 }
         - { setting: λ = 0.1, ridge: 0.1 }
         - { setting: λ = 10, ridge: 10.0 }
         - { setting: fading by η², eta_power: 2 }
       table3_reading: { setting: "entries U(0, 1)", law: positive } # one more row
     nicol2014:
-      models: 100 # for the CTRs and the crossing
+      models: 80 # for the CTRs and the crossing
       logs: 24 # for the errors
       size: 2000 # of those logs
       readings:
@@ -275,11 +275,11 @@ search:
     screen:
       { singles: 60, single_runs: 2, runs: 40, logs: 8, truth_runs: 5, replicates: 2,
         sizes: [250, 500, 1000, 2000, 5000, 10000],
-        twice: { models: 20, sizes: [1000], replicates: 3 } }
+        twice: { events: 60000, sizes: [1000], replicates: 3 } }
     confirm:
       { singles: 100, single_runs: 4, runs: 200, logs: 25, truth_runs: 10, replicates: 2,
         sizes: [100, 250, 500, 1000, 2000, 3000, 5000, 7000, 10000, 20000],
-        twice: { models: 50, sizes: [1000, 10000], replicates: 3 } }
+        twice: { events: 800000, sizes: [1000, 10000], replicates: 3 } }
 
 # The study of `evaluate`: `snakemake evaluation_study`, outside the default run.
 study:

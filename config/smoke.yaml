@@ -36,7 +36,7 @@ nicol2014:
   drift: { changes: [0, 1], size: 1000, logs: 2, truth_runs: 2, replicates: 2, window: 300 }
   windows: { changes: 1, counts: [1, 2, 4] }
   more_data: { period: 200, periods: [1, 2], runs: 3 }
-  twice: { models: 3, sizes: [250], replicates: 2 }
+  twice: { events: 1500, sizes: [250], replicates: 2 }
   sweep: { sizes: [500, 1000], bandwidths: [0.5, 1.0, 2.0], replicates: 1 }
 
 yahoo:
@@ -94,7 +94,7 @@ search:
     also: []
     screen: &tiny
       { singles: 3, single_runs: 1, runs: 3, logs: 3, truth_runs: 2, replicates: 1, sizes: [250, 500],
-        twice: { models: 3, sizes: [250], replicates: 2 } }
+        twice: { events: 1500, sizes: [250], replicates: 2 } }
     confirm: *tiny
 
 study:

@@ -55,8 +55,8 @@ def early_lead_caption(chosen: SetUp, stated: SetUp, runs: int) -> str:
         "Chou et al. 2014, Figure 3: LinPRUCB's lead over LinUCB under three starts, at the "
         "parameters tuned for each row. To try each arm first goes against the text. Mean of "
         f"{runs} paired runs ± 1 standard error; the published bars are the two curves', combined. "
-        f"Simulated data. Upper row, but for the start: {chosen.reading('as stated')}. "
-        f"Lower row: {stated.reading('as stated')}."
+        f"Simulated data. Apart from the start, the upper row is {chosen.reading('as stated')}. "
+        f"The lower is {stated.reading('as stated')}."
     )
 
 
@@ -130,8 +130,8 @@ def variability_caption(stated: SetUp, chosen: SetUp, replicates: int) -> str:
         "and that of its replicates, which should measure it. The ratio is the first over the "
         "second, ± 1 standard error, for infinitely many replicates: in closed form for the fixed "
         f"policies, and for the learners corrected from B = {replicates}. LinUCB has jitter. "
-        f"Simulated data. Fixed policies are on a four-armed model of ours. Stated rows: "
-        f"{stated.reading('as stated')}. Chosen rows: {chosen.reading('as stated')}."
+        "Simulated data. Fixed policies are on a four-armed model of ours. The chosen reading is "
+        f"{chosen.reading()}.{stated.departures()}"
     )
 
 

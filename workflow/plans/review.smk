@@ -22,12 +22,12 @@ RAW_INPUTS = {
 ARTICLE_TEXT = sorted(os.path.relpath(path) for path in (ROOT / "article").glob("[!.]*"))
 ARTICLE_LONG_FILES = [
     *AUDITED_LONG_TABLES,
+    "search/readings.csv",
     "real_data/web_visits.csv",
     "real_data/labelled_policies.csv",
     "real_data/replay_and_bred.csv",
     "real_data/replay_and_bred.pdf",
     "evaluation/study.csv",
-    "evaluation/study.pdf",
 ]
 
 

@@ -66,7 +66,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      models: { type: integer, minimum: 2 }
+      events: { type: integer, minimum: 1 }
       sizes: { type: array, items: { type: integer, minimum: 50 }, minItems: 1, uniqueItems: true }
       replicates: { type: integer, minimum: 2 }
   windows:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import numpy as np
 import pandas as pd
 import typst
 
@@ -61,8 +60,7 @@ def filled_text(source: Path, files: Mapping[str, Path]) -> str:
         **{name: getattr(results, name) for name in ("rows", "value", "claim", "made_under")},
         **{"given": given, "default": default, "files": files, "labels": LABELS},
         **{"datasets": DATASETS, "players": PLAYERS},
-        **{"concat": pd.concat, "gmean": lambda values: np.exp(np.log(values).mean())},
-        **{"config": config, "notices": notices},
+        **{"concat": pd.concat, "config": config, "notices": notices},
     }
     filled = environment.get_template("article.typ").render()
     if unfounded and default and not notices:

@@ -45,11 +45,26 @@ def _compare(
             )
             for panel in panels or case.settings["panels"]
         }
-        return every(found, "panels", case.rules.often if often else 1)
+        whole = every(found, "panels", case.rules.often if often else 1)
+        return _never_behind(case, whole, first, second) if early and often else whole
 
     when = f" at t = {share:g}·T" if early else ""
     says = f"{SERIES_NAMES[first]} - {SERIES_NAMES[second]} {_SIGNS[rule]}{when}"
     return Claim(kind, claim, source, says, test, (_EVIDENCE.get(source, "chou_fig3"),))
+
+
+def _never_behind(case: ChouCase, found: Finding, first: str, second: str) -> Finding:
+    """The paper claims the early lead "for each (K, d)", so no panel may show the reverse."""
+    behind = [
+        panel_name(panel)
+        for panel in case.settings["panels"]
+        if case.rules.higher(
+            *(case.at(panel, series, case.settings["early"]) for series in (second, first))
+        ).holds
+    ]
+    if not behind:
+        return found
+    return found._replace(holds=False, ours=f"{found.ours}; behind at {' and '.join(behind)}")
 
 
 def _on_figure3(case: ChouCase) -> Iterator[Claim]:

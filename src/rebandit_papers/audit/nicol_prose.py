@@ -15,13 +15,17 @@ from rebandit_papers.audit.nicol_numbers import (
     news_curves,
 )
 from rebandit_papers.audit.rules import Finding, Rules, every
-from rebandit_papers.nicol2014.news_tables import N_ARMS, best_bandwidths, crossing
+from rebandit_papers.nicol2014.news_tables import (
+    N_ARMS,
+    best_bandwidths,
+    crossing,
+    errors_under_law,
+)
 from rebandit_papers.nicol2014.variability import learners_variability
 from rebandit_papers.series_names import SERIES_NAMES
 
 # Where the published Figure 2 has its dip and its hump.
 _TINY_LOG, _MIDDLE_LOG = 500, 2000
-_BANDWIDTH_EXPONENT = -0.5
 _BEATS_REPLAY = "replay's error - BRED's ≫ 0"
 _SUPPLEMENT = "supplement, Figure 1"
 _EVIDENCE = {"Figure 1": "nicol_fig1", "Figure 2": "nicol_fig2", _SUPPLEMENT: "nicol_supp_fig1"}
@@ -136,12 +140,26 @@ def _accuracy(case: NewsCase) -> Iterator[Claim]:
         partial(_tiny_logs, case),
     )
 
-    def exponent() -> Finding:
-        fit = best_bandwidths(case.results("sweep")).iloc[0]
-        return rules.number(fit["exponent"], fit["exponent_se"], _BANDWIDTH_EXPONENT)
+    claim, says = (
+        "A good bandwidth goes as 1/√T",
+        "error of a constant h, and of c/T, - of c/√T > 0",
+    )
+    test = partial(_bandwidth_law, case)
+    yield Claim("main", claim, "Section 6.1", says, test, ("nicol_bandwidth",))
 
-    claim, says = "A good bandwidth goes as 1/√T", f"exponent {_BANDWIDTH_EXPONENT}"
-    yield Claim("main", claim, "Figure 2", says, exponent, ("nicol_bandwidth",))
+
+def _bandwidth_law(case: NewsCase) -> Finding:
+    """The paper gives the order of a good h, and not the exact exponent of the best."""
+    sweep = case.results("sweep")
+    theirs, fit = errors_under_law(sweep, -0.5), best_bandwidths(sweep).iloc[0]
+    found = every(
+        {
+            name: case.rules.higher(errors_under_law(sweep, exponent), theirs)
+            for name, exponent in (("constant h", 0), ("c/T", -1))
+        }
+    )
+    best = f"the best h has exponent {fit['exponent']:.2f} ± {fit['exponent_se']:.2f}"
+    return found._replace(ours=f"{found.ours}; {best}")
 
 
 def _tiny_logs(case: NewsCase) -> Finding:

@@ -80,12 +80,17 @@ def _link(source: str, evidence: str) -> str:
 def _numbers(claims: pd.DataFrame) -> Iterator[str]:
     for paper, rows in claims.groupby("paper", sort=False):
         shown = [
-            (source, verdict, len(alike), alike["as_stated"].eq("holds").sum(), _names(alike))
+            (source, verdict, len(alike), _matches(alike), _names(alike))
             for (source, verdict), alike in rows.groupby(["source", "verdict"])
         ]
         yield f"### {PAPERS[paper]}"
         columns = ["source", "verdict", "count", "match as stated", "which"]
         yield as_markdown(pd.DataFrame(shown, columns=columns))
+
+
+def _matches(claims: pd.DataFrame) -> object:
+    tried = claims["as_stated"].isin(["holds", "fails"])
+    return claims["as_stated"].eq("holds").sum() if tried.any() else ""
 
 
 def _names(claims: pd.DataFrame) -> str:

@@ -50,7 +50,7 @@ _BOOTSTRAP = {
     ),
     "The replicates give a confidence region for a fixed policy's mean CTR": (
         "prose",
-        "coverage_fixed_randomised",
+        "coverage_all_sizes",
     ),
     "The replicates give a confidence region for a learner's mean CTR": (
         "prose",
@@ -94,7 +94,7 @@ def _claim(outputs: Outputs, table: str, kind: str, claim: str, pattern: str) ->
     rows = _checks(outputs, table, pattern)
     says = "; ".join(f"{row.relation} {row.bound:g}" for row in rows.itertuples())
     source = rows["source"].iloc[0]
-    source += " (long version)" * (source in _LONG_VERSION)
+    source += ", long version" * (source in _LONG_VERSION)
     test, reading = partial(_all_hold, outputs.rules, rows), rows["reading"].iloc[0]
     reading += f"{':' if reading == 'unstated' else ';'} {_OWN}"
     return Claim(kind, claim, source, says, test, (table, f"{table}_runs"), reading)

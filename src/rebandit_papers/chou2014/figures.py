@@ -35,7 +35,7 @@ def draw_fig2(table: pd.DataFrame) -> Figure:
             rows["t"], rows["low"], rows["high"], **{**line, "linewidth": 0, "alpha": 0.15}
         )
     theirs.set(title="as published: one run", xlabel="t", ylim=(0, None))
-    theirs.set_ylabel("uncertainty term of the arm played")
+    theirs.set_ylabel("the played arm's term")
     single.set(title=f"ours: one run, {_panel_name(table)}", xlabel="t")
     mean.set(title="ours: mean and 90% of runs", xlabel="t")
     _list_parameters(mean, table)
@@ -46,7 +46,7 @@ def draw_fig2(table: pd.DataFrame) -> Figure:
 def draw_fig3(table: pd.DataFrame) -> Figure:
     """A row for each (d, K): ours on the left, and on the same scale the published curves."""
     panels = [rows for _, rows in table.groupby(["d", "K"], sort=False)]
-    height = 0.9 + 1.85 * len(panels)
+    height = 0.8 + 1.7 * len(panels)
     figure, grid = style.new_figure(len(panels), 2, height=height, sharex=True, sharey="row")
     for ours, theirs, rows in zip(grid[::2], grid[1::2], panels, strict=True):
         _draw_pair(ours, theirs, rows)
@@ -70,7 +70,7 @@ def draw_leads(table: pd.DataFrame) -> Figure:
         axes.errorbar(*given, label="as published", **look)
         for start, curve in panel.groupby("start", sort=False):
             given = (curve[column] for column in ("fraction", "value", "se"))
-            style.draw_series(axes, f"start_{start}", *given, markevery=3, linewidth=1)
+            style.draw_series(axes, f"start_{start}", *given, markersize=3, linewidth=1)
         axes.axhline(0, color="black", linewidth=0.5)
         axes.set_title(f"{_DATA[panel['under'].iloc[0]]}: {_panel_name(panel)}", size=7.5)
     for axes in grid[::columns]:

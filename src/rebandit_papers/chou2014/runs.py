@@ -97,8 +97,8 @@ def chosen_policies(tuning: pd.DataFrame, reading: Reading) -> dict[str, Player]
     return {row["series"]: series_policy(row["series"], row, reading) for row in rows}
 
 
-def for_tuning(samples: Iterable[Sample], steps: int | None) -> Iterator[Sample]:
-    """The samples up to a reading's `tuning_steps`, since later ones need not be played."""
+def first_steps(samples: Iterable[Sample], steps: int | None) -> Iterator[Sample]:
+    """The samples up to a step, or whole, so that later steps need not be played."""
     return (Sample(*(part[:steps] for part in sample)) for sample in samples)
 
 

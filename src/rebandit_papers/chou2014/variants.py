@@ -7,7 +7,7 @@ import pandas as pd
 
 from rebandit_papers.chou2014.data import Panel
 from rebandit_papers.chou2014.reading import FIG3_POINTS, STARTS, TABLE3_SERIES, Reading
-from rebandit_papers.chou2014.runs import Runs, chosen_policies
+from rebandit_papers.chou2014.runs import Runs, chosen_policies, first_steps
 
 
 def sensitivity_runs(
@@ -30,10 +30,10 @@ def sensitivity_runs(
 def start_leads(
     base: Reading, shape: Sequence[int], tuning: pd.DataFrame, runs: int, seed: int
 ) -> pd.DataFrame:
-    """LinPRUCB less LinUCB at Figure 3's points, in each run, under each of the `STARTS`."""
-    played, steps = Runs(Panel.under(base, shape, seed).samples("fresh", runs)), {}
-    for point, step in enumerate(base.plotted_steps(FIG3_POINTS)):
-        steps[round((point + 1) / FIG3_POINTS, 3)] = step - 1
+    """LinPRUCB less LinUCB in each run and under each start, at Figure 3's first ten points."""
+    plotted = base.plotted_steps(FIG3_POINTS)[: FIG3_POINTS // 2]
+    steps = {round(point / FIG3_POINTS, 3): step - 1 for point, step in enumerate(plotted, 1)}
+    played = Runs(first_steps(Panel.under(base, shape, seed).samples("fresh", runs), plotted[-1]))
     leads = {}
     for start in STARTS:
         policies = chosen_policies(tuning, base.changed({"start": start}))

@@ -77,5 +77,5 @@ def draw_more_data(table: pd.DataFrame) -> Figure:
 
 def _log_sizes(axes: Axes, sizes: pd.Series, label: str) -> None:
     axes.set(xscale="log", xlabel=label)
-    axes.set_xticks(sizes.unique(), [f"{size:,}" for size in sizes.unique()])
+    axes.set_xticks(sizes.unique(), [f"{size:,}" for size in sizes.unique()], size=7)
     axes.minorticks_off()

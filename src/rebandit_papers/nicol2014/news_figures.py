@@ -14,7 +14,7 @@ from rebandit_papers.presentation import style
 
 
 def draw_learning_curves(table: pd.DataFrame) -> Figure:
-    figure, (axes,) = style.new_figure(height=2.7)
+    figure, (axes,) = style.new_figure(height=2.5)
     _draw_beside_published(axes, table, "t", markevery=4)
     ours = table.pivot(index="t", columns="series", values="value")
     horizon, crosses = ours.index[-1], crossing(ours["linucb"] - ours["ucb"])
@@ -67,10 +67,11 @@ def draw_bandwidths(table: pd.DataFrame) -> Figure:
         sweep.plot(
             bandwidths, curve, color=tone, marker=marker, markersize=3, label=f"T = {size:,}"
         )
-    sweep.set(xscale="log", xlabel="bandwidth h", ylabel="mean absolute error", ylim=(0, None))
+    sweep.set(xscale="log", xlabel="bandwidth h", ylabel="mean absolute error")
+    sweep.set_ylim(0, 1.15 * errors.max(axis=None))
     sweep.set_xticks(bandwidths[::2], [f"{h:g}" for h in bandwidths[::2]])
     sweep.set_title("BRED's error for LinUCB")
-    sweep.legend(fontsize=7)
+    sweep.legend(fontsize=7, loc="upper right", ncols=2, columnspacing=1)
     fit, tone = table.iloc[0], style.colour("bred_jitter")
     exponent = f"{fit['exponent']:.2f} ± {fit['exponent_se']:.2f}".replace("-", "−")
     best.plot(

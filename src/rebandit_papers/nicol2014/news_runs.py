@@ -116,13 +116,19 @@ class NewsStudy:
         return table.assign(h=table["series"].astype(float), series="bred_jitter")
 
     def twice(
-        self, models: int, sizes: Sequence[int], jitter: float, replicates: int
+        self, events: int, sizes: Sequence[int], jitter: float, replicates: int
     ) -> pd.DataFrame:
-        """BRED with jitter on two logs of each model: runs 2i and 2i + 1 share theirs."""
-        pool = [self._keys(run // 2)[1] for run in range(2 * models)]
-        study = replace(self, pool=pool, seed_set=f"{self.seed_set} twice")
-        table = study.offline(range(len(pool)), sizes, {"bred_jitter": jitter}, replicates)
-        return table.query("series != 'replay'").assign(replicates=replicates)
+        """BRED with jitter on two logs of each model: runs 2i and 2i + 1 share theirs.
+
+        The logs of each size hold so many `events` together, so that short ones are many.
+        """
+        tables = []
+        for size in sizes:
+            runs = range(2 * max(2, events // (2 * size)))
+            pool = [self._keys(run // 2)[1] for run in runs]
+            study = replace(self, pool=pool, seed_set=f"{self.seed_set} twice")
+            tables.append(study.offline(runs, [size], {"bred_jitter": jitter}, replicates))
+        return pd.concat(tables).query("series != 'replay'").assign(replicates=replicates)
 
     def estimate_with(
         self, name: str, estimator: Estimator, runs: Iterable[int], sizes: Sequence[int]

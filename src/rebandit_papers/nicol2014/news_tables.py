@@ -79,9 +79,7 @@ def jackknife(statistic: Callable[[np.ndarray], Any], runs: np.ndarray) -> tuple
 
 def best_bandwidths(errors: pd.DataFrame) -> pd.DataFrame:
     """For each T, the h of least mean absolute error; and the slope of log h on log T."""
-    table = errors.pivot(index="run", columns=["T", "h"], values="absolute_error")
-    sizes, grid = np.unique(errors["T"]), np.log(np.unique(errors["h"]))
-    runs = table.sort_index(axis=1).to_numpy().reshape(len(table), len(sizes), len(grid))
+    sizes, grid, runs = _swept(errors)
 
     def fit(means: np.ndarray) -> np.ndarray:
         best = np.array([_lowest_point(grid, curve) for curve in means])
@@ -90,6 +88,27 @@ def best_bandwidths(errors: pd.DataFrame) -> pd.DataFrame:
     values, ses = jackknife(fit, runs)
     best = pd.DataFrame({"T": sizes, "value": values[:-1], "se": ses[:-1]})
     return best.assign(exponent=values[-1], exponent_se=ses[-1])
+
+
+def errors_under_law(errors: pd.DataFrame, exponent: float) -> np.ndarray:
+    """Each run's mean error over the sizes with h = c·T^`exponent`, at the best c."""
+    sizes, grid, runs = _swept(errors)
+    shifts = exponent * (np.log(sizes) - np.log(sizes).mean())
+    middles = np.linspace(grid[0], grid[-1], 8 * len(grid))
+    by_constant = np.array(
+        [
+            [np.interp(middles + by, grid, curve) for by, curve in zip(shifts, run, strict=True)]
+            for run in runs
+        ]
+    ).mean(axis=1)
+    return by_constant[:, by_constant.mean(axis=0).argmin()]
+
+
+def _swept(errors: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The sizes, the logarithms of the bandwidths, and the errors by run, size and bandwidth."""
+    table = errors.pivot(index="run", columns=["T", "h"], values="absolute_error")
+    sizes, grid = np.unique(errors["T"]), np.log(np.unique(errors["h"]))
+    return sizes, grid, table.sort_index(axis=1).to_numpy().reshape(-1, len(sizes), len(grid))
 
 
 def _lowest_point(grid: np.ndarray, curve: np.ndarray) -> float:

@@ -18,7 +18,7 @@ from rebandit_papers.audit.rules import Rules
 from rebandit_papers.chou2014.data import Panel
 from rebandit_papers.chou2014.mechanisms import traced_steps, uncertainty_terms
 from rebandit_papers.chou2014.reading import Reading as ChouReading
-from rebandit_papers.chou2014.runs import Runs, for_tuning
+from rebandit_papers.chou2014.runs import Runs, first_steps
 from rebandit_papers.chou2014.series import candidates
 from rebandit_papers.chou2014.starts import Player
 from rebandit_papers.nicol2014.news_runs import NewsStudy
@@ -84,7 +84,7 @@ class ChouLab:
         sizes = self._settings[self._stage]
         if tuning:
             return Runs(
-                for_tuning(panel.samples(f"{self._stage} tuning", sizes["tuning_runs"]), steps)
+                first_steps(panel.samples(f"{self._stage} tuning", sizes["tuning_runs"]), steps)
             )
         return Runs(panel.samples(self._stage, sizes["runs"]))
 

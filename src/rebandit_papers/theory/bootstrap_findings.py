@@ -33,7 +33,9 @@ def coverage_table(logs: pd.DataFrame, level: float) -> pd.DataFrame:
 
 def bootstrap_checks(logs: pd.DataFrame, curves: pd.DataFrame, level: float) -> pd.DataFrame:
     """One row a check. `curves` are the randomised policy's errors, for finite and infinite B."""
-    return findings_table([*_theorems(logs, curves), *_expansion(logs), *_intervals(logs, level)])
+    return findings_table(
+        [*_theorems(logs, curves, level), *_expansion(logs), *_intervals(logs, level)]
+    )
 
 
 def _expected(
@@ -42,12 +44,15 @@ def _expected(
     return Finding(check, source, quantity, "estimate", *measured, "=", expected)
 
 
-def _theorems(logs: pd.DataFrame, curves: pd.DataFrame) -> Iterator[Finding]:
+def _theorems(logs: pd.DataFrame, curves: pd.DataFrame, level: float) -> Iterator[Finding]:
     source, randomised = "Theorems 1 and 2", logs[logs["policy"] == RANDOMISED]
     bias = estimate(randomised["bred"] - randomised["truth"])
     yield Finding("bias", source, f"BRED minus truth, over all sizes, {FINITE}", "context", *bias)
     bias = estimate(randomised["replay"] - randomised["truth"])
     yield _expected("replay_bias", "Section 3", "replay minus truth, over all sizes", bias, 0)
+    covers = estimate(randomised["truth"].between(randomised["low"], randomised["high"]))
+    quantity = f"{RANDOMISED}: share of percentile intervals that hold the truth, over all sizes"
+    yield _expected("coverage_all_sizes", "Section 2.2", quantity, covers, level)
     curve = dict(list(curves.groupby(["series", "quantity"])))
     by_size = curve[LIMIT, "bias"].sort_values("T")
     for name, row in (("shortest", by_size.iloc[0]), ("longest", by_size.iloc[-1])):

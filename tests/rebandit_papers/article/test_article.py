@@ -1,5 +1,6 @@
 """The article is made of the outputs, and stops if they no longer bear it out."""
 
+import re
 import shutil
 
 import pandas as pd
@@ -39,7 +40,7 @@ def test_the_committed_article_comes_out_again_byte_for_byte(tmp_path):
     typeset(SOURCE, outputs(), tmp_path / "article.pdf")
     pdf = (tmp_path / "article.pdf").read_bytes()
     assert pdf == (OUTPUTS / "article.pdf").read_bytes()
-    assert 8 <= pdf.count(b"/Type/Page/") <= 12
+    assert 12 <= pdf.count(b"/Type/Page/") <= 20
 
 
 @pytest.mark.parametrize(
@@ -50,10 +51,10 @@ def test_the_committed_article_comes_out_again_byte_for_byte(tmp_path):
             f"claim == '{EARLY}'",
             "verdict",
             "reproduced",
-            "The early lead of LinPRUCB",
+            "That early lead holds",
         ),
-        ("claims.csv", f"claim == '{EARLY}'", "claim", "renamed", "The early lead of LinPRUCB"),
-        ("claims.csv", "source == 'Lemma 2'", "verdict", "differs", "Every step that we can"),
+        ("claims.csv", f"claim == '{EARLY}'", "claim", "renamed", "That early lead holds"),
+        ("claims.csv", "source == 'Lemma 2'", "verdict", "differs", "No run breaks a step"),
         ("claims.csv", "source == 'Table 2'", "on_other_data", "holds", "does not carry over"),
         (
             "real_data/replay_and_bred.csv",
@@ -73,7 +74,7 @@ def test_a_finding_that_the_results_deny_stops_the_build(
 
 
 def test_a_number_follows_its_file(tmp_path):
-    files = changed(tmp_path, "nicol2014/fig1.csv", "series == 'linucb'", "value", 0.98765)
+    files = changed(tmp_path, "nicol2014/fig2.csv", "series == 'replay'", "value", 0.98765)
     assert "0.988" in filled_text(SOURCE, files)
     committed = filled_text(SOURCE, outputs())
     assert not any(mark in committed for mark in ("0.988", "#strike", "[?]", "nan"))
@@ -84,6 +85,12 @@ def test_under_another_config_it_says_so_and_strikes_out_what_fails(smoke_run):
     assert "This copy comes from another config" in filled
     assert "#strike[" in filled
     assert "another config" not in filled_text(SOURCE, outputs())
+
+
+def test_it_shows_every_figure_of_both_papers():
+    shown = set(re.findall(r'#output\("([^"]+)"', filled_text(SOURCE, outputs())))
+    chou, nicol = ("fig1", "fig2", "fig3", "fig3_as_stated"), ("fig1", "fig2", "fig3", "supp_fig1")
+    assert shown >= {*(f"chou2014/{n}" for n in chou), *(f"nicol2014/{n}" for n in nicol)}
 
 
 def test_a_cell_stays_text():

@@ -185,6 +185,7 @@ def tables():
 FLIPS = {
     chou_family: [
         ("than LinUCB early on", "rewards | value | -1 | series == 'linprucb' and fraction < 1"),
+        ("than LinUCB early on", "rewards | value | 0.9 | series == 'linprucb' and K == 10"),
         ("Over-estimation is", "rewards | value | 2 | series == 'linprucb_beta0'"),
         ("Without forgetting", "rewards | value | 3 | series == 'linprucb_eta1'"),
         ("close to LinUCB's", "rewards | value | 1.1 | series == 'linprgreedy'"),
@@ -210,7 +211,7 @@ FLIPS = {
         ("tiny logs", "runs | value | 0.5 | policy == 'uniform'"),
         ("its own estimate", "twice | value | 1.2 | policy == 'ucb_constant'"),
         ("learns faster", "runs | value | 1.1 | policy == 'linucb'"),
-        ("1/√T", "sweep | T | 4 | T == 4000"),
+        ("1/√T", "sweep | T | 64 | T == 1000"),
         ("LinUCB of replay", "errors | absolute_error | 1.1 | series == 'replay'"),
         ("One form", "errors | absolute_error | 1.1 | series == 'replay'"),
     ],

@@ -12,7 +12,7 @@ from rebandit_papers.chou2014.mechanisms import (
     uncertainty_terms,
 )
 from rebandit_papers.chou2014.reading import Reading
-from rebandit_papers.chou2014.runs import Runs, for_tuning
+from rebandit_papers.chou2014.runs import Runs, first_steps
 from rebandit_papers.chou2014.series import SERIES, candidates
 from rebandit_papers.chou2014.starts import EachArmFirst, played_arms
 from rebandit_papers.environments.linear import linear_sample
@@ -128,7 +128,7 @@ def test_tuning_on_the_start_picks_the_same_from_shortened_runs(runs):
     reading = STATED.changed({"tuning_steps": 20})
     tried = candidates("linprucb", GRID, reading)
     best = tried[np.argmax([runs.curves("linprucb", each)[:, 19].mean() for _, each in tried])]
-    assert Runs(for_tuning(runs.samples, 20)).best("linprucb", tried, reading) == best
+    assert Runs(first_steps(runs.samples, 20)).best("linprucb", tried, reading) == best
 
 
 def test_late_terms_are_the_end_of_the_whole_trace(runs):

@@ -10,6 +10,7 @@ from rebandit_papers.nicol2014.news_tables import (
     best_bandwidths,
     crossing,
     error_curves,
+    errors_under_law,
     jackknife,
     nearest_models,
     with_errors,
@@ -93,3 +94,16 @@ def test_a_planted_model_is_the_one_picked_from_its_curves():
     published = planted[["policy", "T", "value"]].set_axis(["series", "t", "value"], axis=1)
     singles = study.singles(6, 8, steps)
     assert nearest_models(singles, published.replace("ucb_log", "ucb"), "log", 1) == [4]
+
+
+@pytest.mark.parametrize("planted", [0, -0.5, -1])
+def test_the_planted_law_has_the_least_error(planted):
+    rows = [
+        (0, size, h, abs(np.log(h / (size / 2000) ** planted)))
+        for size in (500, 2000, 8000)
+        for h in (0.125, 0.25, 0.5, 1, 2, 4, 8)
+    ]
+    sweep = pd.DataFrame(rows, columns=["run", "T", "h", "absolute_error"])
+    for exponent in (0, -0.5, -1):
+        expected = abs(exponent - planted) * np.log(4) * 2 / 3
+        assert errors_under_law(sweep, exponent).item() == pytest.approx(expected, abs=0.05)

@@ -39,6 +39,6 @@ def test_a_fixed_policys_ratio_is_that_of_self_normalised_weighting(name):
 
 
 def test_each_model_gives_two_different_logs():
-    table = NewsStudy({}, 1.0, 1.0, 0, pool=[7, 3], policies=["ucb_log"]).twice(3, [300], 50, 2)
+    table = NewsStudy({}, 1.0, 1.0, 0, pool=[7, 3], policies=["ucb_log"]).twice(1800, [300], 50, 2)
     assert table["model"].tolist() == [7, 7, 3, 3, 7, 7]
     assert table["value"].is_unique
