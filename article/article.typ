@@ -54,8 +54,8 @@ The rebandit contributors
   {{ (chou_readings + nicol_readings)|number(",.0f") }} readings of the set-up, choosing on one part of the
   published evidence and judging on the rest.
   {% call given(claim(bred_wins, "as_stated") == "holds", claim(varies ~ "a fixed policy") == differs, claim(varies ~ "a learner") == differs) %}
-  BRED keeps one of its two promises: with jitter it errs far less than replay, but its replicates understate how
-  much its estimate varies.
+  BRED keeps one of its two promises: with jitter it errs far less than replay, but for a fixed policy and for UCB its
+  replicates understate how much its estimate varies.
   {% endcall %}
   {% call given(claim(misleads, "as_stated") == "fails", claim(misleads) == reproduced) %}
   That replay ranks two learners wrongly turns on choices that the paper leaves open.

@@ -6,6 +6,8 @@
 {%- set ratios = stated.set_index(["d", "K"]).published / ends.set_index(["d", "K"]).published -%}
 {%- set chosen = config.chou2014.chosen -%}
 {%- set finalists = rows("search/readings", target="table", stage="confirm") -%}
+{%- set drawn = rows("search/readings", target="figures", stage="confirm") -%}
+{%- set held_out = curves.claim.str.contains("d=10, K=30|d=30, K=10") -%}
 {%- set rival = finalists[finalists.law == "positive"].head(1) -%}
 {%- macro lead(start, d, K, column="value", fraction=0.1) -%}
 {{ value("chou2014/early_lead", column, under="figures", start=start, d=d, K=K, fraction=fraction)|number }}
@@ -37,15 +39,15 @@ With many features, our LinPRGreedy selects much faster than either.
 
 {% set crucial = "Over-estimation is crucial: with forgetting alone, LinPRUCB does worse" %}
 {% call given(claim(crucial, "as_stated") == "fails") %}
-The paper calls over-estimation ($beta > 0$) essential. As stated it is not needed once there is forgetting;
-it is under {{ claim(crucial, "share")|faithful }} faithful readings. Both of the paper's ablations drop the
+The paper calls over-estimation ($beta > 0$) essential. As stated it is not needed once there is forgetting,
+and it gains more than our tolerance under {{ claim(crucial, "share")|faithful }} faithful readings. Both of the paper's ablations drop the
 forgetting, so they cannot show that it is.
 {% endcall %}
 {% call given(claim("LinPRGreedy's reward is close to LinUCB's at K=10") == altered) %}
 LinPRGreedy comes close to LinUCB at $K = 10$ only on other data than the stated.
 {% endcall %}
-The abstract credits it with faster updates, but it shares LinPRUCB's update, and the paper's own tables put the
-gain in selection.
+The abstract credits it with faster updates, but it shares LinPRUCB's update. The paper's own tables put the two
+within a few per cent, far behind LinUCB, and the gain in selection.
 
 #output("chou2014/fig2", [Figure 2 of Chou et al., as stated.]) <figure2>
 
@@ -64,15 +66,18 @@ That early lead holds under {{ claim(early, "share")|faithful }} faithful readin
 The published curves point to another cause. At $(d, K) = (10, 30)$ their LinUCB still earns
 {{ value("chou2014/fig3", "published", series="linucb", d=10, K=30, fraction=0.1)|number }} at the second point,
 where LinGreedy earns {{ value("chou2014/fig3", "published", series="lingreedy", d=10, K=30, fraction=0.1)|number }}.
-So does a LinUCB that plays each arm once before it chooses, which the paper's rule (2) does not do. With that start
+A LinUCB that first plays each arm once also earns about nothing there; the paper's rule (2) has no such start. With it
 for LinUCB alone, on the data chosen below, LinPRUCB leads there by {{ lead("linucb", 10, 30) }}, against the published
 {{ lead("linucb", 10, 30, "published") }}. In the other panel with 30 arms it leads by {{ lead("linucb", 30, 30) }}, against
 {{ lead("linucb", 30, 30, "published") }} (@lead). If neither starts so, the first lead is {{ lead("none", 10, 30) }}, and if
 both do, {{ lead("all", 10, 30) }}.
 {% endcall %}
-{% call given(start_explains) %}
-The search picked this start on the panels $(10, 10)$ and $(30, 30)$, without the one in which it shows most.
-That the authors' LinUCB started so is our inference: we have not seen their code. If it did, the published lead
+{% set plain = drawn[drawn.start == "none"].head(1) %}
+{% call given(start_explains, plain|length) %}
+We added starts to the search after seeing that panel. The search picked this one on the panels $(10, 10)$ and $(30, 30)$, by a slim
+margin: the mean gap to their curves is {{ drawn[drawn.chosen].choosing_gap.max()|number(".1%") }} with it and
+{{ plain.choosing_gap.max()|number(".1%") }} without, and {{ drawn[drawn.chosen].held_out_gap.max()|number(".1%") }} and
+{{ plain.held_out_gap.max()|number(".1%") }} on the curves held out. That the authors' LinUCB started so is our inference: we have not seen their code. If it did, the published lead
 is mostly a handicap of the baseline, and no evidence for pseudo-rewards.
 {% endcall %}
 
@@ -98,13 +103,14 @@ LinUCB earns more than an oracle does on the stated data. What follows is theref
 {% endcall %}
 
 {% call given(curves.as_chosen.eq("holds").mean() > 0.5, chosen.figures.get("law") == "uniform_length", chosen.figures.get("greedy_ridge")) %}
-*The figures.* One reading gives {{ curves.as_chosen.eq("holds").sum() }} of the {{ curves|length }} curves (@figure3).
-It has contexts whose length is uniform on $[0, 1]$, an easy slip for sampling the ball;
+*The figures.* One reading gives {{ curves.as_chosen.eq("holds").sum() }} of the {{ curves|length }} curves of Figure 3, and
+{{ curves[held_out].as_chosen.eq("holds").sum() }} of the {{ held_out.sum() }} that were held out (@figure3). It has contexts whose length is uniform on $[0, 1]$, an easy slip for sampling the ball;
 {{ (config.chou2014.steps * chosen.figures.get("steps_factor", 1))|number(".0f") }} steps; a first point at step 1; the start above;
 and $lambda = {{ chosen.figures.get("ridge") }}$. That $lambda$ gives the high ending at $(10, 10)$, where our LinUCB
 reaches {{ end("linucb", 10, 10, "fresh_value") }} and the published one {{ end("linucb", 10, 10, "published") }}. But it would lift
 LinGreedy too, which matches only if it keeps $lambda = {{ chosen.figures.get("greedy_ridge")|number("g") }}$. Nothing in the
-paper suggests two values, so this is the least plausible part of the fit.
+paper suggests two values, so this is the least plausible part of the fit. Over all the held-out curves, with those of Figures 1 and 2,
+another finalist does {% if drawn.held_out_gap.min() < drawn[drawn.chosen].held_out_gap.max() %}better{% else %}no better{% endif %}, with a gap of {{ drawn[drawn.chosen.eq(false)].held_out_gap.min()|number(".1%") }}.
 {% endcall %}
 {% call given(curves[curves.verdict == differs].claim.tolist() == ["LinPRUCB(α, β, 1) at d=10, K=30", "LinPRUCB at d=30, K=10"]) %}
 Two curves stay unexplained. At $(30, 10)$ LinPRUCB ends at {{ end("linprucb", 30, 10, "published") }} and ours at
@@ -118,7 +124,7 @@ In Figure 1 the stated noise costs full information almost nothing. The publishe
 within $plus.minus {{ config.audit.loud_noise }}$ (@figure1).
 {% endcall %}
 {% call given(rows("claims", paper="chou2014", source="Figure 2", kind="curve").verdict.eq(differs).all(), "does not count" in claim("Uncertainty term of LinUCB", "ours")|string) %}
-Neither curve of Figure 2's single run is explained. LinUCB's matches at an $alpha$ picked for it alone, which we do not count.
+Neither curve of Figure 2’s single run is explained. LinUCB's matches at an $alpha$ picked for it alone, which we do not count.
 {% endcall %}
 
 {% call given(cells[greedy.eq(false)].as_chosen.eq("holds").all(), cells[greedy].as_chosen.eq("fails").all(), cells[greedy].reading.str.contains("lengths from U").all(), chosen.table.get("law") == "sphere", rival|length) %}
@@ -126,8 +132,8 @@ Neither curve of Figure 2's single run is explained. LinUCB's matches at an $alp
 {{ (config.chou2014.steps * chosen.table.get("steps_factor", 1))|number(",.0f") }} steps, give all {{ greedy.eq(false).sum() }} cells outside
 the column of LinGreedy (@table3). Their mean gap is {{ finalists[finalists.chosen].choosing_gap.max()|number(".1%") }} where
 they were chosen and {{ finalists[finalists.chosen].held_out_gap.max()|number(".1%") }} where held out. The best rival, contexts without
-negative entries, has {{ rival.choosing_gap.max()|number(".1%") }} and {{ rival.held_out_gap.max()|number(".1%") }}. LinGreedy's column matches
-neither, and does match the reading chosen for Figure 3. The table seems to mix two data sets, which would inflate LinGreedy's deficit.
+negative entries, has {{ rival.choosing_gap.max()|number(".1%") }} and {{ rival.held_out_gap.max()|number(".1%") }}. LinGreedy's column is far from the sphere's,
+and matches the reading chosen for Figure 3. The table seems to mix two data sets, which would inflate LinGreedy's deficit.
 {% endcall %}
 
 {% set shown = ["linprucb", "linucb", "linprgreedy", "lingreedy"] %}
@@ -156,4 +162,3 @@ neither, and does match the reading chosen for Figure 3. The table seems to mix 
 #output("chou2014/fig3", [Figure 3 of Chou et al. under the chosen reading, which goes against the text (left),
   and as published (right).]) <figure3>
 
-#place.flush()

@@ -16,11 +16,11 @@ of {{ study|length }} simulated settings its {{ made_under("evaluation/study", "
 {% endif %}
 
 {% call given(claim(bred_wins) == reproduced, papers_bandwidth.against_replay.eq("worse").any(), claim(varies ~ "a fixed policy") == differs) %}
-Nicol et al.'s diagnosis of replay and their remedy stand, provided that the bandwidth suits the data. Their replicates
+Nicol et al.’s diagnosis of replay and their remedy stand, provided that the bandwidth suits the data. Their replicates
 should not be read as the estimate's uncertainty.
 {% endcall %}
 {% call given(claim(level) == reproduced, claim(early) == altered, claim(same_data) == differs, tested.lead_low.le(0).all()) %}
-Chou et al.'s algorithm works and keeps up with LinUCB, but we find neither a general early lead nor an
+Chou et al.’s algorithm works and keeps up with LinUCB, but we find neither a general early lead nor an
 advantage on other real data. Their simulated numbers do not follow from the set-up that they state, and
 the lead that they show may come from how their LinUCB starts.
 {% endcall %}

@@ -4,6 +4,8 @@
 {%- set ratios = rows("nicol2014/variability") -%}
 {%- set learners = ratios[ratios.under != "ours"] -%}
 {%- set gaps = rows("nicol2014/fig2").assign(gap=(rows("nicol2014/fig2").value - rows("nicol2014/fig2").published).abs()).groupby("series")[["gap", "published"]].sum() -%}
+{%- set others = rows("claims", paper="nicol2014", kind="curve", source=["Figure 2", "supplement, Figure 1"]) -%}
+{%- set longer = "_t_" ~ "{:_}".format(config.theory.bootstrap.longer.size) ~ "_" -%}
 {%- macro error(series, size, column="value") -%}
 {{ value("nicol2014/fig2", column, series=series, T=size)|number }}
 {%- endmacro -%}
@@ -16,11 +18,12 @@ In the paper's news model a user $c ~ cal(N)(0, I)$ in $RR^15$ clicks article $a
 $q_a + w_a^top c$. The learner sees $c$ through noise $cal(N)(0, 1 slash 2)$, and has no constant feature. Four
 articles please everyone, with a high $q_a$ and $w_a = 0$. Six suit a niche, with a low $q_a$ and $m$ weights from
 $cal(N)(0, 1 slash 5)$. As stated we read both spreads as variances, since the paper writes $cal(N)(0, h^2)$
-elsewhere; give UCB the bonus $alpha sqrt(ln t slash n)$ of the algorithm that it cites @ucb; take $m = 1$; and draw a new model
-for each run. The paper speaks of "the model", from which we infer that it drew one.
-{% call given(config.nicol2014.chosen == {"variances": false, "relevant_features": 2, "bonus": "constant", "models": "one"}) %}
+elsewhere; take $m = 1$; and draw a new model for each run. UCB ignores the context, and adds a bonus to the mean of an arm's $n$ rewards.
+We take $alpha sqrt(ln t slash n)$, as in the algorithm that the paper cites @ucb, with the paper's $alpha = 1$ for its $sqrt(2)$. The paper speaks of "the model", from which we infer that it drew one.
+{% call given(config.nicol2014.chosen == {"variances": false, "relevant_features": 2, "bonus": "constant", "models": "one"}, others.as_chosen.eq("holds").sum() <= others.as_stated.eq("holds").sum()) %}
 The chosen reading is fitted to its Figure 1: standard deviations, $m = 2$, the bonus $alpha slash sqrt(n)$, and the
-{{ config.nicol2014.singles.nearest }} of {{ config.nicol2014.singles.models }} models that come nearest. It is faithful too.
+{{ config.nicol2014.singles.nearest }} of {{ config.nicol2014.singles.models }} models that come nearest. It is faithful too, but does no better on the curves
+held out: {{ others.as_chosen.eq("holds").sum() }} of {{ others|length }} match, against {{ others.as_stated.eq("holds").sum() }} as stated.
 {% endcall %}
 
 == The first promise: a more accurate estimate
@@ -64,7 +67,7 @@ The supplement's gain for UCB holds too (@supplement).
 
 #output("nicol2014/bandwidth", [The best bandwidth at each size of log.]) <sweep>
 
-#output("nicol2014/supp_fig1", [Figure 1 of Nicol et al.'s supplement, as stated.]) <supplement>
+#output("nicol2014/supp_fig1", [Figure 1 of Nicol et al.’s supplement, as stated.]) <supplement>
 
 == The second promise: a measure of the estimate's quality
 
@@ -84,10 +87,12 @@ For LinUCB with jitter the two are close, but its estimate also has a bias, whic
 
 {% call given(claim("The replicates have the spread of a fixed policy's CTR") == reproduced, claim("The replicates give a confidence region for a fixed policy's mean CTR") == differs, claim("The replicates give a confidence region for a learner's mean CTR") == differs) %}
 The replicates do measure something else: how a fixed policy's CTR would vary between online runs, which is what
-Theorem 2 is about. But an online run has $T$ rewards of the policy's own choosing, and the log has fewer. So their
+Theorem 2 is about. But an online run has $T$ rewards of arms that the policy chose, and a log has fewer. So their
 {{ config.theory.bootstrap.level|number(".0%") }} range is no confidence interval. It holds the true CTR in {{ covers("all_sizes") }} of
 logs for the randomised policy and, at $T = {{ config.theory.bootstrap.interval_size }}$, in {{ covers("ucb") }} for UCB and
-{{ covers("linucb_jitter") }} for LinUCB.
+{{ covers("linucb_jitter") }} for LinUCB. At $T$ = {{ config.theory.bootstrap.longer.size|number(",.0f") }}, on only
+{{ config.theory.bootstrap.longer.logs }} logs, it is {{ covers("ucb" ~ longer) }} and {{ covers("linucb_jitter" ~ longer) }}, and LinUCB's replicates spread
+{{ value("nicol2014/theory_checks", check="spread_ratio_linucb_jitter" ~ longer)|number(".1f") }} times as much as its online runs.
 {% endcall %}
 
 #sheet(
@@ -116,10 +121,11 @@ replaced (@more).
 {% call given(claim("A window's length trades bias for variance") == reproduced, carried.spread.max() < 0.5 * windows.spread.max(), windows[windows.window == windows.window.min()].bias.gt(0).all()) %}
 And the length of BRED's windows trades bias for variance (its Section 6.2): long ones blur the changes, and the estimate
 of each short one is noisy (@windows). That noise averages out over a log. What does not, and the paper does not mention, is an upward
-bias: a learner fits the few events of a short window.
+bias, probably because a learner fits the few events of a short window.
 {% endcall %}
 {% call given(claim("In a changing world, replay errs more than BRED in windows") == reproduced, claim("In a changing world, BRED needs windows") == reproduced) %}
-With windows of {{ config.nicol2014.drift.window|number(",.0f") }} events, BRED errs less than replay and than plain BRED.
+With windows of {{ config.nicol2014.drift.window|number(",.0f") }} events, BRED's error for UCB is less than replay's and plain
+BRED's, on average over several rates of change.
 {% endcall %}
 
 {% call given(rows("claims", paper="nicol2014", source="Figure 3").verdict.eq("needs data").all()) %}
@@ -130,6 +136,5 @@ The paper's Figure 3 rests on Yahoo's R6B, which we lack. @portions runs its pro
 
 #output("nicol2014/windows", [The length of BRED's windows, where the articles change.]) <windows>
 
-#output("nicol2014/fig3", [The protocol of Nicol et al.'s Figure 3 (above), and its errors beside the published ones (below).]) <portions>
+#output("nicol2014/fig3", [The protocol of Nicol et al.’s Figure 3 (above), and its errors beside the published ones (below).]) <portions>
 
-#place.flush()

@@ -34,7 +34,8 @@ R6A's shape has the paper's grid and sizes. The others have coarser grids and sh
 A test in R6B's shape has {{ made_under("real_data/web_visits", plans ~ "r6b.testing_visits")|number(",.0f") }} events. Ties between arms are broken at random.
 
 {% call given(tested.lead_low.le(0).all()) %}
-On none of the four is LinPRUCB or LinPRGreedy significantly ahead of LinUCB.
+On none of the four is LinPRUCB or LinPRGreedy significantly ahead of LinUCB, and in {{ tested.lead_high.lt(0).sum() }} of the
+{{ tested|length }} cases one is significantly behind.
 {% endcall %}
 {% call given(claim(a_tenth, "on_other_data") == "unsettled") %}
 In R6A's shape LinPRUCB's lead lies between
@@ -45,12 +46,12 @@ In R6A's shape LinPRUCB's lead lies between
 LinGreedy's surprising first place on R6B does not carry over: it is behind LinUCB on all four.
 {% endcall %}
 {% call given((tested[tested.series == "linprgreedy"].lead.values > policies[policies.series == "lingreedy"].lead_high.values).all()) %}
-LinPRGreedy, which selects as cheaply, makes up most of that gap, so pseudo-rewards do explore.
+LinPRGreedy, which selects as cheaply, makes up most of that gap, which suggests that pseudo-rewards do explore.
 {% endcall %}
 @elsewhere gives the outcome of each of the papers' claims about Yahoo's logs.
 
 #sheet(
-  [Chou et al.'s protocol on real data with simulated logging: mean CTR ± one standard error. The true CTR is
+  [Chou et al.’s protocol on real data with simulated logging: mean CTR ± one standard error. The true CTR is
     that of an online run of as many steps as replay keeps. Intervals are paired, at
     {{ levels|map("number", ".0%")|unique|join(" and ") }}.],
   6, (left, left, right, right, right, right),
@@ -69,7 +70,7 @@ LinPRGreedy, which selects as cheaply, makes up most of that gap, so pseudo-rewa
 
 #sheet(
   [The claims about Yahoo's logs, tried on web visits of the same shape with simulated logging. A claim fails
-    only if the whole interval is against it.],
+    only if the whole interval is against it, by more than the tolerance where it gives a size.],
   3, left, ([claim], [verdict], [on web visits]),
   {% for row in rows("claims").dropna(subset="on_other_data").itertuples() %}
   [{{ row.claim|text }}], [{{ row.verdict }}], [{{ row.on_other_data }}],

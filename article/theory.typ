@@ -9,9 +9,10 @@
 A simulation proves no theorem, and we did not check the proofs. It can show whether an inequality is broken on real
 runs, and how much room it leaves. Neither paper simulates its theorems, so these set-ups are ours.
 
-*The regret of SupLinPRUCB.* Chou et al.'s guarantee is for this staged variant, and not for LinPRUCB itself. Stage $s$ of
-$S = ln T$ has a model of its own, learnt from the rounds $Psi_a^s$ in which it played arm $a$. These do not depend on its own rewards
-(Lemma 1). With $hat(c)_a$ the uncertainty term and $rho = (2 + beta) slash sqrt(1 - eta)$, the proof of Theorem 3 @long has these steps, of
+*The regret of SupLinPRUCB.* Chou et al.’s guarantee is for this staged variant, and not for LinPRUCB itself. Stage $s$ of
+$S = ln T$ has a model of its own, learnt from its own rounds; $Psi_a^s$ are those that played arm $a$. Their rewards are independent
+(Lemma 1), which we check by flipping them: the stage must keep its rounds. Let $hat(c)_a$ be the uncertainty term, $delta$ the chance of failure,
+$alpha = O(sqrt(ln(T K slash delta)))$, $beta = O(alpha)$ and $rho = (2 + beta) slash sqrt(1 - eta)$. The proof of Theorem 3 @long has these steps, of
 which all but the second hold with high probability:
 
 $
@@ -22,7 +23,7 @@ $
 $ <steps>
 
 Bound (9) rests on the best arm's surviving each stage, and on a round of stage $s$ losing at most $2^(3 - s)$. The last line gives
-Theorem 3's order, $sqrt(d K T ln^3 (K T slash delta))$. The proof needs rewards in $[0, 1]$, which the paper's experiments lack, and
+Theorem 3’s order, $sqrt(d K T ln^3 (K T slash delta))$. The proof needs rewards in $[0, 1]$, which the paper's simulations lack, and
 the algorithm passes through its stages slowly. We therefore use Bernoulli rewards, few arms and features,
 and up to {{ regret.horizons|max|number(",.0f") }} steps.
 {% call given(steps_hold) %}
@@ -32,7 +33,7 @@ No run breaks a step. The left side reaches at most {{ check("chou", "lemma2_err
 
 A check counts only if a broken algorithm fails it, so we plant faults (@faults).
 {% call given(rows("chou2014/theory_faults", player="no_forgetting", check="lemma2").fails.any()) %}
-Without forgetting Lemma 2 fails, in keeping with the role that the proof gives it.
+A player that does not forget leaves the width of Lemma 2, in keeping with the role that the proof gives to forgetting.
 {% endcall %}
 {% call given(claim("SupLinPRUCB's regret stays within bound (9)") == reproduced, not rows("chou2014/theory_faults", check="theorem3").fails.any()) %}
 Bound (9) can tell SupLinPRUCB from a random player where the arms lie far apart.
@@ -51,9 +52,10 @@ We give it no verdict.
   {% endfor %}
 ) <faults>
 
-*The convergence of BRED.* Nicol et al.'s Theorem 2 concerns a fixed randomised policy, with $B$ and $T$ large enough. It says that
-BRED has no bias, and that for a summary $xi$ of the distribution of the online CTR, such as its standard deviation, the
-replicates give $abs(hat(xi) - xi) = O(1 slash T)$. The error of the estimate itself is $O(1 slash sqrt(T))$.
+*The convergence of BRED.* Nicol et al.’s Theorem 2 concerns a fixed policy, and a summary $xi$ of the distribution of its online CTR, such as
+the standard deviation. It needs $xi$ to have an expansion in powers of $1 slash sqrt(T)$, which by Remark 1 leaves out deterministic policies.
+It says that BRED has no bias and that, with high probability for $B$ and $T$ large enough, the replicates give
+$abs(hat(xi) - xi) = O(1 slash T)$. The error of the estimate itself is $O(1 slash sqrt(T))$.
 {% call given(claim("For a fixed randomised policy, BRED's mean converges as 1/√T and its spread as 1/T") == reproduced, claim("For a fixed randomised policy, BRED is unbiased once B and T are large enough") == reproduced) %}
 With infinitely many replicates, computed in closed form on simulated logs, we find no bias on the longest logs, and fit the powers
 {{ check("nicol", "spread_rate_limit") }} and {{ check("nicol", "mean_rate_limit") }} of $T$.

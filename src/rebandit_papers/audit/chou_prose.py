@@ -87,7 +87,10 @@ def _on_figure3(case: ChouCase) -> Iterator[Claim]:
         yield prose(claim, (ablation, "higher", "linucb"), often=True, early=True)
     elsewhere = partial(_compare, case, "prose")
     claim = "Over-estimation is crucial: with forgetting alone, LinPRUCB does worse"
-    yield elsewhere("remark on (5)", claim, ("linprucb", "higher", "linprucb_beta0"), often=True)
+    crucial = ("linprucb", "much_higher", "linprucb_beta0")
+    yield elsewhere("remark on (5)", claim, crucial, often=True)
+    claim, lead = "LinPRGreedy shares LinPRUCB's early lead", ("linprgreedy", "higher", "linucb")
+    yield elsewhere("Section 6", claim, lead, often=True, early=True)
     claim = "LinUCB cannot afford to drop its uncertainty term"
     yield elsewhere("Table 3", claim, ("linucb", "much_higher", "lingreedy"))
     claim = "ε-greedy generally does better than LinGreedy"

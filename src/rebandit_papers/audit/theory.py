@@ -56,6 +56,7 @@ _BOOTSTRAP = {
         "prose",
         "coverage_(ucb|linucb_jitter).*",
     ),
+    "Even for a fixed policy, replay varies as a run of T/K steps": ("prose", "replay_variance"),
     "Replay is unbiased for a fixed policy": ("prose", "replay_bias"),
 }
 

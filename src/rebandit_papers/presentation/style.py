@@ -11,6 +11,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import EngFormatter, LogFormatter, NullFormatter
 
 from rebandit._utils.files import PathLike, atomic
 from rebandit_papers.presentation.names import label
@@ -129,6 +130,15 @@ def add_legend(
     figure.legend(handles=[*handles, *extra], loc="outside upper center", ncols=columns)
 
 
+def _plain_powers(axes: Axes) -> None:
+    """The exponents with which a logarithmic axis is labelled would be set too small."""
+    large = EngFormatter(sep="")
+    for axis in (axes.xaxis, axes.yaxis):
+        if isinstance(axis.get_major_formatter(), LogFormatter):
+            axis.set_major_formatter(lambda x, _: large(x) if x >= 1 else f"{x:g}")
+            axis.set_minor_formatter(NullFormatter())
+
+
 def _freeze_layout(figure: Figure) -> None:
     """The layout's solver varies in its last digits from run to run, which can change a pixel."""
     figure.draw_without_rendering()
@@ -155,6 +165,8 @@ def save_figure(figure: Figure, paths: Iterable[PathLike], caption: str) -> None
         color="#333333",
         parse_math=False,
     )
+    for axes in figure.axes:
+        _plain_powers(axes)
     _freeze_layout(figure)
     for path in paths:
         with atomic(path) as partial, mpl.rc_context({"savefig.dpi": 200}):

@@ -9,6 +9,8 @@ from rebandit_papers.theory.findings import Finding, estimate, findings_table, f
 from rebandit_papers.theory.replicates import FINITE, LIMIT
 
 RANDOMISED, DETERMINISTIC = "Fixed, randomised", "Fixed, deterministic"
+# The fixed policies' K, repeated here so that the tables import no simulation.
+_N_ARMS = 4
 
 
 def coverage_table(logs: pd.DataFrame, level: float) -> pd.DataFrame:
@@ -50,6 +52,9 @@ def _theorems(logs: pd.DataFrame, curves: pd.DataFrame, level: float) -> Iterato
     yield Finding("bias", source, f"BRED minus truth, over all sizes, {FINITE}", "context", *bias)
     bias = estimate(randomised["replay"] - randomised["truth"])
     yield _expected("replay_bias", "Section 3", "replay minus truth, over all sizes", bias, 0)
+    squares = (randomised["replay"] - randomised["truth"]) ** 2 / randomised["true_spread"] ** 2
+    quantity = "replay's variance / that of online runs, over all sizes"
+    yield _expected("replay_variance", "Section 3", quantity, estimate(squares), _N_ARMS)
     covers = estimate(randomised["truth"].between(randomised["low"], randomised["high"]))
     quantity = f"{RANDOMISED}: share of percentile intervals that hold the truth, over all sizes"
     yield _expected("coverage_all_sizes", "Section 2.2", quantity, covers, level)

@@ -46,7 +46,7 @@ def chou_tables():
         figure[figure["series"] == source].assign(series=name, value=lambda rows, by=factor: rows["value"] * by)
         for name, source, factor in [
             ("full_information_noisy", "full_information", 0.8),
-            ("linprgreedy", "linucb", 1), ("linprucb_beta0", "linprucb", 0.9), ("epsilongreedy", "lingreedy", 1.1),
+            ("linprgreedy", "linucb", 1), ("linprucb_beta0", "linprucb", 0.8), ("epsilongreedy", "lingreedy", 1.1),
             ("oracle", "full_information", 1.05),
         ]
     ]  # fmt: skip

@@ -25,12 +25,14 @@ def limit():
 
 
 def sound_logs(limit):
-    """Logs whose replay equals their BRED, and whose intervals are exact."""
+    """Logs with exact intervals. Replay varies as a run of T/4 steps, or equals BRED."""
     half_width = 1.645 * (limit["bred"] - limit["truth"]).groupby(limit["T"]).transform("std")
     logs = limit.assign(
         replay=limit["bred"], low=limit["bred"] - half_width, high=limit["bred"] + half_width
     )
-    return logs.assign(policy=RANDOMISED), logs[logs["T"] == 1000].assign(policy=DETERMINISTIC)
+    noise = 2 * logs["true_spread"] * np.random.default_rng(0).standard_normal(len(logs))
+    randomised = logs.assign(policy=RANDOMISED, replay=logs["truth"] + noise)
+    return randomised, logs[logs["T"] == 1000].assign(policy=DETERMINISTIC)
 
 
 def off_target(randomised, deterministic):
