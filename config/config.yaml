@@ -108,7 +108,7 @@ nicol2014:
   twice: { events: 600000, sizes: [1000, 10000], replicates: 3 }
   drift: # an environment that changes so many times during a log
     { changes: [0, 1, 3, 7, 15], size: 20000, logs: 20, truth_runs: 5, replicates: 5, window: 1500 }
-  windows: { changes: 6, counts: [1, 2, 4, 10, 20, 40] } # such logs, cut in so many windows
+  windows: { changes: 6, counts: [1, 2, 4, 10, 20, 40] } # such logs, in so many windows of 200 or more
   more_data: { period: 2000, periods: [1, 2, 4, 8], runs: 100 } # articles last for one period
   # Your own estimators in Figure 2, each a function (policy, log, seed) -> float.
   #   mine: mymodule:estimate

@@ -65,10 +65,9 @@ def remade_since(folder: Path, config: Mapping[str, Any]) -> dict[str, str]:
 
     A run for a single figure leaves the provenance and the verdicts as they were.
     """
-    expected = tuple(each.reading() for each in stated.configured_set_ups(config))
-    paths = sorted(path for pattern in _SIMULATED for path in folder.glob(f"{pattern}.csv"))
-    readings = {
-        path.relative_to(folder).as_posix(): pd.read_csv(path, nrows=1)["reading"].item()
-        for path in paths
-    }
-    return {name: words for name, words in readings.items() if not words.startswith(expected)}
+    remade = {}
+    for path in sorted(path for each in _SIMULATED for path in folder.glob(f"{each}.csv")):
+        reading = pd.read_csv(path, nrows=1)["reading"].item()
+        if reading not in stated.configured_readings(config, path.stem.partition("_")[0]):
+            remade[path.relative_to(folder).as_posix()] = reading
+    return remade

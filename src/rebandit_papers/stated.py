@@ -60,11 +60,32 @@ def stated_value(experiment: str, point: str) -> Any:
     return _experiments()[experiment][point]["value"]
 
 
-def chou_set_up(reading: ChouReading, chou: Mapping[str, Any]) -> SetUp:
-    """Under a reading and the config's `chou2014` section."""
-    grid = {name: sorted(chou["grid"][name]) for name in ("alpha", "beta", "eta")}
+def fig1_panel(chou: Mapping[str, Any], name: str) -> list[int]:
+    """The paper gives none. The config's is fitted, so the reading "stated" takes the first."""
+    return chou["panels"][0] if name == STATED else chou["fig1_panel"]
+
+
+def chou_set_up(
+    reading: ChouReading, chou: Mapping[str, Any], subject: str = "", name: str = ""
+) -> SetUp:
+    """Under a reading of this `name`, and the config's `chou2014` section.
+
+    The `subject` "fig1" or "fig2" adds the points that only that figure has.
+    """
+    grid = {axis: sorted(chou["grid"][axis]) for axis in ("alpha", "beta", "eta")}
     sizes = {"runs": chou["runs"], "panels": sorted(chou["panels"])}
-    return SetUp("chou2014", {**vars(reading), **grid, **sizes})
+    own: dict[str, dict[str, Any]] = {
+        "fig1": {"panel": fig1_panel(chou, name)},
+        "fig2": {"panel": chou["fig2_panel"], "fig2_steps": chou["fig2_steps"]},
+    }
+    return SetUp("chou2014", {**vars(reading), **grid, **sizes, **own.get(subject, {})})
+
+
+def figure_readings(
+    reading: ChouReading, chou: Mapping[str, Any], name: str = ""
+) -> dict[str, str]:
+    """By a claim's source, for the two figures that have points of their own."""
+    return {f"Figure {n}": chou_set_up(reading, chou, f"fig{n}", name).reading() for n in (1, 2)}
 
 
 def news_set_up(reading: NewsReading, nicol: Mapping[str, Any]) -> SetUp:
@@ -88,27 +109,35 @@ def portions_set_up(protocol: Mapping[str, Any]) -> SetUp:
     return SetUp("nicol2014_yahoo", {**protocol["ucb"], "permutations": protocol["permutations"]})
 
 
-def configured_set_ups(config: Mapping[str, Any]) -> list[SetUp]:
-    """Of both papers' simulations: as the config has them, and under each chosen reading."""
+def configured_readings(config: Mapping[str, Any], subject: str) -> set[str]:
+    """Those that a figure of either paper has: as the config stands, and under each chosen one."""
     chou, nicol = config["chou2014"], config["nicol2014"]
     linear, news = ChouReading.configured(chou), NewsReading.configured(nicol)
-    chosen = map(linear.changed, chou["chosen"].values())
-    return [
-        *(chou_set_up(each, chou) for each in [linear, *chosen]),
-        *(news_set_up(each, nicol) for each in [news, news.changed(nicol["chosen"])]),
+    changes = {STATED: {}, **chou["chosen"]}
+    set_ups = [
+        *(chou_set_up(linear.changed(changes[name]), chou, subject, name) for name in changes),
+        *(news_set_up(each, nicol) for each in (news, news.changed(nicol["chosen"]))),
     ]
+    return {each.reading() for each in set_ups}
 
 
 def config_departures(config: Mapping[str, Any]) -> list[str]:
-    """A line for each paper whose simulations the config does not run as stated."""
+    """A line for each way in which the config does not run a paper's simulations as stated."""
     chou, nicol = config["chou2014"], config["nicol2014"]
+    linear = ChouReading.configured(chou)
+    common = chou_set_up(linear, chou).reading()
     readings = {
-        "Chou et al.": chou_set_up(ChouReading.configured(chou), chou).reading(),
+        "Chou et al.": common,
+        **{
+            f"Chou et al.'s {figure}": reading
+            for figure, reading in figure_readings(linear, chou, STATED).items()
+            if reading != common
+        },
         "Nicol et al.": news_set_up(NewsReading.configured(nicol), nicol).reading(),
     }
     return [
-        f"The config departs from the set-up of {paper} ({reading})."
-        for paper, reading in readings.items()
+        f"The config departs from the set-up of {part} ({reading})."
+        for part, reading in readings.items()
         if reading != STATED
     ]
 

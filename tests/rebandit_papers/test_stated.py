@@ -39,7 +39,10 @@ def test_the_default_config_and_the_default_model_are_what_the_papers_state():
         ("chou2014.noise", 0.3, "altered: noise ±0.3"),
         ("chou2014.steps", 300, "altered: T=300"),
         ("chou2014.runs", 50, "altered: 50 runs"),
-        ("chou2014.panels", [[5, 5]], "altered: (d, K) in [[5, 5]]"),
+        ("chou2014.panels", [[10, 10]], "altered: (d, K) in [[10, 10]]"),
+        ("chou2014.fig2_panel", [30, 30], "unstated: (d, K) = (30, 30)"),
+        ("chou2014.fig2_steps", 50, "unstated: 50 steps in Figure 2"),
+        ("chou2014.panels", CONFIG["chou2014"]["panels"][::-1], "unstated: (d, K) = (30, 30)"),
         ("chou2014.grid.eta", [0.5], "altered: η in [0.5]"),
         ("chou2014.ridge", 10, "unstated: λ=10"),
         ("nicol2014.model.intercept", True, "altered: a constant feature"),
@@ -98,6 +101,13 @@ def test_a_shorter_test_on_yahoos_files_is_named():
 def test_a_point_that_the_data_lacks_is_refused():
     with pytest.raises(KeyError, match="horizon"):
         stated.SetUp("chou2014", {"horizon": 5}).reading()
+
+
+def test_the_fitted_panel_is_never_called_stated():
+    confirmed = pd.read_csv(ROOT / "paper_outputs/search/confirmed.csv")
+    figure1 = confirmed.query("paper == 'chou2014' and source == 'Figure 1'")
+    assert len(figure1) > 0
+    assert figure1["reading"].str.endswith("(d, K) = (30, 30)").all()
 
 
 def test_no_output_of_another_config_is_called_stated(smoke_run):

@@ -20,7 +20,7 @@ def audited_files(wildcards):
     name = wildcards.reading
     if name == "table":
         return {"curves": chou_files("curves.csv", name, CHOU["panels"])}
-    panels = sorted({*map(tuple, [*CHOU["panels"], fig1_panel(name)])})
+    panels = sorted({*map(tuple, [*CHOU["panels"], stated.fig1_panel(CHOU, name)])})
     terms = chou_files("uncertainty.csv", name, [CHOU["fig2_panel"]])
     return {"curves": chou_files("curves.csv", name, panels), "terms": terms}
 

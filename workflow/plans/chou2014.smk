@@ -36,18 +36,9 @@ def chou_words(reading):
     return stated.chou_set_up(reading, CHOU).reading()
 
 
-def fig1_panel(name):
-    """The paper gives none. The config's is fitted, so the stated reading takes the first."""
-    return CHOU["panels"][0] if name == "stated" else CHOU["fig1_panel"]
-
-
 def chou_set_up(wildcards):
     subject, name = CHOU_OUTPUTS[wildcards.chou_output]
-    own = {
-        "fig1": {"panel": fig1_panel(name)},
-        "fig2": {"panel": CHOU["fig2_panel"], "fig2_steps": CHOU["fig2_steps"]},
-    }
-    return stated.chou_set_up(CHOU_READINGS[name], CHOU).changed(**own.get(subject, {}))
+    return stated.chou_set_up(CHOU_READINGS[name], CHOU, subject, name)
 
 
 def chou_series(wildcards):
@@ -87,6 +78,6 @@ def files_behind(output, name=None):
     subject, reading = CHOU_OUTPUTS[output]
     name = name or ("uncertainty.csv" if subject == "fig2" else "curves.csv")
     if subject in ("fig1", "fig2"):
-        panel = fig1_panel(reading) if subject == "fig1" else CHOU["fig2_panel"]
+        panel = stated.fig1_panel(CHOU, reading) if subject == "fig1" else CHOU["fig2_panel"]
         return chou_files(name, reading, [panel])
     return chou_files(name, reading, CHOU["panels"], CHOU["extra_policies"])

@@ -19,8 +19,9 @@ rule try_chou_claims:
     params:
         code=code_of("audit/try_chou_claims"),
         raw=content_of(*PUBLISHED["chou2014"].values()),
-        settings=lambda w: {**CHOU_CASE, "fig1_panel": fig1_panel(w.reading)},
+        settings=lambda w: {**CHOU_CASE, "fig1_panel": stated.fig1_panel(CHOU, w.reading)},
         words=lambda w: chou_words(CHOU_READINGS[w.reading]),
+        figure_words=lambda w: stated.figure_readings(CHOU_READINGS[w.reading], CHOU, w.reading),
         reading=lambda w: vars(CHOU_READINGS[w.reading]),
     script:
         "../scripts/audit/try_chou_claims.py"
@@ -40,7 +41,7 @@ rule fit_chou_figure2:
         code=code_of("audit/fit_chou_figure2"),
         raw=content_of(PUBLISHED["chou2014"]["fig2"]),
         settings={**CHOU_CASE, "grid": CHOU["grid"], "fresh_runs": CHOU["fresh_runs"]},
-        words=chou_words(CHOU_STATED),
+        words=stated.chou_set_up(CHOU_STATED, CHOU, "fig2").reading(),
         seed=SEED,
     script:
         "../scripts/audit/fit_chou_figure2.py"

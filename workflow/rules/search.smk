@@ -88,6 +88,10 @@ rule tabulate_search:
         code=code_of("search/tabulate_search"),
         points=SEARCH_POINTS,
         search=SEARCH_CHOICE,
+        figure_words=lambda _: [
+            stated.figure_readings(CHOU_STATED.changed(each), CHOU)
+            for each in SEARCH_POINTS["chou2014"]
+        ],
         record=config_behind("search/readings", config),
         caption=captions.search_table_caption(config),
         figure_caption=captions.search_figure_caption(config),

@@ -17,6 +17,8 @@ from rebandit_papers.nicol2014.news_runs import bred_values, replay_value
 
 # Section 6.2 does not say whether a learner goes on from one window to the next.
 APART, CARRIED = "apart", "carried"
+# A shorter one may lack an arm, on which UCB would then wait for ever.
+_SHORTEST_WINDOW = 200
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def window_sweep(
     """
     log, visits = case.log(), case.visits(truth_runs)
     whole = case.truth(visits)
-    for length in sorted(case.size // count for count in counts):
+    for length in sorted({max(case.size // count, _SHORTEST_WINDOW) for count in counts}):
         windows = [
             slice(start, start + length) for start in range(0, case.size - length + 1, length)
         ]

@@ -5,7 +5,7 @@ from checkouts import ROOT
 from rebandit_papers.audit.claims import VERDICTS, faithful_share
 from rebandit_papers.audit.judge import COLUMNS
 from rebandit_papers.provenance import read_provenance
-from rebandit_papers.stated import configured_set_ups
+from rebandit_papers.stated import configured_readings
 
 CONFIG = read_provenance(ROOT / "paper_outputs/provenance.json")["config"]
 
@@ -68,7 +68,7 @@ def test_a_verdict_in_prose_agrees_with_its_count_of_faithful_readings(claims):
 
 
 def test_a_curve_is_explained_only_by_a_reading_that_serves_a_whole_figure(claims):
-    whole = {each.reading() for each in configured_set_ups(CONFIG)}
+    whole = set().union(*(configured_readings(CONFIG, each) for each in ("fig1", "fig2", "fig3")))
     numbers = claims[claims["kind"].isin(["curve", "cell"])].dropna(subset="as_stated")
     assert set(numbers.loc[numbers["verdict"] != "differs", "reading"]) <= whole
 

@@ -17,11 +17,11 @@ def test_the_truth_is_the_mean_of_the_clicks_that_online_runs_get():
 
 
 def test_one_window_is_plain_bred_and_short_ones_vary_more():
-    table = pd.DataFrame(window_sweep(CASE, 2, 6, [1, 40])).set_index(["window", "series"])
+    table = pd.DataFrame(window_sweep(CASE, 2, 6, [1, 400])).set_index(["window", "series"])
     pd.testing.assert_series_equal(
         *(row for _, row in table.loc[4000].iterrows()), check_names=False
     )
-    assert table.loc[(100, "apart"), "spread"] > 3 * table.loc[(4000, "apart"), "spread"]
+    assert table.loc[(200, "apart"), "spread"] > 3 * table.loc[(4000, "apart"), "spread"]
 
 
 def test_replay_catches_up_only_where_the_articles_stay():

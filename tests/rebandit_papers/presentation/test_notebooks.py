@@ -168,6 +168,10 @@ def test_one_figure_remade_under_another_config_is_noticed(tmp_path, shown, monk
     assert "chou2014/fig2.csv was made under another config (altered: T=300)" in shown[0].data
     assert not review.holds(smaller)
     assert review.holds("LinPRUCB ends better than or comparable to LinUCB")
+    table = pd.read_csv(path := outputs / "chou2014/table3_as_chosen.csv")
+    table.assign(reading=table["reading"] + "; unstated: λ=5").to_csv(path, index=False)
+    review.show_config()
+    assert "table3_as_chosen.csv was made under another config" in shown[1].data
 
 
 @pytest.mark.parametrize(

@@ -18,5 +18,7 @@ claims, curves = (
     for family in (chou_claims, chou_curves)
 )
 keys = {"paper": "chou2014", "under": under}
-write_csv(try_claims(claims, params.words).assign(**keys), snakemake.output.trials)
+trials = try_claims(claims)
+words = [params.figure_words.get(source, params.words) for source in trials["source"]]
+write_csv(trials.assign(reading=words, **keys), snakemake.output.trials)
 write_csv(controls(curves).assign(**keys), snakemake.output.controls)

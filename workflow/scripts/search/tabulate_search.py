@@ -18,5 +18,11 @@ save_figure(draw_readings(read_csvs([output.readings[0]])), output.pictures, par
 counts = [shares(rows).assign(paper=paper) for paper, rows in trials["screen"].groupby("paper")]
 write_csv(pd.concat(counts).assign(data="simulated"), output.shares[0])
 confirmed = trials["confirm"].drop(columns=["published", "evidence"])
+confirmed["reading"] = [
+    params.figure_words[row.number].get(row.source, row.reading)
+    if row.paper == "chou2014"
+    else row.reading
+    for row in confirmed.itertuples()
+]
 write_csv(confirmed.assign(data="simulated"), output.confirmed[0])
 write_record(params.record, output.record[0])
