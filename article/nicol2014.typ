@@ -81,8 +81,9 @@ For a fixed randomised policy, the case of the paper's theorems, the estimate va
 times as much, and the promise holds for learners under {{ claim(varies ~ "a learner", "share")|faithful }} faithful readings.
 {% endcall %}
 {% set linucb = learners[learners.policy == "linucb"] %}
-{% call given(((linucb.value - 1).abs() < 0.05 + 3 * linucb.se).all()) %}
-For LinUCB with jitter the two are close, but its estimate also has a bias, which no replicate shows.
+{% call given(linucb.value.le(1).all()) %}
+For LinUCB with jitter the replicates do not understate it: the ratios run from {{ linucb.value.min()|number(".2f") }} to
+{{ linucb.value.max()|number(".2f") }}. But that estimate also has a bias, which no replicate shows.
 {% endcall %}
 
 {% call given(claim("The replicates have the spread of a fixed policy's CTR") == reproduced, claim("The replicates give a confidence region for a fixed policy's mean CTR") == differs, claim("The replicates give a confidence region for a learner's mean CTR") == differs) %}
@@ -138,3 +139,5 @@ The paper's Figure 3 rests on Yahoo's R6B, which we lack. @portions runs its pro
 
 #output("nicol2014/fig3", [The protocol of Nicol et al.’s Figure 3 (above), and its errors beside the published ones (below).]) <portions>
 
+
+#place.flush()

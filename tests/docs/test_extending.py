@@ -32,7 +32,7 @@ def test_own_work_joins_the_results_from_the_config_alone(smoke_run, tmp_path):
     ran = rules_in(copy.snakemake(*TARGETS, "claims", cores=2, overlay=config))
     assert not ran & {"tune_chou_policies", "run_chou_policies", "estimate_news_ctr"}
 
-    for name in ("fig3", "table3"):
+    for name in ("fig3_as_stated", "table3"):
         table = pd.read_csv(copy.output(f"chou2014/{name}.csv"), index_col="series")
         assert {"thompson", "perceptrons"} <= set(table.index)
         ours, theirs = (table.loc[[each], ["value", "fresh_value"]] for each in ("again", "linucb"))

@@ -106,7 +106,9 @@ def show_verdict_counts() -> None:
 def show_main_findings() -> None:
     """The section of claims.md that gives the verdicts on each paper's main claims."""
     page = _output("claims.md").read_text(encoding="utf-8")
-    display(Markdown(page.split("\n## Main findings\n")[1].split("\n## ")[0]))
+    section = page.split("\n## Main findings\n")[1].split("\n## ")[0]
+    # Its links start from paper_outputs/, and the lists of claims below have their own.
+    display(Markdown(re.sub(r"(?m)^\| \[(.*?)\]\(.*?\)", r"| \1", section)))
 
 
 def show_claims(*evidence: str, verdict: str | None = None) -> None:

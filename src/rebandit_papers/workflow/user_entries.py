@@ -14,6 +14,7 @@ from rebandit.readers.yahoo.detect import daily_files, day_of, kind_of
 from rebandit.specs.parse import code_files, data_files
 from rebandit.specs.registry import make_policy
 from rebandit_papers.chou2014.extras import extra_candidates
+from rebandit_papers.chou2014.reading import Reading
 from rebandit_papers.nicol2014.extras import extra_estimator
 
 # A larger file goes by its state, so that planning a run does not read gigabytes.
@@ -67,8 +68,9 @@ def _entries(config: Mapping[str, Any]) -> Iterator[tuple[str, Callable[[], obje
         yield f"evaluations.{name}", partial(files_of_entry, entry)
     for name, settings in config["real_data"]["policies"].items():
         yield f"real_data.policies.{name}", partial(make_policy, name, settings)
+    reading = Reading.configured(chou)
     for name, entry in chou["extra_policies"].items():
-        yield f"chou2014.extra_policies.{name}", partial(extra_candidates, entry, chou["ridge"])
+        yield f"chou2014.extra_policies.{name}", partial(extra_candidates, entry, reading)
     for name, reference in config["nicol2014"]["extra_estimators"].items():
         yield f"nicol2014.extra_estimators.{name}", partial(extra_estimator, reference)
 

@@ -74,7 +74,7 @@ def test_a_finding_that_the_results_deny_stops_the_build(
 
 
 def test_a_number_follows_its_file(tmp_path):
-    files = changed(tmp_path, "nicol2014/fig2.csv", "series == 'replay'", "value", 0.98765)
+    files = changed(tmp_path, "nicol2014/fig2.csv", "T == 20000", "value", 0.98765)
     assert "0.988" in filled_text(SOURCE, files)
     committed = filled_text(SOURCE, outputs())
     assert not any(mark in committed for mark in ("0.988", "#strike", "[?]", "nan"))
