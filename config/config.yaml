@@ -304,13 +304,40 @@ study:
     revenue: { size: 5000, logs: 100, instances: 10, runs: 100 }
     changing_news: { size: 4000, logs: 100, instances: 10, runs: 100 }
     equal_arms: { size: 3000, logs: 100, instances: 10, runs: 20 }
-    # Held out.
     digits: { size: 2000, logs: 100, instances: 1, runs: 200 }
+    noise_2: { size: 2000, logs: 100, instances: 10, runs: 5 }
+    noise_30: { size: 4000, logs: 100, instances: 10, runs: 5 }
+    noise_100: { size: 5000, logs: 100, instances: 10, runs: 5 }
+    noise_300: { size: 5000, logs: 100, instances: 10, runs: 5 }
+    users_aa: { size: 4000, logs: 100, instances: 10, runs: 5 }
+    users: { size: 4000, logs: 100, instances: 10, runs: 50 }
+    survey: { size: 4000, logs: 100, instances: 10, runs: 50 }
+    thinned: { size: 3000, logs: 100, instances: 10, runs: 50 }
+    unscaled_digits: { size: 1800, logs: 100, instances: 1, runs: 200 }
+    units: { size: 4000, logs: 100, instances: 10, runs: 50 }
+    favourites: { size: 8000, logs: 100, instances: 1, runs: 200 }
+    faint_tastes: { size: 3000, logs: 100, instances: 10, runs: 50 }
+    few_clicks: { size: 10000, logs: 100, instances: 10, runs: 50 }
+    # Held out.
     noisy_vowel: { size: 4000, logs: 100, instances: 1, runs: 200 }
     shuttle: { size: 2000, logs: 100, instances: 1, runs: 200 }
     insurance: { size: 4000, logs: 100, instances: 1, runs: 200 }
     ratings: { size: 3000, logs: 100, instances: 10, runs: 100 }
     seasons: { size: 4000, logs: 100, instances: 10, runs: 100 }
+    noise_5: { size: 5000, logs: 100, instances: 10, runs: 5 }
+    noise_50: { size: 4000, logs: 100, instances: 10, runs: 5 }
+    noise_200: { size: 4000, logs: 100, instances: 10, runs: 5 }
+    households_aa: { size: 3000, logs: 100, instances: 10, runs: 5 }
+    households: { size: 4000, logs: 100, instances: 10, runs: 50 }
+    surveyed_ratings: { size: 3000, logs: 100, instances: 10, runs: 50 }
+    thinned_revenue: { size: 3000, logs: 100, instances: 10, runs: 50 }
+    thinned_noise: { size: 2000, logs: 100, instances: 10, runs: 5 }
+    unscaled_vowel: { size: 2000, logs: 100, instances: 1, runs: 200 }
+    unscaled_shuttle: { size: 2000, logs: 100, instances: 1, runs: 200 }
+    other_units: { size: 4000, logs: 100, instances: 10, runs: 50 }
+    many_favourites: { size: 5000, logs: 100, instances: 1, runs: 200 }
+    faint_signals: { size: 3000, logs: 100, instances: 10, runs: 50 }
+    scarce_clicks: { size: 10000, logs: 100, instances: 10, runs: 50 }
 
 # Your own logs. Each entry runs `rebandit evaluate` once, and again only when its data, the entry,
 # your policy's code or ours changes. `snakemake --cores 8 evaluations` runs just these, into

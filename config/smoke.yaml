@@ -119,3 +119,30 @@ study:
     insurance: { size: 400, logs: 3, runs: 3 }
     ratings: { size: 400, logs: 3, instances: 2, runs: 3 }
     seasons: { size: 400, logs: 3, instances: 2, runs: 3 }
+    noise_2: { size: 400, logs: 3, instances: 2, runs: 3 }
+    noise_30: { size: 400, logs: 3, instances: 2, runs: 3 }
+    noise_100: { size: 400, logs: 3, instances: 2, runs: 3 }
+    noise_300: { size: 400, logs: 3, instances: 2, runs: 3 }
+    users_aa: { size: 400, logs: 3, instances: 2, runs: 3 }
+    users: { size: 400, logs: 3, instances: 2, runs: 3 }
+    survey: { size: 400, logs: 3, instances: 2, runs: 3 }
+    thinned: { size: 400, logs: 3, instances: 2, runs: 3 }
+    unscaled_digits: { size: 400, logs: 3, runs: 3 }
+    units: { size: 400, logs: 3, instances: 2, runs: 3 }
+    favourites: { size: 400, logs: 3, instances: 2, runs: 3 }
+    faint_tastes: { size: 400, logs: 3, instances: 2, runs: 3 }
+    few_clicks: { size: 400, logs: 3, instances: 2, runs: 3 }
+    noise_5: { size: 400, logs: 3, instances: 2, runs: 3 }
+    noise_50: { size: 400, logs: 3, instances: 2, runs: 3 }
+    noise_200: { size: 400, logs: 3, instances: 2, runs: 3 }
+    households_aa: { size: 400, logs: 3, instances: 2, runs: 3 }
+    households: { size: 400, logs: 3, instances: 2, runs: 3 }
+    surveyed_ratings: { size: 400, logs: 3, instances: 2, runs: 3 }
+    thinned_revenue: { size: 400, logs: 3, instances: 2, runs: 3 }
+    thinned_noise: { size: 400, logs: 3, instances: 2, runs: 3 }
+    unscaled_vowel: { size: 400, logs: 3, runs: 3 }
+    unscaled_shuttle: { size: 400, logs: 3, runs: 3 }
+    other_units: { size: 400, logs: 3, instances: 2, runs: 3 }
+    many_favourites: { size: 400, logs: 3, instances: 2, runs: 3 }
+    faint_signals: { size: 400, logs: 3, instances: 2, runs: 3 }
+    scarce_clicks: { size: 400, logs: 3, instances: 2, runs: 3 }

@@ -23,8 +23,10 @@ from .policies.linear import LinTS as LinTS
 from .policies.linear import LinUCB as LinUCB
 from .policies.pseudo_reward import LinPRGreedy as LinPRGreedy
 from .policies.pseudo_reward import LinPRUCB as LinPRUCB
+from .policies.scaled import Scaled as Scaled
 from .policies.staged import SupLinPRUCB as SupLinPRUCB
 from .policies.staged import SupLinUCB as SupLinUCB
+from .policies.trained import Trained as Trained
 from .policies.ucb import UCB as UCB
 from .policies.uniform import Uniform as Uniform
 from .policies.warm_start import WarmStart as WarmStart

@@ -49,3 +49,30 @@ properties:
       insurance: { $ref: "#/$defs/real" }
       ratings: { $ref: "#/$defs/model" }
       seasons: { $ref: "#/$defs/model" }
+      noise_2: { $ref: "#/$defs/model" }
+      noise_30: { $ref: "#/$defs/model" }
+      noise_100: { $ref: "#/$defs/model" }
+      noise_300: { $ref: "#/$defs/model" }
+      users_aa: { $ref: "#/$defs/model" }
+      users: { $ref: "#/$defs/model" }
+      survey: { $ref: "#/$defs/model" }
+      thinned: { $ref: "#/$defs/model" }
+      unscaled_digits: { $ref: "#/$defs/real" }
+      units: { $ref: "#/$defs/model" }
+      favourites: { $ref: "#/$defs/model" }
+      faint_tastes: { $ref: "#/$defs/model" }
+      few_clicks: { $ref: "#/$defs/model" }
+      noise_5: { $ref: "#/$defs/model" }
+      noise_50: { $ref: "#/$defs/model" }
+      noise_200: { $ref: "#/$defs/model" }
+      households_aa: { $ref: "#/$defs/model" }
+      households: { $ref: "#/$defs/model" }
+      surveyed_ratings: { $ref: "#/$defs/model" }
+      thinned_revenue: { $ref: "#/$defs/model" }
+      thinned_noise: { $ref: "#/$defs/model" }
+      unscaled_vowel: { $ref: "#/$defs/real" }
+      unscaled_shuttle: { $ref: "#/$defs/real" }
+      other_units: { $ref: "#/$defs/model" }
+      many_favourites: { $ref: "#/$defs/model" }
+      faint_signals: { $ref: "#/$defs/model" }
+      scarce_clicks: { $ref: "#/$defs/model" }

@@ -27,7 +27,8 @@ _COLUMNS = {
     "propensity": "The probability of that arm. [found as: propensity, pscore, propensity_score]",
     "time": "When it happened. [found as: timestamp, time, date]",
     "pool": "The arms on offer, as a|b|c. [found as: pool, candidates]",
-    "cluster": "Whose event it is, such as a user: intervals allow for their repeated events.",
+    "cluster": "Whose event it is, so that intervals allow for repeats. [found as: user_id]",
+    "weight": "How much the row counts, as in a survey. [found as: sample_weight]",
 }
 _COLUMN_LISTS = {
     "features": "Use only these columns as features.",

@@ -16,7 +16,8 @@ _SIGNIFICANCE, _NOTABLE = 3e-7, 0.1
 def drift_size(log: Log, weights: Floats) -> float:
     """By what share of the mean reward arms differ between their own periods; 0 unless notable."""
     by_arm = np.split(np.argsort(log.actions, kind="stable"), log._arm_counts.cumsum()[:-1])
-    unit = np.abs(log.rewards).mean() or 1.0
+    by_arm = [own[weights[own] > 0] for own in by_arm]
+    unit = np.average(np.abs(log.rewards), weights=log.weights) or 1.0
     clusters = log.clusters
     arms = [
         (weights[own], log.rewards[own] / unit, None if clusters is None else clusters[own])
@@ -41,8 +42,7 @@ def drift_warning(size: float, followed: bool) -> list[str]:
 def _size(arms: list[tuple[Floats, Floats, Indices | None]], periods: int) -> float:
     statistic = dof = information = 0.0
     for weights, rewards, clusters in arms:
-        rewarded = np.count_nonzero(rewards > rewards.min())
-        effective = rewarded * effective_size(weights) / len(weights)
+        effective = effective_size(weights * (rewards > rewards.min()))
         if periods > _PERIODS[0] and effective < _FEWEST_REWARDS * periods:
             continue
         residuals = weights * (rewards - np.average(rewards, weights=weights))

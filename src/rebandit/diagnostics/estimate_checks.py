@@ -19,6 +19,8 @@ _WASTEFUL_SHARE = 0.1
 
 def effective_size(weights: Floats | Offsets) -> float:
     """Kish's (Σw)² / Σw²."""
+    if not weights.any():
+        return 0.0
     scaled = weights / weights.max()
     return float(scaled.sum() ** 2 / np.square(scaled).sum())
 
@@ -74,7 +76,7 @@ def weight_warnings(log: Log, weights: Floats, floor: float | None) -> list[str]
     if floor is not None and log.propensities is not None and log.propensities.min() < floor:
         found += floor_warnings(log, floor, len(log))
     size = effective_size(weights)
-    rewarded = size * float(weights[log.rewards != 0].sum() / weights.sum())
+    rewarded = min(effective_size(weights * (log.rewards != 0)), size)
     opening = "The estimate rests on an effective sample of {:,.0f} events"
     return found + sample_size_warnings(size, rewarded, opening)
 

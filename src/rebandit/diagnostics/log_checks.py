@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 from rebandit.checks import Floats
 from rebandit.diagnostics import groups, leakage, propensity_fit
 from rebandit.diagnostics.propensity_fit import Assignments, Deviation, deviations
-from rebandit.diagnostics.sampling import sample_columns, separate_assignments
-from rebandit.logs.log import Log
+from rebandit.diagnostics.sampling import sample_columns, separate_assignments, unweighted_events
+from rebandit.logs.log import Log, is_weighted
 
 _IGNORE = "leave it out with the option ignore (--ignore)"
 _ITEMS = "name it with the option item_columns (--item-columns)"
@@ -43,7 +43,9 @@ def diagnose(log: Log) -> Diagnostics:
     parts = tuple(map(id, (log.contexts, log.actions, log.rewards, log.propensities, log.pools)))
     parts += (id(log.clusters), *(log._seal or ()))
     if log not in _CHECKED or _CHECKED[log][0] != parts:
-        _CHECKED[log] = parts, _check(separate_assignments(log))
+        # Thinning by reward would make the better arms seem to have been shown more often.
+        plain = log[unweighted_events(log, 0)] if is_weighted(log) else log
+        _CHECKED[log] = parts, _check(separate_assignments(plain))
     return _CHECKED[log][1]
 
 

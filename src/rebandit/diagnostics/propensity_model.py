@@ -9,7 +9,7 @@ from rebandit.checks import Floats, Offsets
 from rebandit.diagnostics.groups import bin_edges
 from rebandit.diagnostics.sampling import commonest_features, dense_columns
 from rebandit.errors import InputError
-from rebandit.logs.log import Log, offered_arms
+from rebandit.logs.log import Log, is_weighted, offered_arms
 from rebandit.logs.pools import portions_at
 
 MOST_ARMS = 500
@@ -26,6 +26,11 @@ def cross_fitted_propensities(log: Log, seed: int) -> Floats:
             f"estimating propensities takes at least {_FEWEST_EVENTS} events and at most "
             f"{MOST_ARMS} arms, not {len(log):,} and {log.n_arms:,}. Give the arms' shares "
             "instead (--shares)."
+        )
+    if is_weighted(log):
+        raise InputError(
+            "propensities cannot be estimated from a log with row weights. Add a propensity "
+            "column, or give the arms' shares (--shares)."
         )
     order = seeds.generator(seed, "folds").permutation(len(log))
     model = _Softmax(log, order[: _MOST_VALUES // _MOST_COLUMNS])

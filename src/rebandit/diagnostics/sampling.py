@@ -6,7 +6,7 @@ from scipy import sparse
 from rebandit._utils import seeds
 from rebandit.checks import Floats, Offsets
 from rebandit.logs.contexts import Contexts, SparseContexts
-from rebandit.logs.log import Log
+from rebandit.logs.log import Log, row_weights
 
 _FEWEST_EVENTS, _EVENTS_AN_ARM, _MOST_VALUES = 2**15, 1000, 2**22
 _MOST_SPARSE_COLUMNS, _MOST_DENSE_COLUMNS = 128, 512
@@ -35,6 +35,12 @@ def spread_events(n_events: int, size: int, rng: np.random.Generator) -> Offsets
     """One event at random from each of `size` equal parts of a log."""
     bounds = np.arange(size + 1) * n_events // size
     return rng.integers(bounds[:-1], bounds[1:])
+
+
+def unweighted_events(log: Log, seed: int) -> Offsets:
+    """A plain sample of the population behind a weighted log, by rejection sampling."""
+    weights, rng = row_weights(log), seeds.generator(seed, "unweighted")
+    return np.flatnonzero(rng.random(len(log)) * weights.max() < weights)
 
 
 def commonest_features(contexts: Contexts, most: int) -> Offsets:

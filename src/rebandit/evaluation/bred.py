@@ -14,7 +14,7 @@ from rebandit.errors import InputError
 from rebandit.evaluation.bred_loop import expanded_starts, tally_bred
 from rebandit.evaluation.events import as_events, in_time_order, in_windows
 from rebandit.evaluation.target_probabilities import for_replay
-from rebandit.logs.log import Log, as_log
+from rebandit.logs.log import Log, as_log, is_weighted
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
 
@@ -45,7 +45,7 @@ def bred(
     policy: Policy,
     log: Log,
     replicates: int = 100,
-    jitter: float = 0.0,
+    jitter: float | None = None,
     *,
     jitter_constant: bool = False,
     window: int | None = None,
@@ -69,9 +69,9 @@ def bred(
         The events, as `read_log` or `Log` gives them.
     replicates : int
         The paper's B, at most 100,000.
-    jitter : float
-        Every draw gets fresh N(0, jitter²) noise on the features that are not constant. Without
-        it a contextual learner overfits a small log.
+    jitter : float, optional
+        Every draw gets fresh N(0, jitter²) noise on the features that are not constant. It must be
+        given for a learner that reads the context, which overfits the log without it.
     jitter_constant : bool
         Jitter the constant features too, as the paper's Algorithm 1 does. Its bandwidth, 50/√T on
         the news model, is meant for this.
@@ -104,7 +104,19 @@ def bred(
     """
     policy, log = as_policy(policy), as_log(log)
     checks.count("replicates", replicates, most=MOST_REPLICATES)
-    jitter = checks.number("jitter", jitter, high=checks.LARGEST_VALUE)
+    if is_weighted(log):
+        raise InputError(
+            "bred cannot use the log's row weights, and would be wrong without them. Use evaluate "
+            "(--method auto)."
+        )
+    if jitter is None and policy.learns and policy.uses_context and len(log._varying_features):
+        raise InputError(
+            f"bred needs jitter (--jitter) for {policy!r}, which reads the context: without it the "
+            "learner meets each event many times, and seems to earn far more than it would. Nicol "
+            f"et al. use 50/√T, here {50 / np.sqrt(len(log)):.2g}, for features of about unit "
+            "spread, but no rule suits every log. evaluate (--method auto) has nothing to tune."
+        )
+    jitter = checks.number("jitter", 0.0 if jitter is None else jitter, high=checks.LARGEST_VALUE)
     player, cut = for_replay(policy, log)
     if window is not None:
         cut = in_windows(in_time_order(cut), checks.count("window", window))

@@ -9,13 +9,15 @@ from rebandit._utils.formatting import decimals, printable
 from rebandit._utils.frames import as_frame, interval_columns
 from rebandit.diagnostics import estimate_checks
 from rebandit.errors import InputError
-from rebandit.evaluation.baselines import BEST_ARM, LOGGED
-from rebandit.evaluation.decision import CANNOT_TELL, Decision, decide, gap_between
+from rebandit.evaluation.baselines import BEST_ARM, LOGGED, BestArm
+from rebandit.evaluation.decision import CANNOT_TELL, DEPLOY, Decision, decide, gap_between
 from rebandit.evaluation.estimate import Errors, Estimate
 from rebandit.evaluation.evaluate import Evaluator
 from rebandit.logs.log import Log
+from rebandit.policies._choices import checked_floor
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
+from rebandit.policies.trained import Trained
 
 BEST, WORSE, BETTER = "best", "worse", "better"
 Named = tuple[str, Any, Estimate, Errors]
@@ -25,7 +27,8 @@ Named = tuple[str, Any, Estimate, Errors]
 class Row:
     """A policy's `estimate`, its `difference` from the first row's, and its `lift` over the log.
 
-    Their intervals are paired. Beside "cannot tell", `events_needed` is the length of a log that
+    These are from cold. `trained` is the estimate for the agent that `train` would give, and
+    `trained_lift` its lift. The gaps' intervals are paired. Beside "cannot tell", `events_needed` is the length of a log that
     would settle the difference.
     """
 
@@ -38,6 +41,13 @@ class Row:
     lift: float | None = None
     lift_interval: tuple[float, float] | None = None
     events_needed: int | None = None
+    trained: Estimate | None = None
+    trained_lift: float | None = None
+    trained_lift_interval: tuple[float, float] | None = None
+
+    @property
+    def _warnings(self) -> tuple[str, ...]:
+        return (*self.estimate.warnings, *(self.trained.warnings if self.trained else ()))
 
 
 class Comparison(tuple[Row, ...]):
@@ -52,7 +62,7 @@ class Comparison(tuple[Row, ...]):
     @property
     def warnings(self) -> tuple[str, ...]:
         """Each warning once, with the names of the policies it concerns unless that is all."""
-        return tuple(estimate_checks.merged([(row.name, row.estimate.warnings) for row in self]))
+        return tuple(estimate_checks.merged([(row.name, row._warnings) for row in self]))
 
     def to_frame(self, baselines: bool = False) -> Any:
         """A DataFrame with a row for each policy, and then for each baseline if asked."""
@@ -67,34 +77,55 @@ class Comparison(tuple[Row, ...]):
                     **interval_columns("difference_interval", row.difference_interval),
                     "verdict": row.verdict,
                     "events_needed": row.events_needed,
+                    "trained": row.trained and row.trained.value,
+                    **interval_columns("trained_interval", row.trained and row.trained.interval),
+                    "trained_lift": row.trained_lift,
+                    **interval_columns("trained_lift_interval", row.trained_lift_interval),
                 }
                 for row in (*self, *self.baselines * baselines)
             ]
         )
 
     def __repr__(self) -> str:
-        level = f"{100 * self[0].estimate.level:g}% interval"
-        lines = [("policy", "value", level, "lift over the log", "gap to the first", "verdict")]
+        shown, level = (*self, *self.baselines), f"{100 * self[0].estimate.level:g}% interval"
         digits = decimals(row.estimate.value for row in self)
 
         def span(ends: tuple[float, float] | None, sign: str = "") -> str:
             return f"[{ends[0]:{sign}.{digits}f}, {ends[1]:{sign}.{digits}f}]" if ends else ""
 
-        for row in (*self, *self.baselines):
-            name = row.name + (f": {row.estimate.chosen!r}" if row.estimate.chosen else "")
-            lift = span(row.lift_interval if row.name != LOGGED else None, "+")
+        def cells(row: Row, estimate: Estimate, lift: tuple[float, float] | None) -> list[str]:
+            name = printable(row.name + (f": {estimate.chosen!r}" if estimate.chosen else ""))
+            lifted = span(lift if row.name != LOGGED else None, "+")
+            return [name, f"{estimate.value:.{digits}f}", span(estimate.interval), lifted]
+
+        heads = ["value", level, "lift over the log"]
+        cold = [["from cold", *heads, "gap to the first", "verdict"]]
+        for row in shown:
             gap = span(None if row is self[0] else row.difference_interval, "+")
-            own = f"{row.estimate.value:.{digits}f}", span(row.estimate.interval)
             needed = f" (needs about {row.events_needed:,} events)" if row.events_needed else ""
-            lines.append((printable(name), *own, lift, gap, row.verdict + needed))
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+            cold.append([*cells(row, row.estimate, row.lift_interval), gap, row.verdict + needed])
+        trained = [
+            cells(row, row.trained, row.trained_lift_interval) for row in shown if row.trained
+        ]
+        tables = [_aligned(cold), *[_aligned([["trained", *heads], *trained])] * bool(trained)]
+        if self.decision is not None:
+            action, name = self.decision[:2]
+            tables.append(
+                printable(f"decision: {action} {name if action == DEPLOY else ''}").strip()
+            )
+        return "\n\n".join(tables)
+
+
+def _aligned(lines: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
 def compare(
     policies: Iterable[Policy] | Mapping[str, Policy],
     log: Log,
     *,
+    floor: float = 0.0,
     level: float = 0.9,
     horizon: int | None = None,
     seed: int = 0,
@@ -104,7 +135,8 @@ def compare(
 ) -> Comparison:
     """`evaluate` each of a list of policies, or a dict of them by name, and rank them.
 
-    The intervals on differences are paired, and hold for all pairs at once (Bonferroni), because
+    Each row also has the estimate for `Trained(policy, floor)`, on which the `decision` rests. The
+    ranking is from cold. The intervals on its differences are paired, and hold for all pairs at once (Bonferroni), because
     the first row was picked by the same data. A policy is "worse" if its interval lies below 0.
     The first is "best" if all the others are worse. For the rest the verdict is "cannot tell".
 
@@ -114,6 +146,8 @@ def compare(
         A dict's keys name the rows.
     log : Log
         The events, as `read_log` or `Log` gives them.
+    floor : float
+        The trained agents' least probability of each arm on offer, as for `train`.
     level : float
         The share of logs in which an interval should hold the truth.
     horizon : int, optional
@@ -132,7 +166,7 @@ def compare(
     Comparison
         A tuple of rows, the highest estimate first. Each has a `name`, `policy`, `estimate`,
         `difference` from the first, `lift` over the log, their intervals, a `verdict` and
-        `events_needed`. It also has `baselines` and a `decision`.
+        `events_needed`; and `trained`, `trained_lift` and `trained_lift_interval`. It also has `baselines` and a `decision`.
 
     Examples
     --------
@@ -146,34 +180,56 @@ def compare(
     """
     named = _named(policies)
     evaluator = Evaluator(log, level, horizon, seed, propensity_floor, threads, progress)
-    comparison = compare_by(evaluator, named)
+    comparison = compare_by(evaluator, named, floor)
     estimate_checks.warn(comparison.warnings)
     return comparison
 
 
-def compare_by(evaluator: Evaluator, named: Iterable[tuple[str, Policy]]) -> Comparison:
-    results = [(name, policy, *evaluator(as_policy(policy))) for name, policy in named]
-    (own_rewards, best_arm), n_events = evaluator.baselines(), len(evaluator.log)
-    logged: Named = (LOGGED, None, *own_rewards)
+def compare_by(
+    evaluator: Evaluator, named: Iterable[tuple[str, Policy]], floor: float = 0.0
+) -> Comparison:
+    floor, n_events = checked_floor(floor, evaluator.log), len(evaluator.log)
+    given = [(name, policy, as_policy(policy)) for name, policy in named]
+    results = [(name, policy, *evaluator(own)) for name, policy, own in given]
+    best_arm = evaluator(BestArm())
+    logged: Named = (LOGGED, None, *evaluator.logged())
     single: Named = (BEST_ARM, best_arm[0].chosen, *best_arm)
-    level, rows = logged[2].level, rank(results, n_events)
-    errors = {id(estimate): own for _, _, estimate, own in (*results, logged, single)}
-
-    def lifted(row: Row) -> Row:
-        lift = gap_between((row.estimate, errors[id(row.estimate)]), logged[2:], level, n_events)
-        return replace(row, lift=lift.value, lift_interval=lift.interval)
-
-    comparison = Comparison(map(lifted, rows))
-    leader = next(result for result in results if result[2] is rows[0].estimate)
-    comparison.baselines = tuple(
-        lifted(_against(leader, each, level, n_events)) for each in (logged, single)
+    agents = [
+        result[2:] if isinstance(own, Trained) else evaluator.trained(own, floor, result[2:])
+        for (*_, own), result in zip(given, results, strict=True)
+    ]
+    present, best_agent = (
+        evaluator.logged(evaluator.changes),
+        evaluator.trained(BestArm(), floor, best_arm),
     )
+    every = zip((*results, logged, single), (*agents, present, best_agent), strict=True)
+    both = {id(result[2]): (result[2:], agent) for result, agent in every}
+    level = logged[2].level
+
+    def completed(row: Row) -> Row:
+        cold, agent = both[id(row.estimate)]
+        trained_lift = gap_between(agent, present, level, n_events)
+        lift = gap_between(cold, logged[2:], level, n_events)
+        lift = trained_lift if isinstance(row.policy, Trained) else lift
+        return replace(
+            row,
+            lift=lift.value,
+            lift_interval=lift.interval,
+            trained=agent[0],
+            trained_lift=trained_lift.value,
+            trained_lift_interval=trained_lift.interval,
+        )
+
+    comparison = Comparison(map(completed, rank(results, n_events)))
+    leader = next(result for result in results if result[2] is comparison[0].estimate)
+    comparison.baselines = tuple(
+        completed(_against(leader, each, level, n_events)) for each in (logged, single)
+    )
+    candidates = {name: agent for (name, *_), agent in zip(given, agents, strict=True)}
     # A given policy that is the best single arm stands for it.
-    repeated = any(policy == single[1] for _, policy, _, _ in results)
-    candidates = {
-        name: (estimate, own) for name, _, estimate, own in results + [single] * (not repeated)
-    }
-    comparison.decision = decide(candidates, logged[2:], n_events)
+    if not any(own == best_agent[0].chosen for *_, own in given):
+        candidates[BEST_ARM] = best_agent
+    comparison.decision = decide(candidates, present, n_events)
     return comparison
 
 

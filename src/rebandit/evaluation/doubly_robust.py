@@ -11,7 +11,7 @@ from rebandit.evaluation.estimate import Estimate, Result, Settings, sampling_er
 from rebandit.evaluation.ips import ips_result, refuse_learner
 from rebandit.evaluation.target_probabilities import action_probabilities
 from rebandit.evaluation.weights import inverse_propensities
-from rebandit.logs.log import Log, as_log
+from rebandit.logs.log import Log, as_log, row_weights
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
 from rebandit.reward_models.cross_fit import CrossFit
@@ -88,9 +88,9 @@ def doubly_robust_and_snips(
         expected[events] = np.einsum("ij,ij->i", probabilities, rewards)
     snips, snips_errors = ips_result(policy, log, settings, shown)
     weights = shown * inverse_propensities(log, settings.floor)
-    terms = expected + weights * (log.rewards - predicted)
-    value = float(terms.mean())
-    errors = sampling_errors((terms - value) / len(log), log)
+    terms, counts = expected + weights * (log.rewards - predicted), row_weights(log)
+    value = float(np.mean(counts * terms))
+    errors = sampling_errors(counts * (terms - value) / len(log), log)
     errors = replace(errors, extra_variance=snips_errors.extra_variance)
     low, high = errors.interval(value, snips.effective_size, settings.level, log)
     if any(snips_errors.bounds):

@@ -28,38 +28,44 @@ class Errors:
     """An estimate's sources of error, in a form that two estimates from one log can subtract.
 
     `influence` holds each event's or cluster's influence value, and `dof` is the degrees of
-    freedom. A learner adds the `gains` that its runs make by fitting their own posterior draw, a
-    row for each draw, and the signed `model_bias`. `extra_variance` is what too few events hide,
-    and cancels as far as the sampling variance does. The partial-identification `bounds`, as
-    distances below and above the interval, never cancel, nor does a winner's `selection_bias`.
+    freedom. `extra_variance` is what too few events hide, and cancels as far as the sampling
+    variance does. The partial-identification `bounds`, as distances below and above the interval,
+    never cancel, nor does a winner's `selection_bias`.
+
+    A learner from cold has a row for each posterior draw in `gains`, which its runs make by fitting
+    their own draw, and in `by_draw`, the estimate from that draw alone. `misfit` holds the signed
+    sizes of the reward models' errors, which are independent of each other.
+
+    A trained agent has `instability`, whose squares add up to the variance that its folds' shared
+    training data adds. If it is scored on later events, `trend` holds how far the latest of them
+    differ, and then that gap's influence values.
     """
 
     influence: Floats
     dof: float = np.inf
-    gains: Floats | None = None
-    model_bias: float = 0.0
     extra_variance: float = 0.0
     bounds: tuple[float, float] = (0.0, 0.0)
     is_gap: bool = False
     selection_bias: float = 0.0
+    gains: Floats | None = None
+    by_draw: Floats | None = None
+    misfit: Floats | None = None
+    instability: Floats | None = None
+    trend: Floats | None = None
 
     def __sub__(self, other: "Errors") -> "Errors":
-        gains = other.gains if self.gains is None else self.gains
-        if self.gains is not None and other.gains is not None:
-            draws = min(len(self.gains), len(other.gains))
-            gains = self.gains[:draws] - other.gains[:draws]
         influence = self.influence - other.influence
-        unpaired = np.square([self.influence, other.influence]).sum()
+        unpaired = np.square(self.influence).sum() + np.square(other.influence).sum()
         remaining = np.square(influence).sum() / unpaired if unpaired else 1
+        paired = ("gains", "by_draw", "misfit", "instability", "trend")
         return Errors(
             influence,
             self.dof,
-            gains,
-            self.model_bias - other.model_bias,
             (self.extra_variance + other.extra_variance) * remaining,
             (self.bounds[0] + other.bounds[1], self.bounds[1] + other.bounds[0]),
-            is_gap=True,
-            selection_bias=float(np.hypot(self.selection_bias, other.selection_bias)),
+            True,
+            float(np.hypot(self.selection_bias, other.selection_bias)),
+            *(_difference(getattr(self, name), getattr(other, name)) for name in paired),
         )
 
     @property
@@ -90,11 +96,15 @@ class Errors:
         # A draw that favours a learner's choices also speeds its learning, so these two may add
         # up. In a gap they are as likely to cancel.
         both = (np.hypot if self.is_gap else np.add)(self.sampling_sd, self.posterior_sd[0])
-        variance = both**2 + self.model_bias**2 + self.selection_bias**2
+        variance = both**2 + self.selection_bias**2
+        variance += sum(np.vdot(e, e) for e in (self.misfit, self.instability) if e is not None)
         if self.gains is not None:
-            means = self.gains.mean(axis=1)
             # The log cannot confirm the mean gain: the real one may be from none to twice it.
-            variance += means.mean() ** 2 / 3 + means.var(ddof=1) / len(means)
+            variance += self.gains.mean() ** 2 / 3
+        if self.by_draw is not None:
+            variance += self.by_draw.var(ddof=1) / len(self.by_draw)
+        if self.trend is not None:
+            variance += max(self.trend[0] ** 2 - np.square(self.trend[1:]).sum(), 0)
         return float(np.sqrt(variance))
 
     def quantile(self, level: float) -> float:
@@ -118,11 +128,26 @@ class Errors:
         return min(max(centre - half_width, 0.0), value), max(min(centre + half_width, 1.0), value)
 
 
+def _difference(one: Floats | None, other: Floats | None) -> Floats | None:
+    """Of the rows that both have. None stands for 0."""
+    if one is None or other is None:
+        return one if other is None else -other
+    return one[: len(other)] - other[: len(one)]
+
+
+def unseen_variance(log: Log, value: float, size: float) -> float:
+    """That of one more event, as far from the mean as a reward can be.
+
+    A few heavy events that happen to have equal rewards would otherwise pass for certainty.
+    """
+    return (max(log.rewards.max() - value, value - log.rewards.min()) / (size + 1)) ** 2
+
+
 def sampling_errors(influence: Floats, log: Log) -> Errors:
     """From each event's influence value; cluster-robust if the log has clusters."""
     if log.clusters is None:
         return Errors(influence)
-    sizes = np.bincount(log.clusters)
+    sizes = np.bincount(log.clusters, log.weights)
     count = effective_size(sizes)
     if count < 2:
         raise InputError(

@@ -7,18 +7,24 @@ from rebandit import checks
 from rebandit._utils.parallel import one_blas_thread, thread_count
 from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import diagnose
-from rebandit.evaluation.baselines import best_single_arm, logged_value
+from rebandit.evaluation.baselines import BestArm, logged_value
 from rebandit.evaluation.doubly_robust import doubly_robust_and_snips
 from rebandit.evaluation.estimate import Estimate, Result, Settings
 from rebandit.evaluation.events import time_order
 from rebandit.evaluation.ips import ips_result, refuse_learner
 from rebandit.evaluation.posterior.estimator import PosteriorEstimator
 from rebandit.evaluation.selection_bias import select_best
+from rebandit.evaluation.trained.change import pools_change, rewards_change
+from rebandit.evaluation.trained.estimator import TrainedEstimator, best_single_arm
+from rebandit.evaluation.trained.predictions import Predictions
+from rebandit.evaluation.weights import importance_weights
 from rebandit.logs.log import Log, as_log
+from rebandit.policies._served import Served
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
 from rebandit.policies.custom import as_policy
 from rebandit.policies.fixed import Fixed
+from rebandit.policies.trained import Trained
 from rebandit.policies.uniform import Uniform
 from rebandit.reward_models.cross_fit import CrossFit
 
@@ -43,12 +49,14 @@ def evaluate(
     A learner runs on the log's contexts, in posterior draws of a Bayesian model of the rewards.
     Wherever it picks the logged arm, the logged reward corrects the model's, as in a doubly robust
     estimate. A policy that does not learn gets `doubly_robust` where that is clearly the more
-    precise, and else self-normalised `ips`.
+    precise, and else self-normalised `ips`. So does an agent, as it stands.
+
+    For the agent that `train` would give from this log, pass `Trained(policy)`.
 
     Parameters
     ----------
     policy : Policy
-        A built-in policy, or a class or object with `select` and `update`.
+        A built-in policy, a class or object with `select` and `update`, or an agent.
     log : Log
         The events, as `read_log` or `Log` gives them.
     level : float
@@ -110,15 +118,19 @@ class Evaluator:
         seed, label = checks.count("seed", seed, low=0), "evaluating" if progress else None
         self.settings = Settings(level, horizon, seed, propensity_floor, label)
         self._threads = thread_count(threads)
-        self._posterior = PosteriorEstimator(log, self.settings)
+        importance_weights(log, propensity_floor)  # its refusals come before any fit
 
     def __call__(self, policy: Policy) -> Result:
         if isinstance(policy, BestOf):
             results = list(map(self, policy.policies))
             place, estimate, errors = select_best(results, self.log, self.settings.seed)
             return replace(estimate, chosen=policy.policies[place]), errors
+        if isinstance(policy, BestArm):
+            return best_single_arm(self.log, self.settings)
         if self._method != "auto":
             refuse_learner(self._method, policy)
+        if isinstance(policy, Trained):
+            return self.trained(policy.policy, policy.floor)
         if policy.learns:
             return self._posterior(policy, self._threads)
         return self._fixed(policy)
@@ -127,17 +139,64 @@ class Evaluator:
         """By self-normalised IPS."""
         return ips_result(policy, self.log, self.settings)
 
-    def baselines(self) -> tuple[Result, Result]:
-        """What the log itself earned, and the best single arm."""
-        return logged_value(self.log, self.settings), best_single_arm(self.log, self.settings)
+    def trained(self, policy: Policy, floor: float = 0.0, known: Result | None = None) -> Result:
+        """The agent that `train` would give. What is `known` from cold may be that value already."""
+        floor = 0.0 if isinstance(policy, Served) else floor
+        if (isinstance(policy, BestArm) or not policy.learns) and not (floor or self.changes):
+            return known or self(policy)
+        estimate, errors = self._trained(given := self._in_order(policy), floor)
+        if isinstance(policy, BestOf) and isinstance(given, BestOf):
+            place = [each is estimate.chosen for each in given.policies].index(True)
+            estimate = replace(estimate, chosen=policy.policies[place])
+        return estimate, errors
+
+    def best_of(self, policy: BestOf) -> Policy:
+        """The one that `train` trains."""
+        with one_blas_thread():
+            return self._trained.pick(policy)
+
+    def logged(self, later: bool = False) -> Result:
+        """What the log itself earned, at all its events or at the `later` ones."""
+        return self._trained.logged if later else logged_value(self.log, self.settings)
+
+    @cached_property
+    def changes(self) -> bool:
+        """Whether the rewards or the pools change with time."""
+        with one_blas_thread():
+            return pools_change(self.log) or rewards_change(self.log, self._predictions.residuals)
+
+    @cached_property
+    def _posterior(self) -> PosteriorEstimator:
+        return PosteriorEstimator(self.log, self.settings)
+
+    @cached_property
+    def _trained(self) -> TrainedEstimator:
+        return TrainedEstimator(self.log, self.settings, self._predictions, self.changes)
+
+    @cached_property
+    def _predictions(self) -> Predictions:
+        return Predictions(
+            self.log, self._cross_fit if self._modelled else None, self.settings.seed
+        )
+
+    @property
+    def _modelled(self) -> bool:
+        log = self.log
+        futile = len(log) * log.n_arms > _MOST_PREDICTIONS or diagnose(log).warnings
+        return self._method == "doubly_robust" or (self._method == "auto" and not futile)
+
+    def _in_order(self, policy: Policy) -> Policy:
+        """A table of probabilities follows its events when they are put in order of time."""
+        if isinstance(policy, BestOf):
+            return BestOf(map(self._in_order, policy.policies))
+        return (
+            policy.for_events(len(self.log), self._order) if isinstance(policy, Fixed) else policy
+        )
 
     def _fixed(self, policy: Policy) -> Result:
-        log = self.log
-        if isinstance(policy, Fixed):
-            policy = policy.for_events(len(log), self._order)
+        log, policy = self.log, self._in_order(policy)
         is_logger = isinstance(policy, Uniform) and log.propensities is None
-        futile = is_logger or len(log) * log.n_arms > _MOST_PREDICTIONS or diagnose(log).warnings
-        if self._method == "ips" or (futile and self._method == "auto"):
+        if not self._modelled or (is_logger and self._method == "auto"):
             return self.snips(policy)
         robust, snips = doubly_robust_and_snips(policy, log, self._cross_fit, self.settings)
         if self._method == "doubly_robust":

@@ -73,7 +73,7 @@ def start_on(
 ) -> tuple[State, Floats]:
     """A fresh state for this log, and the buffer through which it will see the contexts."""
     binary = policy.uses_context and not jittered and log._is_binary
-    state = policy.new_state(Problem.of(log, binary), rng)
+    state = policy.for_log(log).new_state(Problem.of(log, binary), rng)
     return state, np.zeros(log.n_features if policy.uses_context else 0)
 
 

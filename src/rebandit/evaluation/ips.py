@@ -8,11 +8,17 @@ from rebandit.checks import Floats
 from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import diagnose
 from rebandit.errors import InputError
-from rebandit.evaluation.estimate import Estimate, Result, Settings, sampling_errors
+from rebandit.evaluation.estimate import (
+    Estimate,
+    Result,
+    Settings,
+    sampling_errors,
+    unseen_variance,
+)
 from rebandit.evaluation.partial_identification import with_bounds
 from rebandit.evaluation.target_probabilities import target_probabilities
-from rebandit.evaluation.weights import inverse_propensities, refuse_unmatched
-from rebandit.logs.log import Log, as_log
+from rebandit.evaluation.weights import importance_weights, refuse_unmatched
+from rebandit.logs.log import Log, as_log, row_weights
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
 
@@ -29,7 +35,7 @@ def ips(
 ) -> Estimate:
     """The mean reward of a policy that does not learn, such as `Fixed` or `Uniform`.
 
-    Each event has the weight w = π(arm | context) / propensity.
+    Each event has the weight w = π(arm | context) / propensity, times any row weight.
 
     Parameters
     ----------
@@ -89,14 +95,12 @@ def ips_result(
     """`ips` and its errors. `shown` are the policy's probabilities of the logged arms, if known."""
     if shown is None:
         shown = target_probabilities(policy, log, settings.seed, settings.label)
-    weights = inverse_propensities(log, settings.floor) * shown
+    weights = importance_weights(log, settings.floor) * shown
     refuse_unmatched(log, weights)
     size, total = estimate_checks.effective_size(weights), weights.sum() if normalised else len(log)
     value = float((weights * log.rewards).sum() / total)
-    terms = weights * (log.rewards - value) if normalised else weights * log.rewards - value
-    # A few heavy events that happen to have equal rewards would pass for certainty, so one more
-    # is imagined, as far from the mean as a reward can be.
-    extra = float(np.abs(log.rewards - value).max() / (size + 1)) ** 2
+    terms = weights * log.rewards - (weights if normalised else row_weights(log)) * value
+    extra = unseen_variance(log, value, size)
     errors = replace(sampling_errors(terms / total, log), extra_variance=extra)
     estimate = Estimate(
         value=value,
@@ -112,5 +116,6 @@ def ips_result(
         ),
         curve=settings.flat_curve(value),
     )
-    support, found = float(weights.mean()), diagnose(log)
-    return with_bounds((estimate, errors), log, found, weights, support, policy.uses_context)
+    unseen = policy.unidentified_share(log)
+    found, contextual = diagnose(log), policy.uses_context
+    return with_bounds((estimate, errors), log, found, weights, weights.mean(), contextual, unseen)

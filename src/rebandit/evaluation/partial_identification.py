@@ -14,12 +14,18 @@ _LEAST_SUPPORT, _NOTABLE_SUPPORT, _SIGMAS = 0.75, 0.95, 4
 
 
 def with_bounds(
-    result: Result, log: Log, found: Diagnostics, weights: Floats, support: float, contextual: bool
+    result: Result,
+    log: Log,
+    found: Diagnostics,
+    weights: Floats,
+    support: float,
+    contextual: bool,
+    unidentified: float,
 ) -> Result:
     """The policy's `weights` on the log's events average `support` over its steps.
 
     A choice that the log never shows may earn anything from the least to the greatest reward
-    (Manski's bounds).
+    (Manski's bounds). So may the share of its choices that the policy knows to be `unidentified`.
     """
     estimate, errors = result
     low, high = estimate.interval
@@ -46,6 +52,7 @@ def with_bounds(
             f"The log covers only {support:.0%} of the policy's choices and seldom or never shows "
             f"the rest, so the interval {effect}. Log with more exploration."
         )
+    unsupported = max(unsupported, unidentified)
     least, most = min(log.rewards.min(), estimate.value), max(log.rewards.max(), estimate.value)
     low = min(estimate.interval[0], max(least, low - unsupported * (low - least)))
     high = max(estimate.interval[1], min(most, high + unsupported * (most - high)))

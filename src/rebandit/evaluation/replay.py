@@ -7,11 +7,12 @@ from rebandit._utils.frames import as_frame
 from rebandit.checks import Offsets
 from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import diagnose
+from rebandit.diagnostics.sampling import unweighted_events
 from rebandit.errors import InputError
 from rebandit.evaluation.events import as_events
 from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.evaluation.target_probabilities import for_replay
-from rebandit.logs.log import Log, as_log
+from rebandit.logs.log import Log, as_log, is_weighted
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
 
@@ -48,7 +49,8 @@ def replay(
     """Offer each event to a fresh policy, which learns from those where it picks the logged arm.
 
     A uniform log of T events over K arms keeps about T/K, so the value estimates a learner's mean
-    reward over T/K steps, not over T. A log with propensities is first thinned to a uniform one.
+    reward over T/K steps, not over T. A log with propensities is first thinned to a uniform one,
+    and one with row weights to an unweighted one.
 
     Parameters
     ----------
@@ -82,7 +84,10 @@ def replay(
     """
     policy, log = as_policy(policy), as_log(log)
     floor = as_events(log, propensity_floor).floor
-    tally = tally_replay(*for_replay(policy, log), seed, propensity_floor, keep_events, progress)
+    player, replayed = for_replay(policy, log)
+    kept = unweighted_events(log, seed) if is_weighted(log) else None
+    replayed = replayed if kept is None else replayed[kept]
+    tally = tally_replay(player, replayed, seed, propensity_floor, keep_events, progress)
     about_floor = estimate_checks.floor_warnings(log, floor, tally.accepted)
     if tally.accepted == 0:
         cause = f"replay accepted none of the log's {len(log):,} events, so there is no estimate."
@@ -95,4 +100,5 @@ def replay(
     )
     estimate_checks.warn(warnings)
     value = tally.reward_sum / tally.accepted
-    return Replay(value, tally.accepted, tally.reward_sum, tally.events, warnings)
+    events = tally.events if kept is None or tally.events is None else kept[tally.events]
+    return Replay(value, tally.accepted, tally.reward_sum, events, warnings)

@@ -31,10 +31,10 @@ def select_best(results: list[Result], log: Log, seed: int) -> tuple[int, Estima
     noise = np.vstack([normals, -normals]) @ (axes * np.sqrt(variances.clip(0))).T
     picked = (values + _NOISE * noise).argmax(axis=1)
     score = np.mean(values[picked] - noise[np.arange(len(noise)), picked] / _NOISE)
-    return best, *subtract_selection_bias(*results[best], float(values[best] - score), log)
+    return best, *_subtract(*results[best], float(values[best] - score), log)
 
 
-def subtract_selection_bias(estimate: Estimate, errors: Errors, bias: float, log: Log) -> Result:
+def _subtract(estimate: Estimate, errors: Errors, bias: float, log: Log) -> Result:
     """The result lowered by `bias`, with an interval that allows for the error in that."""
     least = min(float(log.rewards.min()), estimate.value)
     bias = min(max(bias, 0.0), estimate.value - least)

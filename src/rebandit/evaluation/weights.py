@@ -5,7 +5,7 @@ import numpy as np
 from rebandit.checks import LARGEST_VALUE, Floats
 from rebandit.errors import InputError
 from rebandit.evaluation.events import as_events
-from rebandit.logs.log import Log
+from rebandit.logs.log import Log, row_weights
 
 # The square of a weight times a reward must stay finite.
 _LEAST_PROPENSITY = 1e-50
@@ -30,6 +30,11 @@ def inverse_propensities(log: Log, propensity_floor: float | None) -> Floats:
             "with. Rescale the rewards."
         )
     return pool_sizes(log) if log.propensities is None else 1 / log.propensities.clip(floor)
+
+
+def importance_weights(log: Log, propensity_floor: float | None) -> Floats:
+    """How much each event counts towards the value of a policy that is sure to pick its arm."""
+    return inverse_propensities(log, propensity_floor) * row_weights(log)
 
 
 def refuse_unmatched(log: Log, weights: Floats) -> None:

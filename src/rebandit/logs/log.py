@@ -23,7 +23,7 @@ _BLOCK_EVENTS = 2**20
 _ARM_AXES = ("arms", "features")
 _PARTS = (
     *("contexts", "actions", "rewards", "n_arms", "pools", "propensities", "arm_features"),
-    *("times", "clusters", "arm_names", "feature_names", "notes", "warnings"),
+    *("times", "clusters", "weights", "arm_names", "feature_names", "notes", "warnings"),
     *("_coding", "_catalogue"),
 )
 
@@ -54,6 +54,9 @@ class Log:
         Dates are kept as seconds since 1970. `evaluate` and a windowed `bred` follow their order.
     clusters : array of T labels, optional
         Whose event each is, such as a user's. Intervals then allow for their repeated events.
+    weights : array of T numbers, optional
+        How much of the population each event stands for, as in a survey or a thinned log. Only
+        their ratios matter.
     arm_names, feature_names : lists, optional
         Labels for the output.
     notes, warnings : lists of str
@@ -69,6 +72,7 @@ class Log:
     # Defaults for older pickles.
     times: Floats | None = None
     clusters: Indices | None = None
+    weights: Floats | None = None
     arm_features: Floats | None = None
     _coding: Coding | None = None
     _catalogue: Catalogue | None = None
@@ -86,6 +90,7 @@ class Log:
         arm_features: ArrayLike | None = None,
         times: ArrayLike | None = None,
         clusters: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
         arm_names: Sequence[Hashable] | None = None,
         feature_names: Sequence[str] | None = None,
         notes: Sequence[str] = (),
@@ -123,6 +128,7 @@ class Log:
         self.arm_features = as_arm_features(arm_features, self.n_arms)
         self.times = None if times is None else _checked_times(times, len(self))
         self.clusters = None if clusters is None else _checked_clusters(clusters, len(self))
+        self.weights = None if weights is None else _checked_weights(weights, len(self))
         self.arm_names = _names("arm_names", arm_names, range(self.n_arms))
         self.feature_names = _names(
             "feature_names", feature_names, [f"x{index}" for index in range(self.n_features)]
@@ -168,6 +174,7 @@ class Log:
             propensities=None if self.propensities is None else self.propensities[picked],
             times=None if self.times is None else self.times[picked],
             clusters=None if self.clusters is None else self.clusters[picked],
+            weights=None if self.weights is None else self.weights[picked],
         )
 
     def _replace(self, **changes: Any) -> "Log":
@@ -177,8 +184,7 @@ class Log:
     def _checksums(self) -> tuple[int, ...]:
         """Of all that a compiled loop uses as an index or a size, and of the rewards."""
         arrays = [self.actions, self.rewards, *self.pools]
-        if self.propensities is not None:
-            arrays.append(self.propensities)
+        arrays += [each for each in (self.propensities, self.weights) if each is not None]
         if isinstance(self.contexts, SparseContexts):
             offsets = self.contexts.offsets
             arrays += [offsets, self.contexts.columns[offsets[0] : offsets[-1]]]
@@ -291,6 +297,34 @@ def _checked_propensities(propensities: ArrayLike | None, n_events: int) -> Floa
     return values
 
 
+def _checked_weights(weights: ArrayLike, n_events: int) -> Floats:
+    values = checks.finite_array("weights", weights, ("events",))
+    checks.same_length(actions=n_events, weights=len(values))
+    if values.min() < 0:
+        raise InputError(f"weights[{values.argmin()}] is {values.min():g}: none may be negative")
+    if not values.any():
+        raise InputError("every one of the weights is 0, so no event counts")
+    return values
+
+
+def is_weighted(log: Log) -> bool:
+    """Whether some events count for more than others."""
+    return log.weights is not None and bool(np.ptp(log.weights))
+
+
+def row_weights(log: Log) -> Floats:
+    """How much each event counts, as a multiple of the mean."""
+    if log.weights is None:
+        return np.broadcast_to(1.0, len(log))
+    scaled = log.weights / log.weights.max()
+    return scaled / scaled.mean()
+
+
+def mean_reward(log: Log) -> float:
+    """What the logging policy earned."""
+    return float(np.average(log.rewards, weights=log.weights))
+
+
 def _names(name: str, given: Sequence[Any] | None, default: Sequence[Any]) -> Sequence[Any]:
     if given is None:
         return tuple(default)
@@ -336,3 +370,10 @@ def cluster_sums(values: Floats, clusters: Indices | Offsets) -> Floats:
     """The events' values, or rows of values, summed within each cluster that has any."""
     order = np.argsort(clusters, kind="stable")
     return np.add.reduceat(values[order], np.flatnonzero(np.diff(clusters[order], prepend=-1)))
+
+
+def assign_folds(log: Log, n_folds: int, rng: np.random.Generator) -> NDArray[np.int8]:
+    """A random fold for each event, and the same for all those of a cluster."""
+    n_units = len(log) if log.clusters is None else int(log.clusters.max()) + 1
+    folds = (rng.permutation(n_units) % n_folds).astype(np.int8)
+    return folds if log.clusters is None else folds[log.clusters]

@@ -83,6 +83,8 @@ def open_store(path: PathLike) -> Log:
 
 def save_store(log: Log, path: PathLike) -> None:
     """Write a log. Arm names that are neither text nor numbers are kept as their text."""
+    if log.weights is not None:
+        raise InputError("a stored log cannot hold row weights: keep this log as a table")
     write_store(
         _pieces(log), path, log.feature_names, log.notes, log.warnings, log._coding, log._catalogue
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rebandit.checks import Arrays, Mask
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
@@ -33,5 +34,21 @@ class Wrapper(Policy):
     def cautions(self, log: Log) -> list[str]:
         return self.policy.cautions(log)
 
-    def has_seen(self, log: Log) -> bool:
-        return self.policy.has_seen(log)
+    def unidentified_share(self, log: Log) -> float:
+        return self.policy.unidentified_share(log)
+
+    @property
+    def earlier_logs(self) -> tuple[Log, ...]:
+        return self.policy.earlier_logs
+
+    def for_log(self, log: Log, only: Mask | None = None) -> Policy:
+        inner = self.policy.for_log(log, only)
+        return self if inner is self.policy else replace(self, policy=inner)
+
+    def _joined(self, own: Arrays, inner: Arrays) -> Arrays:
+        """The arrays of a state that wraps another as its field `inner`."""
+        return own | {f"inner.{name}": values for name, values in inner.items()}
+
+    def _restore_inner(self, state: Any, arrays: Arrays) -> None:
+        inner = {n.removeprefix("inner."): v for n, v in arrays.items() if n.startswith("inner.")}
+        self.policy.restore(state.inner, inner)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rebandit import checks
-from rebandit.checks import Arrays
+from rebandit.checks import Arrays, Mask
 from rebandit.kernels.jit import is_builtin
 from rebandit.kernels.protocol import State
 from rebandit.logs.log import Log, as_arm_features
@@ -51,9 +51,18 @@ class Policy(ABC):
         """Reasons to distrust this policy's estimate from this log."""
         return []
 
-    def has_seen(self, log: Log) -> bool:
-        """Whether it starts out having learnt from these very events."""
-        return False
+    def unidentified_share(self, log: Log) -> float:
+        """The share of its choices that this log cannot value: all, if it has learnt from it."""
+        return 0.0
+
+    @property
+    def earlier_logs(self) -> tuple[Log, ...]:
+        """Those that it starts out having learnt from."""
+        return ()
+
+    def for_log(self, log: Log, only: Mask | None = None) -> "Policy":
+        """This policy with any settings that it takes from a log, or from `only` some events."""
+        return self
 
     def learnt(self, state: Any) -> Arrays:
         """What a state of this policy has learnt, by name: unless overridden, all its arrays."""

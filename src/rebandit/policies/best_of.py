@@ -19,8 +19,9 @@ MOST_CANDIDATES = 200
 class BestOf(Policy):
     """Whichever of some policies a log favours, such as one policy at a list of settings.
 
-    `evaluate` and `compare` correct the winner's estimate for selection bias, and name the winner
-    as the estimate's `chosen`. `train` trains the winner.
+    From cold, `evaluate` and `compare` correct the winner's estimate for selection bias, and name
+    it as the estimate's `chosen`. `train` and `Trained` take the one whose agent earns most on
+    events that it has not learnt from.
 
     Parameters
     ----------
@@ -50,5 +51,5 @@ class BestOf(Policy):
         raise InputError(
             "a list of settings or policies cannot run as one policy: only evaluate, compare and "
             "train (in the command, --method auto) can choose from it. Give a single policy. To "
-            "use Delayed or WarmStart, put it around each policy inside the BestOf."
+            "use Delayed, Scaled or WarmStart, put it around each policy inside the BestOf."
         )

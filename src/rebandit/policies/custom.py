@@ -106,6 +106,8 @@ def as_policy(source: Any, settings: Mapping[str, Any] | None = None) -> Policy:
     if isinstance(source, type) and issubclass(source, Policy):
         _supplied_arguments(source, source.__name__, settings)
         return call_user_code(source, **settings).simplified()
+    if hasattr(source, "_as_it_stands") and not isinstance(source, type):
+        source = source._as_it_stands()  # an agent
     if isinstance(source, Policy):
         if settings:
             raise InputError(f"{source!r} is an object, not a class, so it takes no settings")

@@ -158,7 +158,7 @@ class Delayed(Wrapper):
         )
 
     def learnt(self, state: Any) -> Arrays:
-        return _joined(state, self.policy.learnt(state.inner))
+        return self._joined(_waiting(state), self.policy.learnt(state.inner))
 
     def restore(self, state: Any, arrays: Arrays) -> None:
         n_arms, (taken, delivered) = state.rewards.shape[1], arrays["counts"]
@@ -169,18 +169,16 @@ class Delayed(Wrapper):
         if not (in_range and 0 <= delivered <= taken < delivered + len(state.arms)):
             raise InputError("this stored learner is damaged: its waiting rewards do not fit")
         super().restore(state, {name: arrays[name] for name in _STORED})
-        inner = {n.removeprefix("inner."): v for n, v in arrays.items() if n.startswith("inner.")}
-        self.policy.restore(state.inner, inner)
+        self._restore_inner(state, arrays)
 
     def stored(self, state: Any) -> StoredPolicy:
         kind, settings, arrays = self.policy.stored(state.inner)
         own = {"kind": kind, "settings": settings, "batch": self.batch, "delay": self.delay}
-        return StoredPolicy("Delayed", own, _joined(state, arrays))
+        return StoredPolicy("Delayed", own, self._joined(_waiting(state), arrays))
 
 
 KINDS["Delayed"] = lambda kind, settings, **own: Delayed(KINDS[kind](**settings), **own)
 
 
-def _joined(state: WaitingRewards, inner: Arrays) -> Arrays:
-    own = {name: getattr(state, name) for name in _STORED}
-    return own | {f"inner.{name}": values for name, values in inner.items()}
+def _waiting(state: WaitingRewards) -> Arrays:
+    return {name: getattr(state, name) for name in _STORED}

@@ -9,15 +9,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from rebandit._utils import seeds
-from rebandit.checks import Arrays, Indices
+from rebandit.checks import Arrays
 from rebandit.kernels.protocol import State
 from rebandit.logs.log import Log, as_log
+from rebandit.policies._overlap import OVERLAP, Seen
 from rebandit.policies._pretraining import PretrainingData
 from rebandit.policies._wrapper import Wrapper
 from rebandit.policies.base import Problem
 from rebandit.policies.learner import StoredPolicy
 
-_MATCHED_EVENTS = 64
 # For each policy: its latest problem, that problem as pretrained, the state and its generator.
 _TRAINED: WeakKeyDictionary[Any, tuple[Any, ...]] = WeakKeyDictionary()
 _training = threading.RLock()
@@ -62,19 +62,19 @@ class WarmStart(Wrapper):
         _copy_into(state, trained, {id(stream): rng})
         return state
 
-    def cautions(self, log: Log) -> list[str]:
-        message = (
-            "The estimate is BIASED: the warm start has learnt from the events that it is "
-            "evaluated on. Give it a log of earlier events only."
-        )
-        return super().cautions(log) + [message] * self.has_seen(log)
+    @property
+    def earlier_logs(self) -> tuple[Log, ...]:
+        return (*self.policy.earlier_logs, self.earlier_log)
 
-    def has_seen(self, log: Log) -> bool:
-        arms = PretrainingData(as_log(self.earlier_log), Problem.of(log), False).arms
-        earlier = arms[self.earlier_log.actions], self.earlier_log.rewards
-        present = log.actions, log.rewards
-        overlap = _begins_within(earlier, present) or _begins_within(present, earlier)
-        return overlap or super().has_seen(log)
+    def cautions(self, log: Log) -> list[str]:
+        return super().cautions(log) + [OVERLAP] * self._overlaps(log)
+
+    def unidentified_share(self, log: Log) -> float:
+        return 1.0 if self._overlaps(log) else super().unidentified_share(log)
+
+    def _overlaps(self, log: Log) -> bool:
+        problem = Problem.of(log)
+        return Seen.nothing().with_log(log, problem).overlaps(as_log(self.earlier_log), problem)
 
     def learnt(self, state: State) -> Arrays:
         return self.policy.learnt(state)
@@ -112,17 +112,3 @@ def _copy_into(fresh: Any, trained: Any, streams: dict[int, Any]) -> None:
             _copy_into(part, learnt, streams)
     elif hasattr(fresh, "select"):
         vars(fresh).update(copy.deepcopy(vars(trained), dict(streams)))
-
-
-def _begins_within(one: tuple[Indices, Any], other: tuple[Indices, Any]) -> bool:
-    """Whether one series of arms and rewards starts somewhere in the other, and goes on alike."""
-    start, odd = divmod(other[0].tobytes().find(one[0][:_MATCHED_EVENTS].tobytes()), 4)
-    size = min(len(one[0]), len(other[0]) - start)
-    return (
-        not odd
-        and size >= _MATCHED_EVENTS
-        and all(
-            np.array_equal(mine[:size], theirs[start : start + size])
-            for mine, theirs in zip(one, other, strict=True)
-        )
-    )

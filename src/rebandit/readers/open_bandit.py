@@ -30,7 +30,7 @@ def read_open_bandit(path: PathLike) -> Log:
 def assemble_open_bandit(table: Table, options: Options) -> Log:
     """The log of a table in this layout. The layout's features yield to the user's options."""
     others = (options.arm, options.reward, options.propensity, options.time, options.pool)
-    taken = {key(str(name)) for name in (*options.ignore, *others, options.cluster)}
+    taken = {key(str(name)) for name in (*options.ignore, *others, options.cluster, options.weight)}
     features = options.features
     if features is None:
         features = [name for name in FEATURES if key(name) not in taken]

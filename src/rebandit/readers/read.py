@@ -32,6 +32,7 @@ def read_log(
     time: str | None = None,
     pool: str | None = None,
     cluster: str | None = None,
+    weight: str | None = None,
     features: Sequence[str] | None = None,
     categorical: Sequence[str] = (),
     ignore: Sequence[str] = (),
@@ -61,7 +62,10 @@ def read_log(
     count : str, optional
         The number of events that each row stands for.
     cluster : str, optional
-        A column such as the user or household. Intervals then allow for their repeated events.
+        The column that says whose event each is, if not one such as user_id. Intervals allow for
+        their repeated events.
+    weight : str, optional
+        The column of row weights, if not one such as sample_weight.
     features : list of str, optional
         By default every other column, except indexes, times and identifiers.
     categorical : list of str

@@ -7,7 +7,7 @@ import numpy as np
 from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import diagnose
 from rebandit.diagnostics.propensity_fit import uniform_counts
-from rebandit.logs.log import Log
+from rebandit.logs.log import Log, mean_reward, row_weights
 from rebandit.reporting.assess import FORMAT_VERSION
 
 _BLOCK_EVENTS = 2**20
@@ -16,14 +16,16 @@ _BLOCK_EVENTS = 2**20
 def describe(log: Log) -> dict[str, Any]:
     """The log's size, its reader's notes, a row for each arm, and the warnings."""
     lengths, sizes = np.diff(log.pools.starts), np.diff(log.pools.offsets)
-    sums = np.zeros(log.n_arms)
+    (sums, totals), weights = np.zeros((2, log.n_arms)), row_weights(log)
     for start in range(0, len(log), _BLOCK_EVENTS):
         block = slice(start, start + _BLOCK_EVENTS)
-        sums += np.bincount(log.actions[block], log.rewards[block], log.n_arms)
+        sums += np.bincount(log.actions[block], weights[block] * log.rewards[block], log.n_arms)
+        totals += np.bincount(log.actions[block], weights[block], log.n_arms)
     floor = None if log.propensities is None else float(log.propensities.min())
     kept = float((lengths / sizes).sum()) if floor is None else floor * len(log)
+    kept /= weights.max()
     cautions = [*diagnose(log).warnings, *estimate_checks.floor_warnings(log, floor or 1.0, kept)]
-    rewarded = round(kept * np.mean(log.rewards != 0))
+    rewarded = round(kept * np.average(log.rewards != 0, weights=log.weights))
     opening = "Replay would accept about {:,.0f} events"
     cautions += estimate_checks.sample_size_warnings(round(kept), rewarded, opening)
     return {
@@ -33,7 +35,7 @@ def describe(log: Log) -> dict[str, Any]:
         "features": log.n_features,
         "feature_names": list(log.feature_names),
         "arm_features": 0 if log.arm_features is None else log.arm_features.shape[1],
-        "reward": _spread(log.rewards),
+        "reward": _spread(log.rewards) | {"mean": mean_reward(log)},
         "propensity": None if log.propensities is None else _spread(log.propensities),
         "pool_size": _spread(sizes) | {"mean": float(lengths @ sizes / len(log))},
         "replay_accepts": round(kept),
@@ -42,10 +44,10 @@ def describe(log: Log) -> dict[str, Any]:
                 "arm": name.item() if isinstance(name, np.generic) else name,
                 "events": int(count),
                 "events_if_uniform": float(expected),
-                "mean_reward": float(total / count) if count else None,
+                "mean_reward": float(earned / total) if total else None,
             }
-            for name, count, expected, total in zip(
-                log.arm_names, log._arm_counts, uniform_counts(log), sums, strict=True
+            for name, count, expected, earned, total in zip(
+                log.arm_names, log._arm_counts, uniform_counts(log), sums, totals, strict=True
             )
         ],
         "notes": list(log.notes),

@@ -8,10 +8,11 @@ import numpy as np
 from rebandit._utils import seeds
 from rebandit.diagnostics.sampling import spread_events
 from rebandit.errors import InputError, refusals_about
-from rebandit.evaluation.baselines import BEST_ARM, LOGGED, best_single_arm, logged_value
+from rebandit.evaluation.baselines import BEST_ARM, LOGGED, logged_value
 from rebandit.evaluation.bred import bred
 from rebandit.evaluation.estimate import Estimate, Settings
 from rebandit.evaluation.replay import replay
+from rebandit.evaluation.trained.estimator import best_single_arm
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
 from rebandit.specs.parse import always_spec, one_policy

@@ -9,11 +9,12 @@ import numpy as np
 from rebandit import checks
 from rebandit._utils import seeds
 from rebandit._utils.user_code import call_user_code
-from rebandit.checks import Floats, Mask
+from rebandit.checks import Floats, Mask, Offsets
 from rebandit.errors import InputError
 from rebandit.logs.contexts import Contexts
-from rebandit.logs.log import Log
+from rebandit.logs.log import Log, assign_folds, row_weights
 from rebandit.reward_models.features import Features
+from rebandit.reward_models.powers import likelihood_powers
 from rebandit.reward_models.regression import Linear, Probit
 
 # From contexts, and a mask of the arms wanted at each, to a table with 0 elsewhere.
@@ -33,17 +34,16 @@ class CrossFit:
                 f"reward_model needs the methods fit and predict, unlike {regressor!r}"
             )
         rng, self._log = seeds.generator(seed, "reward folds"), log
-        units = np.arange(len(log)) if log.clusters is None else log.clusters
-        self.folds = (rng.permutation(int(units.max()) + 1) % FOLDS).astype(np.int8)[units]
+        self.folds = assign_folds(log, FOLDS, rng)
         self._predictors = []
         for fold in range(FOLDS):
-            others = np.flatnonzero(self.folds != fold)
+            others = np.flatnonzero((self.folds != fold) & (row_weights(log) > 0))
             most = min(_MOST_EVENTS, _MOST_VALUES // max(log.n_features, 1))
             if regressor is None and len(others) > most:
                 others = np.sort(rng.choice(others, most, replace=False))
             self._predictors.append(_fit(log[others], regressor) if len(others) else _constant(0.0))
 
-    def predict(self, events: slice, wanted: Mask) -> Floats:
+    def predict(self, events: slice | Offsets, wanted: Mask) -> Floats:
         found, contexts = np.zeros(wanted.shape), self._log.contexts[events]
         for fold, predictor in enumerate(self._predictors):
             if len(own := np.flatnonzero(self.folds[events] == fold)):
@@ -58,7 +58,7 @@ def _fit(log: Log, regressor: Any) -> Predictor:
     if regressor is not None:
         return (_by_arm if log.arm_features is None else _joint)(log, regressor)
     two_valued = ((log.rewards == low) | (log.rewards == high)).all()
-    model = (Probit if two_valued else Linear)(log, Features(log, True), np.ones(len(log)))
+    model = (Probit if two_valued else Linear)(log, Features(log, True), likelihood_powers(log))
 
     def predict(contexts: Contexts, wanted: Mask) -> Floats:
         found = np.zeros(wanted.shape)

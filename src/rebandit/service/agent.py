@@ -15,6 +15,8 @@ from rebandit.errors import InputError
 from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.coding import Coding
 from rebandit.logs.labels import label
+from rebandit.policies._overlap import Seen, arm_hashes
+from rebandit.policies._served import Served
 from rebandit.policies._static import StaticPolicy
 from rebandit.policies.learner import MOST_DRAWS
 from rebandit.readers.rows import encode_row
@@ -22,6 +24,7 @@ from rebandit.readers.spelling import TRUTH
 from rebandit.service.agent_file import Contents, write_agent
 
 _REMEMBERED_POOLS = 1024
+_EVENT_VALUES, _UNRECORDED_VALUES = 32, 2**17
 # A learner has one buffer for the context, and a server has many threads.
 _serving = threading.RLock()
 
@@ -45,10 +48,14 @@ class Agent:
     """
 
     def __init__(self, contents: Contents) -> None:
-        self._learner, self._rng, self._name, self._floor, self._exploration, self._catalogue = (
-            contents
-        )
+        self._learner, self._rng, self._name, self._floor, self._exploration = contents[:5]
+        self._catalogue, self._seen = contents.catalogue, contents.seen
+        self._unrecorded: list[tuple[Any, int, float]] = []
         self._index()
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        """An older pickle has no record of the events seen."""
+        vars(self).update({"_seen": Seen.nothing(), "_unrecorded": []} | saved)
 
     def __repr__(self) -> str:
         return f"Agent({printable(self._name)}, {len(self.arms):,} arms, floor={self._floor:g})"
@@ -119,6 +126,10 @@ class Agent:
                 self._offer(listed)
             (number,) = self._numbers([arm])
             self._learner.update(context, number, value)
+            if self._learner._policy.learns:
+                self._unrecorded.append((self._learner._context.copy(), number, value))
+                if len(self._unrecorded) * (_EVENT_VALUES + len(context)) > _UNRECORDED_VALUES:
+                    self._record()
 
     def add_arm(self, arm: Hashable, features: Any = None) -> None:
         """Put a new arm on offer.
@@ -138,8 +149,21 @@ class Agent:
     def save(self, path: PathLike) -> None:
         """Write an .npz file, which holds no pickle, in one step. `load` reads it."""
         with _serving:
-            parts = (self._name, self._floor, self._exploration, self._catalogue)
+            parts = (self._name, self._floor, self._exploration, self._catalogue, self._record())
             write_agent(Contents(self._learner, self._rng, *parts), path)
+
+    def _as_it_stands(self) -> Served:
+        """What an evaluator makes of an agent."""
+        with _serving:
+            return Served(self._learner, self._exploration, self._floor, self._record(), repr(self))
+
+    def _record(self) -> Seen:
+        """Hashing events one by one would take longer than learning from them."""
+        if self._unrecorded:
+            contexts, arms, rewards = map(np.array, zip(*self._unrecorded, strict=True))
+            problem, self._unrecorded = self._learner._problem, []
+            self._seen = self._seen.adding(problem, contexts, arm_hashes(problem)[arms], rewards)
+        return self._seen
 
     def _index(self) -> None:
         problem, policy = self._learner._problem, self._learner._policy

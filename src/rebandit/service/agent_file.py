@@ -16,11 +16,12 @@ from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.coding import Coding
 from rebandit.logs.log import as_arm_features
 from rebandit.logs.store import plain_name
+from rebandit.policies._overlap import Seen
 from rebandit.policies._problem import Problem
 from rebandit.policies.base import Policy
 from rebandit.policies.learner import KINDS, Learner
 
-VERSION = 1
+VERSION = 2  # version 1 is the same, without the record of the events seen
 _FORMAT = "rebandit-agent"
 _DAMAGE = (EOFError, IndexError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error)
 
@@ -34,6 +35,7 @@ class Contents(NamedTuple):
     floor: float
     exploration: float
     catalogue: Catalogue | None
+    seen: Seen
 
 
 def write_agent(contents: Contents, path: PathLike) -> None:
@@ -52,6 +54,7 @@ def write_agent(contents: Contents, path: PathLike) -> None:
         "streams": [each.bit_generator.state for each in (contents.rng, learner._rng)],
     }
     arrays = {f"learnt.{name}": each for name, each in policy.learnt(learner._state).items()}
+    arrays |= {f"seen.{name}": each for name, each in contents.seen.arrays().items()}
     arrays |= {
         "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
         "pool": learner._pool,
@@ -98,7 +101,7 @@ def _contents(arrays: dict[str, Any], policy: Policy | None) -> Contents:
     if header["format"] != _FORMAT:
         raise InputError("this is not an agent's file")
     stored = header.get("policy")
-    if header["version"] != VERSION or (stored and stored["kind"] not in KINDS):
+    if header["version"] not in (1, VERSION) or (stored and stored["kind"] not in KINDS):
         raise InputError("this agent was saved by a later rebandit: upgrade to load it")
     if stored and policy is not None:
         raise InputError(
@@ -115,12 +118,16 @@ def _contents(arrays: dict[str, Any], policy: Policy | None) -> Contents:
     coding, names = Coding.from_plain(header["coding"]), tuple(header["arms"])
     features = as_arm_features(arrays.get("arm_features"), len(names))
     learner = Learner(policy, Problem(len(names), coding.width, False, features, names, coding))
-    learnt = {n.removeprefix("learnt."): v for n, v in arrays.items() if n.startswith("learnt.")}
     rng = np.random.default_rng(0)
     rng.bit_generator.state, stream = header["streams"]
-    learner._resume(learnt, stream, arrays["pool"])
+    learner._resume(_part(arrays, "learnt."), stream, arrays["pool"])
     floor, exploration = (
         checks.number(name, header[name], high=1) for name in ("floor", "exploration")
     )
     catalogue = header["catalogue"] and Catalogue.from_plain(header["catalogue"])
-    return Contents(learner, rng, header["name"], floor, exploration, catalogue)
+    seen = Seen.nothing() if header["version"] == 1 else Seen.from_arrays(_part(arrays, "seen."))
+    return Contents(learner, rng, header["name"], floor, exploration, catalogue, seen)
+
+
+def _part(arrays: dict[str, Any], prefix: str) -> dict[str, Any]:
+    return {n.removeprefix(prefix): v for n, v in arrays.items() if n.startswith(prefix)}

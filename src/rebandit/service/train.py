@@ -2,20 +2,20 @@
 
 from typing import Any
 
-import numpy as np
-
-from rebandit import checks
 from rebandit._utils import seeds
 from rebandit._utils.files import PathLike
 from rebandit.diagnostics import estimate_checks
-from rebandit.errors import InputError
+from rebandit.evaluation.events import in_time_order
 from rebandit.logs.log import Log, as_log
+from rebandit.policies._choices import checked_floor
+from rebandit.policies._overlap import Seen
 from rebandit.policies._pretraining import PretrainingData
 from rebandit.policies._problem import Problem
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
 from rebandit.policies.custom import as_policy
 from rebandit.policies.learner import Learner
+from rebandit.policies.trained import Trained
 from rebandit.service.agent import Agent
 from rebandit.service.agent_file import Contents, read_agent
 
@@ -29,9 +29,10 @@ def train(
     ----------
     policy : Policy
         A built-in policy, or a class or object with `select` and `update`. Of a `BestOf`, the one
-        that `evaluate` picks.
+        that `Trained` picks.
     log : Log
-        The events, as `read_log` or `Log` gives them.
+        The events, as `read_log` or `Log` gives them. They are learnt in order of time, and each
+        as often as any row weight says.
     floor : float
         The least probability of each arm on offer. Above 0, the agent's own log can tell what any
         other policy would earn.
@@ -45,14 +46,15 @@ def train(
     Agent
         With `choose`, `learn`, `add_arm`, `save` and `arms`.
     """
-    policy, log = as_policy(policy), as_log(log)
+    policy, log = as_policy(policy), in_time_order(as_log(log))
     floor = checked_floor(floor, log)
-    if isinstance(policy, BestOf):
-        from rebandit.evaluation.evaluate import evaluate
-
-        policy = evaluate(policy, log, seed=seed, progress=progress).chosen
-    core, exploration = policy.without_exploration()
-    problem = Problem.of(log)
+    while isinstance(policy, BestOf | Trained):
+        if isinstance(policy, BestOf):
+            policy = best_for_training(policy, log, seed, progress)
+        else:
+            policy, floor = policy.policy, max(floor, checked_floor(policy.floor, log))
+    core, exploration = policy.for_log(log).without_exploration()
+    problem, seen = Problem.of(log), Seen.nothing()
     learner = Learner(core, problem, seed)
     if core.learns:
         data = PretrainingData(log, problem, core.uses_context)
@@ -60,8 +62,16 @@ def train(
         learner._n_offered = 0
         learner._offer(learner._every_arm)
         estimate_checks.warn(estimate_checks.policy_warnings(policy, log))
+        for each in (log, *core.earlier_logs):
+            seen = seen.with_log(each, problem)
     rng = seeds.generator(seed, "exploration")
-    return Agent(Contents(learner, rng, repr(policy), floor, exploration, log._catalogue))
+    return Agent(Contents(learner, rng, repr(policy), floor, exploration, log._catalogue, seen))
+
+
+def best_for_training(policy: BestOf, log: Log, seed: int, progress: bool) -> Policy:
+    from rebandit.evaluation.evaluate import Evaluator  # slow to import, and seldom needed
+
+    return Evaluator(log, seed=seed, progress=progress).best_of(policy)
 
 
 def load(path: PathLike, policy: Any = None, *, seed: int | None = None) -> Agent:
@@ -87,13 +97,3 @@ def load(path: PathLike, policy: Any = None, *, seed: int | None = None) -> Agen
         for rng, key in ((contents.rng, "exploration"), (contents.learner._rng, "policy")):
             rng.bit_generator.state = seeds.generator(seed, key).bit_generator.state
     return Agent(contents)
-
-
-def checked_floor(floor: float, log: Log) -> float:
-    largest = int(np.diff(log.pools.offsets).max())
-    if checks.number("floor", floor) * largest > 1 + 1e-9:
-        raise InputError(
-            f"floor is each arm's least probability, so with {largest:,} arms on offer it is at "
-            f"most {1 / largest:.3g}, not {floor:g}"
-        )
-    return float(floor)

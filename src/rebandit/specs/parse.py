@@ -2,7 +2,7 @@
 
 linucb:alpha=0.5,ridge=2    linucb:alpha=[0.1,0.5]      always:Control      fixed:table.csv
 mymodule:MyPolicy:rate=0.1  folder/mine.py:MyPolicy     mymodule:MyPolicy+try:rate=[0.1,0.5]
-linucb+warmstart:earlier.csv+delayed:batch=100
+linucb+scaled+warmstart:earlier.csv+delayed:batch=100
 """
 
 import ast
@@ -23,12 +23,13 @@ from rebandit.policies.best_of import MOST_CANDIDATES, BestOf
 from rebandit.policies.custom import as_policy
 from rebandit.policies.delayed import Delayed
 from rebandit.policies.fixed import Fixed
+from rebandit.policies.scaled import Scaled
 from rebandit.policies.trained_model import is_model
 from rebandit.policies.warm_start import WarmStart
 from rebandit.specs.registry import POLICIES, make_policy
 
-_SUFFIX = re.compile(r"\+\s*(?=(?:delayed|warm[-_]?start|try)\s*(?::|$))", re.IGNORECASE)
-_SUFFIX_SETTINGS = {"delayed": ("batch", "delay"), "warmstart": ("log",)}
+_SUFFIX = re.compile(r"\+\s*(?=(?:delayed|scaled|warm[-_]?start|try)\s*(?::|$))", re.IGNORECASE)
+_SUFFIX_SETTINGS = {"delayed": ("batch", "delay"), "warmstart": ("log",), "scaled": ()}
 # These have one setting, whose name may be left out. It is text unless it is quoted or bracketed.
 _SOLE_SETTING = {"always": "arm", "fixed": "probabilities", "warmstart": "log"}
 
@@ -72,6 +73,8 @@ def candidates(
             for part, values in zip(wrappers, chosen[1:], strict=True):
                 if part.name == "delayed":
                     policy = Delayed(policy, **values)
+                elif part.name == "scaled":
+                    policy = Scaled(policy)
                 else:
                     policy = WarmStart(policy, read(str(values["log"])))
             found["+".join(map(_written, parts, chosen))] = policy
@@ -114,8 +117,8 @@ def _parts(spec: str) -> list[_Part]:
             parts[0].options.update(part.options)
             continue
         known = _SUFFIX_SETTINGS[part.name]
-        if not part.options or part.options.keys() - known:
-            raise InputError(f"+{part.name} takes the settings: {', '.join(known)}")
+        if bool(part.options) != bool(known) or part.options.keys() - known:
+            raise InputError(f"+{part.name} takes the settings: {', '.join(known) or 'none'}")
         parts.append(part)
     return parts
 

@@ -23,6 +23,9 @@ class ChangingNews:
         contexts, *by_item = self.news.sample(n_events, rng)
         return Sample(contexts, *(np.take_along_axis(each, items, axis=1) for each in by_item))
 
+    def at_end(self) -> "ChangingNews":
+        return ChangingNews(self.news, self.deals[-1:])
+
 
 @dataclass(frozen=True, eq=False)
 class Seasons:
@@ -38,6 +41,9 @@ class Seasons:
         one, other = users @ self.axes
         means = expit(users @ self.weights + np.cos(angles) * one + np.sin(angles) * other)
         return Sample(users, (rng.random((n_events, 1)) < means).astype(np.float64), means)
+
+    def at_end(self) -> "Seasons":
+        return Seasons(self.weights + self.axes[0], 0 * self.axes)
 
 
 def draw_changing_news(rng: np.random.Generator, changes: int = 3, **model: Any) -> ChangingNews:

@@ -32,18 +32,20 @@ class TableModel:
         return Sample(self.features[rows], rewards, means)
 
 
-def read_labelled(path: PathLike, right: float = 1.0, wrong: float = 0.0) -> TableModel:
+def read_labelled(
+    path: PathLike, right: float = 1.0, wrong: float = 0.0, scaled: bool = True
+) -> TableModel:
     """A CSV whose one text column is the label, and the mean rewards of right and wrong arms."""
     table = pd.read_csv(path)
     numeric = table.select_dtypes("number")
     (label,) = table.columns.difference(numeric.columns)
     labels, classes = pd.factorize(table[label], sort=True)
     means = np.where(labels[:, None] == np.arange(len(classes)), right, wrong)
-    return TableModel(standard_features(numeric), means)
+    return TableModel(standard_features(numeric, scaled), means)
 
 
-def standard_features(table: pd.DataFrame) -> Floats:
-    """The columns that vary, standardised, and a constant."""
+def standard_features(table: pd.DataFrame, scaled: bool = True) -> Floats:
+    """The columns that vary, standardised if `scaled`, and a constant."""
     values = table.loc[:, table.nunique() > 1].to_numpy(np.float64)
-    standard = (values - values.mean(axis=0)) / values.std(axis=0)
+    standard = (values - values.mean(axis=0)) / values.std(axis=0) if scaled else values
     return np.ascontiguousarray(np.column_stack([standard, np.ones(len(table))]))

@@ -25,16 +25,31 @@ def changing_pools(n_events: int, n_arms: int, rng: np.random.Generator) -> Mask
     return portions[np.arange(n_events) * _PORTIONS // n_events]
 
 
-def make_log(logger: str, sample: Sample, pools: Mask | None, rng: np.random.Generator) -> Log:
-    """What the logger would have recorded of these steps."""
+def make_log(
+    logger: str, sample: Sample, pools: Mask | None, users: Offsets | None, rng: np.random.Generator
+) -> Log:
+    """What the logger would have recorded of these steps. `by_user` gives each user one arm."""
     if logger == "uniform" and pools is None:
-        return uniform_log(sample, rng)
+        return uniform_log(sample, rng)._replace(clusters=users)
+    if logger == "by_user":
+        n_events, n_arms = sample.rewards.shape
+        actions = rng.integers(n_arms, size=n_events)[users]
+        rewards = sample.rewards[np.arange(n_events), actions]
+        return Log(sample.contexts, actions, rewards, n_arms, clusters=users)
     offered = np.ones(sample.means.shape, dtype=bool) if pools is None else pools
     actions, probabilities = LOGGERS[logger](sample, offered, rng)
     shown = np.arange(len(actions)), actions
     propensities = None if logger == "uniform" else probabilities[shown]
     rewards = sample.rewards[shown]
-    return Log(sample.contexts, actions, rewards, offered.shape[1], pools, propensities)
+    return Log(
+        sample.contexts, actions, rewards, offered.shape[1], pools, propensities, clusters=users
+    )
+
+
+def thin(log: Log, kept: Floats, size: int, rng: np.random.Generator) -> Log:
+    """The first `size` events to be kept with these probabilities, and their weights."""
+    events = np.flatnonzero(rng.random(len(log)) < kept)[:size]
+    return log[events]._replace(weights=1 / kept[events])
 
 
 def _uniform(sample: Sample, offered: Mask, rng: np.random.Generator) -> tuple[Offsets, Floats]:

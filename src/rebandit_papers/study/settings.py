@@ -13,15 +13,19 @@ from rebandit.policies.linear import EpsilonGreedy, LinUCB
 from rebandit.policies.pseudo_reward import LinPRUCB
 from rebandit.policies.ucb import UCB
 from rebandit.policies.uniform import Uniform
-from rebandit_papers.environments.sample import Environment, Sample
+from rebandit.specs.defaults import DEFAULT_LEARNER
+from rebandit.specs.parse import parse_policy
+from rebandit_papers.environments.awkward import Returning, users_of
+from rebandit_papers.environments.sample import Environment, Sample, uniform_log
 from rebandit_papers.study.environments import ENVIRONMENTS
-from rebandit_papers.study.loggers import LOGGERS, Mask, changing_pools, make_log
+from rebandit_papers.study.loggers import LOGGERS, Mask, changing_pools, make_log, thin
 
 POLICIES = {
     "linucb": LinUCB(alpha=1),
     "ucb": UCB(alpha=1),
     "epsilongreedy": EpsilonGreedy(),
     "linprucb": LinPRUCB(),
+    "default": parse_policy(DEFAULT_LEARNER),
     "uniform": Uniform(),
 }
 # Over an environment's three loggers, each row gives every learner a turn.
@@ -30,6 +34,7 @@ _PAIRS = (
     (("linucb", "ucb"), ("epsilongreedy", "ucb"), ("linucb", "linprucb")),
     (("epsilongreedy", "linprucb"), ("linucb", "ucb"), ("linucb", "epsilongreedy")),
 )
+_BEFORE_THINNING = 16  # times as many events as a weighted log keeps
 
 
 class Case(NamedTuple):
@@ -63,12 +68,17 @@ class Case(NamedTuple):
         key = (self.environment, number, self.size, *([] if self.basic else [self.name]))
         own, instance = seeds.derive(seed, "study log", *key), number % len(instances)
         rng = seeds.generator(own, "events")
-        sample = instances[instance].sample(self.size, rng)
-        return make_log(self.logger, sample, self.offered(sample, instance, seed), rng), own
+        source, kept = instances[instance], ENVIRONMENTS[self.environment].kept
+        users = users_of(self.size, source.visits) if isinstance(source, Returning) else None
+        sample = source.sample(self.size * (_BEFORE_THINNING if kept else 1), rng)
+        log = make_log(self.logger, sample, self.offered(sample, instance, seed), users, rng)
+        return thin(log, kept(log), self.size, rng) if kept else log, own
 
 
 def cases(environment: str, config: Mapping[str, Any]) -> list[Case]:
     """A case for each logger, one of them with changing pools, so that factors meet in pairs."""
+    if (recipe := ENVIRONMENTS[environment]).logger:
+        return [Case(environment, recipe.logger, "fixed", config["size"], recipe.learners)]
     place, sizes = list(ENVIRONMENTS).index(environment), config.get("sizes", [])
     found = [Case(environment, "uniform", "fixed", size, ("linucb", "ucb"), True) for size in sizes]
     changing = 1 + place // 2 % 2 if sizes else place // 3 % 3
@@ -91,8 +101,9 @@ def online_truths(case: Case, instances: list[Environment], runs: int, seed: int
         own = seeds.derive(seed, "study truth", case.environment, case.name, instance, run)
         sample = instances[instance].sample(case.size, seeds.generator(own, "events"))
         pools = case.offered(sample, instance, seed)
+        seen = uniform_log(sample, seeds.generator(own, "units"))  # for a Scaled policy
         for name in case.policies:
-            policy = POLICIES[name]
+            policy = POLICIES[name].for_log(seen)
             arms = simulate(policy, sample.contexts, sample.rewards, pools=pools, seed=own).actions
             rows.append((instance, name, sample.means[np.arange(case.size), arms].mean()))
     table = pd.DataFrame(rows, columns=["instance", "policy", "value"])

@@ -17,13 +17,14 @@ from rebandit.evaluation.estimate import Curve, Errors, Estimate, Result, Settin
 from rebandit.evaluation.events import in_windows, start_on
 from rebandit.evaluation.partial_identification import with_bounds
 from rebandit.evaluation.posterior.budget import plan_budget
+from rebandit.evaluation.posterior.held_out_check import Check, check_model
 from rebandit.evaluation.posterior.rollouts import REPEATS, Rollouts, Runner
 from rebandit.evaluation.weights import inverse_propensities, refuse_unmatched
 from rebandit.kernels.loop import is_compiled
 from rebandit.logs.contexts import SparseContexts
-from rebandit.logs.log import Log
+from rebandit.logs.log import Log, row_weights
 from rebandit.policies.base import Policy
-from rebandit.reward_models.selection import Models, fit_reward_models
+from rebandit.reward_models.selection import Model, fit_reward_model
 
 # A longer log is sampled, so that memory stays bounded.
 _MOST_EVENTS, _MOST_VALUES = 2**21, 2**25
@@ -40,37 +41,39 @@ class PosteriorEstimator:
         self._positions = _sample_positions(log, settings.seed)
         self._sample = log[self._positions]
         self._weights = inverse_propensities(self._sample, settings.floor)
-        self._models: dict[bool, Models] = {}
+        self._models: dict[bool, tuple[Model, Check]] = {}
 
     def __call__(self, policy: Policy, threads: int) -> Result:
         horizon, seed, label = self._settings.horizon, self._settings.seed, self._settings.label
         checks.count("the number of arms for a learner", self._log.n_arms, most=_MOST_ARMS)
-        state, _ = start_on(policy, self._sample, seeds.generator(seed, "policy"))
+        ready = policy.for_log(self._log)
+        state, _ = start_on(ready, self._sample, seeds.generator(seed, "policy"))
         # Plain Python gains nothing from threads, and may not be safe on them.
         threads = threads if is_compiled(state) else 1
         budget = plan_budget(policy, self._log, horizon, is_compiled(state))
         with one_blas_thread():
-            models = self._models_for(policy.uses_context, seed, label)
-            log = self._windowed if models.time_varying else self._sample
-            runner = Runner(policy, log, self._weights, horizon, seed)
+            model, check = self._model_for(policy.uses_context, seed, label)
+            log = self._windowed if model.time_varying else self._sample
+            runner = Runner(ready, log, model.posterior, self._weights, horizon, seed)
             draws = range(budget.first)
             while draws:
                 with forecast(len(draws) * REPEATS * horizon, f"Evaluating {policy!r}"):
-                    runs = runner.roll_out(list(map(models.for_draw, draws)), threads, label)
-                errors = self._errors(runs, models.loo_residuals)
+                    runs = runner.roll_out(draws, threads, label)
+                errors = self._errors(runs, model.loo_residuals)
                 draws = budget.more_draws(errors)
-        return self._result(policy, runs, errors, models.time_varying)
+        self.debug = check, runs
+        return self._result(policy, runs, errors, model.time_varying)
 
-    def _models_for(self, contextual: bool, seed: int, label: str | None) -> Models:
+    def _model_for(self, contextual: bool, seed: int, label: str | None) -> tuple[Model, Check]:
         if contextual not in self._models:
-            self._models[contextual] = fit_reward_models(
-                self._sample, self._weights, contextual, seed, label, self._drift > 0
-            )
+            log, weights = self._sample, self._weights
+            model = fit_reward_model(log, weights, contextual, seed, label, self._drift > 0)
+            self._models[contextual] = model, check_model(log, model, weights, seed)
         return self._models[contextual]
 
     @cached_property
     def _drift(self) -> float:
-        return drift_size(self._sample, self._weights)
+        return drift_size(self._sample, self._weights * row_weights(self._sample))
 
     @cached_property
     def _windowed(self) -> Log:
@@ -89,9 +92,12 @@ class PosteriorEstimator:
         residuals = runs.weighted_residuals.sum(axis=(1, 2))
         correction = residuals.sum() / matched.sum()
         # The model's bias is as much of the correction as neither kind of noise can explain.
-        monte_carlo = np.linalg.norm((residuals - correction * matched) / matched.sum())
+        departures = (residuals - correction * matched) / matched.mean()
+        monte_carlo = np.linalg.norm(departures) / len(departures)
         bias = max(abs(correction) - max(errors.sampling_sd, _SIGMAS * monte_carlo), 0)
-        return replace(errors, gains=runs.gains, model_bias=float(np.sign(correction) * bias))
+        by_draw = runs.earned.sum(axis=2).mean(axis=1) / self._settings.horizon + departures
+        misfit = np.array([np.sign(correction) * bias])
+        return replace(errors, gains=runs.gains, by_draw=by_draw, misfit=misfit)
 
     def _result(self, policy: Policy, runs: Rollouts, errors: Errors, time_varying: bool) -> Result:
         sample, settings, weights = self._sample, self._settings, runs.weights
@@ -106,7 +112,7 @@ class PosteriorEstimator:
             *drift_warning(self._drift, time_varying),
             *estimate_checks.policy_warnings(policy, self._log),
         ]
-        if errors.model_bias**2 > _NOTABLE_SHARE * errors.total_sd**2:
+        if errors.misfit[0] ** 2 > _NOTABLE_SHARE * errors.total_sd**2:
             warnings.append(
                 "The reward model predicts this policy's rewards poorly, so the log does not "
                 "settle what the policy would learn, and most of the interval's width allows for "
@@ -129,10 +135,9 @@ class PosteriorEstimator:
             curve=Curve(runs.steps, curve),
         )
         support = matched[-1] / (settings.horizon * runs.gains.size)
-        found = diagnose(self._log)
-        if policy.has_seen(self._log):
-            found = replace(found, unidentified=True)
-        return with_bounds((estimate, errors), sample, found, weights, support, policy.uses_context)
+        found, unseen = diagnose(self._log), policy.unidentified_share(self._log)
+        result = estimate, errors
+        return with_bounds(result, sample, found, weights, support, policy.uses_context, unseen)
 
 
 def _sample_positions(log: Log, seed: int) -> slice | np.ndarray:

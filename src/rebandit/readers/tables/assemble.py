@@ -6,7 +6,7 @@ import numpy as np
 
 from rebandit._utils import seeds
 from rebandit._utils.column_names import key
-from rebandit.checks import LARGEST_VALUE, Floats, Mask
+from rebandit.checks import LARGEST_VALUE, Floats, Indices, Mask
 from rebandit.logs.coding import Coding
 from rebandit.logs.labels import own_names
 from rebandit.logs.log import Log, as_log
@@ -17,7 +17,7 @@ from rebandit.readers.tables.features import build_features
 from rebandit.readers.tables.gather import Gathered, gather, good_rows
 from rebandit.readers.tables.items import with_item_columns
 from rebandit.readers.tables.nested import expand_nested
-from rebandit.readers.tables.roles import TOTALS, TRIALS, assign_roles
+from rebandit.readers.tables.roles import PLAIN_WEIGHTS, TOTALS, TRIALS, assign_roles
 from rebandit.readers.tables.source import Options, Table, listed, option
 
 _MOST_EVENTS, _MOST_VALUES = 10**8, 10**9
@@ -30,6 +30,8 @@ def assemble(table: Table, options: Options) -> Log:
     good = good_rows(found, options.drop_bad_rows)
     if (counts := _row_counts(found, good)) is not None:
         good &= counts > 0
+    if (weights := _row_weights(found, good, options)) is not None:
+        good &= weights > 0
     readings = times.readings(found.times, good) if found.times else []
     order = _order_in_time(found, readings, good, options.sort_by_time)
     found.times.clear()
@@ -50,7 +52,8 @@ def assemble(table: Table, options: Options) -> Log:
         pools=pools,
         propensities=propensities,
         times=_seconds(readings, order),
-        clusters=None if found.of("cluster") is None else found.of("cluster").codes(rows),
+        clusters=_clusters(found, rows, options),
+        weights=None if weights is None else weights[rows],
         arm_names=own_names(arms),
         feature_names=features.coding.feature_names,
         notes=[*table.notes, *_notes(found, features.coding, options)],
@@ -102,6 +105,37 @@ def _propensities(found: Gathered, good: Mask, rows: Any) -> Floats | None:
     return values[rows]
 
 
+def _clusters(found: Gathered, rows: Any, options: Options) -> Indices | None:
+    """A column that was found by its name is used only if it has several users, and some return."""
+    if found.of("cluster") is None:
+        return None
+    codes = found.of("cluster").codes(rows)
+    if options.cluster is None:
+        n_users, counted = len(np.unique(codes)), "count" in found.roles.taken
+        if n_users == 1 or (n_users == len(codes) and not counted):
+            found.roles.left_out[found.roles.taken.pop("cluster")] = "an identifier"
+            return None
+    return codes
+
+
+def _row_weights(found: Gathered, good: Mask, options: Options) -> Floats | None:
+    if found.of("weight") is None:
+        return None
+    table, at = found.table, found.roles.taken["weight"]
+    weights = np.concatenate(found.of("weight").chunks)
+    if options.weight is None and key(table.columns[at]) in PLAIN_WEIGHTS:
+        rewards = np.concatenate(found.of("reward").chunks)
+        guesses.check_plain_weights(table, at, weights[good], rewards[good])
+    if (bad := good & (weights < 0)).any():
+        cause = f"a row's weight is a number from 0, not {weights[bad.argmax()]:g}."
+        raise table.error(cause, found.place(int(bad.argmax())), at)
+    if not weights[good].any():
+        raise table.error("every weight is 0, so no row counts.", column=at)
+    if n_zeros := np.count_nonzero(weights[good] == 0):
+        table.notes.append(f"{n_zeros:,} rows of weight 0 are left out.")
+    return weights
+
+
 def _seconds(readings: list[times.Reading], order: Any) -> Floats | None:
     """The times, unless they can be read in ways that disagree."""
     if not readings:
@@ -140,7 +174,7 @@ def _notes(found: Gathered, coding: Coding, options: Options) -> list[str]:
     table, roles = found.table, found.roles
     notes = [
         f"{role.capitalize()}: column {table.title(roles.taken[role])}."
-        for role in ("arm", "reward", "propensity", "pool", "cluster")
+        for role in ("arm", "reward", "propensity", "pool", "cluster", "weight")
         if role in roles.taken
     ]
     if options.cost is not None:

@@ -104,6 +104,20 @@ class Labels:
         return np.array([rank_of.get(name, -1) for name in self.code_of], dtype=np.int32)
 
 
+class Users(Labels):
+    """A row without a label is that of an anonymous user, who is not seen again."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda cell: "" if spelling.is_missing(cell) else label(cell))
+
+    def bad_rows(self) -> Mask:
+        return np.zeros(sum(map(len, self.chunks)), dtype=bool)
+
+    def codes(self, rows: Any) -> Indices:
+        codes = super().codes(rows)
+        return np.where(codes < 0, -1 - np.arange(len(codes), dtype=np.int32), codes)
+
+
 Column = Numbers | Labels
 
 

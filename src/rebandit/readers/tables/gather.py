@@ -11,7 +11,14 @@ from rebandit.checks import Mask
 from rebandit.logs.labels import EMPTY
 from rebandit.readers.spelling import SHORTENED, category, is_missing, pool_cell
 from rebandit.readers.tables import cells, guesses
-from rebandit.readers.tables.columns import Column, Labels, Numbers, not_on_offer, pool_members
+from rebandit.readers.tables.columns import (
+    Column,
+    Labels,
+    Numbers,
+    Users,
+    not_on_offer,
+    pool_members,
+)
 from rebandit.readers.tables.features import check_width
 from rebandit.readers.tables.roles import Roles
 from rebandit.readers.tables.source import Batch, Options, Table, listed, option
@@ -125,8 +132,8 @@ def _new_columns(table: Table, roles: Roles, batch: Batch, options: Options) -> 
     if "pool" in roles.taken:
         columns[roles.taken["pool"]] = Labels(pool_cell)
     if "cluster" in roles.taken:
-        columns[roles.taken["cluster"]] = Labels()
-    numeric = ("reward", "propensity", "count")
+        columns[roles.taken["cluster"]] = Labels() if options.cluster else Users()
+    numeric = ("reward", "propensity", "count", "weight")
     allows_booleans = {
         roles.taken[role]: role == "reward" for role in numeric if role in roles.taken
     }
@@ -149,7 +156,7 @@ def _new_columns(table: Table, roles: Roles, batch: Batch, options: Options) -> 
 def _leave_out_useless(found: Gathered) -> None:
     table, roles = found.table, found.roles
     most_labels = max(_FEW_LABELS, _IDENTIFIER_SHARE * len(found))
-    for role in ("propensity", "pool"):
+    for role in ("propensity", "pool", "weight"):
         if found.of(role) is not None and found.of(role).is_empty:
             at = roles.taken.pop(role)
             roles.left_out[at] = "empty"

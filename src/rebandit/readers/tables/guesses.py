@@ -1,17 +1,26 @@
-"""Warnings for what the reader decides on a guess, each with the option that settles it."""
+"""What the reader decides on a guess, and the warnings that name the option to settle it."""
 
 import math
 import re
 import unicodedata
 
+import numpy as np
+
 from rebandit._utils.column_names import key
+from rebandit.checks import Floats
 from rebandit.logs.labels import EMPTY
 from rebandit.readers.spelling import number
 from rebandit.readers.tables import cells
-from rebandit.readers.tables.roles import Roles
+from rebandit.readers.tables.roles import PLAIN_WEIGHTS, Roles
 from rebandit.readers.tables.source import Batch, Options, Table, option
 
 _FEW_NUMBERS = 5
+_PEOPLE = (
+    "user|customer|client|visitor|member|subscriber|account|household|person|patient|player|"
+    "participant|respondent|subject|student|cookie|session"
+)
+_USER = re.compile(rf"({_PEOPLE})(id|uuid|guid|hash|key)?|(u|anonymous|distinct|userpseudo)id")
+_FEW_USERS = 20
 
 
 def leave_out(table: Table, roles: Roles, at: int, reason: str) -> None:
@@ -25,6 +34,8 @@ def leave_out(table: Table, roles: Roles, at: int, reason: str) -> None:
 
 def check_names(table: Table, roles: Roles, batch: Batch, options: Options) -> None:
     """What a column's name suggests is no guess if its cells agree."""
+    if "cluster" not in roles.taken:
+        _take_users(table, roles, batch)
     for at, reason in list(roles.left_out.items()):
         array = batch.columns[at]
         if reason == "an identifier":
@@ -37,9 +48,49 @@ def check_names(table: Table, roles: Roles, batch: Batch, options: Options) -> N
     if "count" in roles.taken and options.count is None:
         counts = cells.numbers(batch.columns[at := roles.taken["count"]], ".", False)
         if not ((counts >= 0) & (counts == counts.round())).all():
-            del roles.taken["count"]
-            if options.features is None:
-                roles.features = sorted([*roles.features, at])
+            _make_feature(roles, "count", options)
+    if (at := roles.taken.get("weight", -1)) >= 0 and options.weight is None:
+        plain = key(table.columns[at]) in PLAIN_WEIGHTS
+        if plain and cells.kind_of(batch.columns[at]) != "numbers":
+            _make_feature(roles, "weight", options)
+
+
+def _make_feature(roles: Roles, role: str, options: Options) -> None:
+    at = roles.taken.pop(role)
+    if options.features is None:
+        roles.features = sorted([*roles.features, at])
+
+
+def _take_users(table: Table, roles: Roles, batch: Batch) -> None:
+    """The column that identifies users becomes the cluster; of several, the one of largest groups.
+
+    A column such as `user` with few values holds kinds of user, unless its name says id.
+    """
+    free = {*roles.features, *(at for at, why in roles.left_out.items() if why != "as asked")}
+    counts = {
+        at: len(cells.distinct(batch.columns[at])[1])
+        for at in sorted(free - roles.asked)
+        if _USER.fullmatch(key(table.columns[at]))
+    }
+    many = [at for at, count in counts.items() if count >= _FEW_USERS]
+    named = [at for at in counts if key(table.columns[at]).endswith("id")]
+    if many or named:
+        at = min(many, key=counts.__getitem__) if many else max(named, key=counts.__getitem__)
+        roles.taken["cluster"] = at
+        roles.left_out.pop(at, None)
+        roles.features = [each for each in roles.features if each != at]
+
+
+def check_plain_weights(table: Table, at: int, weights: Floats, rewards: Floats) -> None:
+    """A column called weight holds row weights if the reward fixes it, as thinning does."""
+    _, first, kinds = np.unique(rewards != 0, return_index=True, return_inverse=True)
+    if weights.min() <= 0 or (weights != weights[first][kinds]).any():
+        raise table.error(
+            "this may say how much each row counts, or be a feature such as a body weight, and the "
+            f"estimates differ. Name it with {option('weight')}, list it in {option('features')}, "
+            f"or leave it out with {option('ignore')}.",
+            column=at,
+        )
 
 
 def check_categories(table: Table, at: int, labels: list[str]) -> None:

@@ -10,6 +10,9 @@ from rebandit.readers.tables.source import Options, Table, listed, option
 
 # Beside a count of trials, a reward is a row's total, and may have one of these names.
 TRIALS, TOTALS = ("impressions", "n_impressions", "trials"), ("clicks", "conversions", "rewards")
+_WEIGHTED = ("sample", "sampling", "survey", "row", "case", "event", "example", "instance", "obs")
+# These may as well be the weight of a person or a parcel.
+PLAIN_WEIGHTS = ("weight", "weights", "wt", "wgt")
 # For each role, its usual names, then names that count only when none of those is there.
 _NAMES = {
     "arm": (
@@ -23,7 +26,11 @@ _NAMES = {
     ),
     "time": ((), ("timestamp", "datetime", "event_time", "time", "ts", "date")),
     "pool": (("pool", "candidates", "available_arms", "available_actions", "arms_on_offer"), ()),
-    "cluster": ((), ()),
+    "cluster": ((), ()),  # chosen by its cells, in guesses.py
+    "weight": (
+        (*(f"{kind}_{word}" for kind in _WEIGHTED for word in ("weight", "weights")), "pweight"),
+        PLAIN_WEIGHTS,
+    ),
     "count": ((), ("count", "cnt", "n", "n_events", "num_events", "event_count", *TRIALS)),
 }
 _COSTS = {"cost", "loss"}

@@ -62,6 +62,7 @@ class Options:
     time: str | None = None
     pool: str | None = None
     cluster: str | None = None
+    weight: str | None = None
     features: Sequence[str] | None = None
     categorical: Sequence[str] = ()
     ignore: Sequence[str] = ()

@@ -22,10 +22,7 @@ from rebandit.readers.vw.parse import Event, Offer
 
 _LONGEST_NAME, _MOST_DENSE_FEATURES = 60, 512
 _EVERY_ARM = ()
-_SUBSAMPLED = (
-    "The events were subsampled at different rates (pdrop). The propensities are corrected "
-    "for that, but the log's own mean reward and the events that a learner sees are not."
-)
+_SUBSAMPLED = "Events were subsampled at different rates, so each has the weight 1 / (1 - pdrop)."
 
 
 class LogBuilder:
@@ -80,13 +77,14 @@ class LogBuilder:
             ranks[np.frombuffer(self._played, np.int32)],
             0.0 - costs,
             pools=coded_pools(np.frombuffer(self._pool_codes, np.int32), offered),
-            propensities=_weighted(probabilities, weights),
+            propensities=probabilities,
+            weights=weights if np.ptp(weights) else None,
             arm_features=arm_features,
             times=None if np.isnan(times).any() else times,
             arm_names=own_names(ordered),
             feature_names=list(self._columns),
-            notes=notes + self._notes(),
-            warnings=warnings + [_SUBSAMPLED] * bool(np.ptp(weights)),
+            notes=notes + self._notes() + [_SUBSAMPLED] * bool(np.ptp(weights)),
+            warnings=warnings,
             _coding=Coding.as_named(list(self._columns), sparse=True),
             _catalogue=None if arm_features is None else Catalogue(arm_coding, {}),
         )
@@ -155,14 +153,6 @@ class LogBuilder:
 def _escaped(name: str) -> str:
     """A feature of the log's own must not pass for the constant that is added."""
     return f"^{name}" if name == CONSTANT else name
-
-
-def _weighted(probabilities: Floats, weights: Floats) -> Floats:
-    """An event of weight w counts as one of w times less probability. The weights average 1."""
-    if not np.ptp(weights):
-        return probabilities
-    scaled = probabilities / weights
-    return np.minimum(scaled * min(weights.mean(), 1 / scaled.max()), 1.0)
 
 
 def _seconds(time: str | None) -> float:

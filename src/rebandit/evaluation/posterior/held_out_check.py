@@ -1,0 +1,111 @@
+"""Checking a reward model by what a learner gains in it.
+
+A model can predict single rewards well, and yet make learning easier or harder than it is. So a
+simple learner is trained on the log's arms twice: with the logged rewards, and with rewards from
+posterior draws. Both are valued on folds that they did not learn from.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from rebandit._utils import seeds
+from rebandit.checks import Floats, Offsets
+from rebandit.evaluation.estimate import sampling_errors
+from rebandit.logs.log import Log, assign_folds, row_weights
+from rebandit.logs.pools import as_mask, gather
+from rebandit.reward_models.selection import Model
+
+_FOLDS, _DRAWS = 5, 6
+_BLOCK_VALUES = 2**18
+
+
+class Check(NamedTuple):
+    """How much more the learner earns from real rewards than from drawn ones, and that gap's `sd`.
+
+    `gain` is its lead over random play, from drawn rewards.
+    """
+
+    gap: float
+    sd: float
+    gain: float
+
+
+def check_model(log: Log, model: Model, inverse_propensities: Floats, seed: int) -> Check:
+    """The learner is greedy on a ridge regression for each arm."""
+    rng, posterior = seeds.generator(seed, "held-out check"), model.posterior
+    draws = [posterior.draw(rng) for _ in range(_DRAWS)]
+    folds, counts = assign_folds(log, _FOLDS, rng), row_weights(log) / len(log)
+    coefficients = _train(log, model, draws, folds, rng)
+    direct, matched, residuals = np.zeros((3, 1 + _DRAWS))
+    influence, at_random = np.zeros(len(log)), 0.0
+    for fold in range(_FOLDS):
+        for events in _blocks(np.flatnonzero(folds == fold), log, model):
+            scores = np.tensordot(model.features[events], coefficients[fold], (1, 1))
+            offered = as_mask(gather(log.pools, events), log.n_arms)
+            if offered is not None:
+                scores[~offered] = -np.inf
+            arms, shown = scores.argmax(axis=1), log.actions[events, None]
+            # For each draw, the mean rewards of the real choice, of its own and of a random one.
+            random = (
+                rng.random(scores.shape[:2])
+                if offered is None
+                else rng.random(offered.shape) * offered
+            )
+            wanted = np.column_stack([arms, random.argmax(axis=1)])
+            means = np.array(
+                [
+                    posterior.expected(
+                        np.take_along_axis(
+                            posterior.scores(draw, events), wanted[:, [0, 1 + n, -1]], 1
+                        )
+                    )
+                    for n, draw in enumerate(draws)
+                ]
+            )
+            rewards, loo = log.rewards[events], model.loo_residuals[events]
+            real = np.where(arms[:, 0] == shown[:, 0], rewards - loo, means[:, :, 0].mean(axis=0))
+            expected = np.column_stack([real, means[:, :, 1].T])
+            weights = (arms == shown) * (counts[events] * inverse_propensities[events])[:, None]
+            direct += counts[events] @ expected
+            at_random += counts[events] @ means[:, :, 2].mean(axis=0)
+            matched += weights.sum(axis=0)
+            residuals += (weights * (rewards[:, None] - expected)).sum(axis=0)
+            influence[events] = loo * (weights[:, 0] - weights[:, 1:].mean(axis=1))
+    real = direct[0] + residuals[0] / max(matched[0], 1.0)
+    drawn = direct[1:].mean() + residuals[1:].mean() / max(matched[1:].mean(), 1.0)
+    sd = sampling_errors(influence, log).sampling_sd
+    return Check(float(real - drawn), sd, float(drawn - at_random))
+
+
+def _train(
+    log: Log, model: Model, draws: list[Floats], folds: np.ndarray, rng: np.random.Generator
+) -> Floats:
+    """By fold left out, arm and feature: the weights from real rewards, and then each draw's."""
+    size, counts, posterior = model.features.size, row_weights(log), model.posterior
+    rewards = np.empty((len(log), 1 + len(draws)))
+    rewards[:, 0] = log.rewards
+    for events in _blocks(np.arange(len(log)), log, model):
+        for number, draw in enumerate(draws, start=1):
+            scores = np.take_along_axis(
+                posterior.scores(draw, events), log.actions[events, None], 1
+            )
+            rewards[events, number] = posterior.rewards(scores, rng)[:, 0]
+    rewards -= counts @ rewards / len(log)
+    coefficients = np.zeros((_FOLDS, log.n_arms, size, rewards.shape[1]))
+    by_arm = np.split(np.argsort(log.actions, kind="stable"), log._arm_counts.cumsum()[:-1])
+    for arm, own in enumerate(by_arm):
+        sums = np.zeros((_FOLDS, size, size + rewards.shape[1]))
+        for fold in range(_FOLDS):
+            for events in _blocks(own[folds[own] == fold], log, model):
+                rows = model.features[events]
+                sums[fold] += (rows.T * counts[events]) @ np.hstack([rows, rewards[events]])
+        grams, moments = np.split(sums.sum(axis=0) - sums, [size], axis=2)
+        coefficients[:, arm] = np.linalg.solve(grams + np.eye(size), moments)
+    return coefficients
+
+
+def _blocks(events: Offsets, log: Log, model: Model) -> Iterator[Offsets]:
+    step = max(1, _BLOCK_VALUES // max(log.n_arms, log.n_features))
+    return (events[start : start + step] for start in range(0, len(events), step))

@@ -1,0 +1,1 @@
+"""The value of the agent that training gives, from rewards that it has not seen."""

@@ -1,0 +1,83 @@
+"""Matching one problem's arms and features to another's, by name."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from rebandit.checks import Floats, Indices
+from rebandit.errors import InputError
+from rebandit.logs.contexts import Contexts
+from rebandit.policies._problem import Problem
+
+# How messages name the problem that is matched, and the one that it is matched to.
+EARLIER_LOG, LOG_OF_AGENT = ("the earlier log", "this log"), ("the log", "the agent")
+
+
+class Recoding(NamedTuple):
+    """An affine map from one problem's features to another's."""
+
+    matrix: Any
+    shift: Floats
+
+
+def recoded(contexts: Contexts, recoding: Recoding | None) -> Contexts:
+    return contexts if recoding is None else np.asarray(contexts) @ recoding[0] + recoding[1]
+
+
+def match_arms(theirs: Problem, ours: Problem, names: tuple[str, str]) -> Indices:
+    """Our number for each of their arms, or -1."""
+    if theirs.arm_names is None or ours.arm_names in (None, theirs.arm_names):
+        if theirs.n_arms > ours.n_arms:
+            raise InputError(
+                f"{names[0]} has {theirs.n_arms} arms, not {ours.n_arms}, and they cannot be "
+                "matched by name. Give a log of the same arms."
+            )
+        return np.arange(theirs.n_arms, dtype=np.int32)
+    places = {name: arm for arm, name in enumerate(ours.labels)}
+    arms = np.array([places.get(name, -1) for name in theirs.labels], dtype=np.int32)
+    if arms.max() < 0:
+        raise InputError(
+            f"{names[0]} has arms such as {theirs.labels[0]!r}, and {names[1]} such as "
+            f"{ours.labels[0]!r}, with none in common. Arms are matched by name, so give them the "
+            "same names in both."
+        )
+    return arms
+
+
+def match_features(theirs: Problem, ours: Problem, names: tuple[str, str]) -> Recoding | None:
+    """The map from their features to ours, or None if they are the same."""
+    source, target = theirs.coding, ours.coding
+    if source is None or target is None or source == target or any(map(_unnamed, (source, target))):
+        if theirs.n_features != ours.n_features:
+            raise InputError(
+                f"{names[0]} has {theirs.n_features} features, not {ours.n_features}, and they "
+                f"cannot be matched by name. Give it the same features as {names[1]}."
+            )
+        return None
+    places = {name: place for place, name in enumerate(source.feature_names)}
+    matrix, shift = sparse.dok_array((source.width, target.width)), np.zeros(target.width)
+    for place, name in enumerate(target.feature_names):
+        if name in places:
+            matrix[places[name], place] = 1
+    if target.constant and not source.constant:
+        shift[0] = 1
+    for column in target.columns:
+        given = source.by_name.get(column.name)
+        if given is None and (target.sparse or column.optional):
+            continue
+        if given is None or (given.levels is None) != (column.levels is None):
+            raise InputError(
+                f"{names[0]} lacks the feature {column.name!r}, or holds it in another form. Read "
+                f"it with the same features as {names[1]}."
+            )
+        if column.levels is None:
+            matrix[given.first, column.first] = given.spread / column.spread
+            shift[column.first] = (given.mean - column.mean) / column.spread
+            if given.flagged and given.fill is not None and column.fill is not None:
+                matrix[given.first + 1, column.first] = (column.fill - given.fill) / column.spread
+    return Recoding(matrix.tocsr(), shift)
+
+
+def _unnamed(coding: Any) -> bool:
+    return coding.feature_names == [f"x{at}" for at in range(coding.width)]

@@ -1,0 +1,108 @@
+"""An agent as it stands, as a policy that does not learn, for a log other than its own."""
+
+import copy
+from typing import ClassVar
+
+import numpy as np
+
+from rebandit.checks import Floats, Mask
+from rebandit.errors import InputError
+from rebandit.kernels.protocol import State
+from rebandit.logs.log import Log
+from rebandit.logs.pools import as_pools
+from rebandit.policies._choices import as_probabilities, draw_choices, uniform_share
+from rebandit.policies._matching import LOG_OF_AGENT, match_arms, match_features, recoded
+from rebandit.policies._overlap import OVERLAP, Seen
+from rebandit.policies._static import StaticPolicy
+from rebandit.policies.base import Problem
+from rebandit.policies.learner import Learner
+
+_SAMPLED_VALUES = 2**20
+
+
+class Served(StaticPolicy):
+    """It keeps a copy of the learner, and never plays an arm that the agent does not know."""
+
+    falls_back_to_uniform: ClassVar[bool] = True
+
+    def __init__(
+        self, learner: Learner, exploration: float, floor: float, seen: Seen, name: str
+    ) -> None:
+        self._learner, self._problem = copy.deepcopy(learner), learner._problem
+        self._mixture, self._seen, self._name = (exploration, floor), seen, name
+        object.__setattr__(self, "uses_context", learner._policy.uses_context)
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def __repr__(self) -> str:
+        return self._name
+
+    @property
+    def works_on_blocks(self) -> bool:
+        return True
+
+    def constant_probabilities(self, problem: Problem) -> None:
+        return None
+
+    def unscaled_probabilities(
+        self, problem: Problem, contexts: Floats, events: slice, offered: Mask | None
+    ) -> Floats:
+        arms = match_arms(problem, self._problem, LOG_OF_AGENT)
+        known = arms >= 0
+        own = np.zeros((len(contexts), self._problem.n_arms), dtype=bool)
+        own[:, arms[known]] = True if offered is None else offered[:, known]
+        own[~own.any(axis=1)] = True
+        return self._own_probabilities(problem, contexts, own)[:, arms] * known
+
+    def cautions(self, log: Log) -> list[str]:
+        if self._seen.overlaps(log, self._problem):
+            return [OVERLAP]
+        found, arms = [], match_arms(Problem.of(log), self._problem, LOG_OF_AGENT)
+        if arms.min() < 0:
+            found.append(
+                f"The agent does not know {np.count_nonzero(arms < 0):,} of the log's arms, such as "
+                f"{log.arm_names[arms.argmin()]!r}, and is scored as never playing them."
+            )
+        if share := self._share_elsewhere(log):
+            found.append(
+                f"The agent makes {share:.1%} of its choices among arms that the log never shows, "
+                "so the interval allows for any reward there. Use a log of all its arms."
+            )
+        return found
+
+    def unidentified_share(self, log: Log) -> float:
+        return 1.0 if self._seen.overlaps(log, self._problem) else self._share_elsewhere(log)
+
+    def new_state(self, problem: Problem, rng: np.random.Generator) -> State:
+        raise InputError("this agent is trained already. To teach it more, use its method learn.")
+
+    def _share_elsewhere(self, log: Log) -> float:
+        """How often it picks an arm that the log lacks, unless pools say what was on offer."""
+        problem, n_arms = Problem.of(log), self._problem.n_arms
+        absent = np.setdiff1d(np.arange(n_arms), match_arms(problem, self._problem, LOG_OF_AGENT))
+        if not len(absent) or np.diff(log.pools.offsets).min() < log.n_arms:
+            return 0.0
+        stride = -(-len(log) * max(n_arms, log.n_features) // _SAMPLED_VALUES)
+        contexts = np.asarray(log.contexts[::stride])
+        every = np.ones((len(contexts), n_arms), dtype=bool)
+        return float(
+            self._own_probabilities(problem, contexts, every)[:, absent].sum(axis=1).mean()
+        )
+
+    def _own_probabilities(self, problem: Problem, contexts: Floats, offered: Mask) -> Floats:
+        """Of the agent's arms, at contexts in the problem's coding."""
+        # A selection may change a state, if only by its random draws.
+        learner, (n_events, n_arms) = copy.deepcopy(self._learner), offered.shape
+        if self.uses_context:
+            recoding = match_features(problem, self._problem, LOG_OF_AGENT)
+            contexts = np.ascontiguousarray(recoded(contexts, recoding))
+        if isinstance(policy := learner._policy, StaticPolicy):
+            rows = policy.action_probabilities(self._problem, contexts, slice(n_events), offered)
+        else:
+            pools = as_pools(offered, n_events, n_arms)
+            drawn = draw_choices(policy, learner._state, contexts, pools, np.arange(n_events))
+            rows = as_probabilities(drawn, n_arms)
+        sizes = offered.sum(axis=1, keepdims=True)
+        uniform = uniform_share(*self._mixture, sizes)
+        return (1 - uniform) * rows + uniform * offered / sizes
