@@ -23,4 +23,7 @@ def own_log_memory(wildcards, input):
 
 def own_entry(wildcards, *left_out):
     entry = {"seed": 0, **OWN_LOGS[wildcards.evaluation]}
+    # The agent that is scored is the one that is trained. Replay and BRED score none.
+    if "floor" in entry.get("train", {}) and entry.get("method") not in ("replay", "bred"):
+        entry.setdefault("floor", entry["train"]["floor"])
     return {key: value for key, value in entry.items() if key not in ("depends_on", *left_out)}

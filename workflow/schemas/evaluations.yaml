@@ -4,12 +4,13 @@ propertyNames: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"}
 additionalProperties:
   type: object
   additionalProperties: false
-  required: [log, policies]
+  required: [log]
   properties:
     log: &text {type: string, minLength: 1}
     policies: {type: array, items: *text, minItems: 1}
     method: {enum: [auto, replay, bred, ips, doubly_robust]}
     level: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+    floor: &floor {type: number, minimum: 0, maximum: 0.5}
     horizon: {type: integer, minimum: 1}
     replicates: {type: integer, minimum: 1}
     jitter: {type: number, minimum: 0}
@@ -26,6 +27,7 @@ additionalProperties:
     time: *text
     pool: *text
     cluster: *text
+    weight: *text
     features: &columns {type: array, items: *text}
     categorical: *columns
     ignore: *columns
@@ -43,4 +45,4 @@ additionalProperties:
       required: [policy]
       properties:
         policy: *text
-        floor: {type: number, minimum: 0, maximum: 0.5}
+        floor: *floor

@@ -13,6 +13,7 @@ import click
 from rebandit.cli import options
 from rebandit.errors import InputError
 from rebandit.reporting import text
+from rebandit.specs.defaults import DEFAULT_LEARNER, DEFAULT_POLICIES
 
 
 @click.command(cls=options.ListingPolicies)
@@ -23,7 +24,7 @@ from rebandit.reporting import text
     "policies",
     metavar="POLICY",
     multiple=True,
-    help="A policy; repeat to compare. [default: linucb, ucb and uniform]",
+    help=f"A policy; repeat to compare. [default: {' '.join(DEFAULT_POLICIES)}]",
 )
 @click.option(
     "--method",
@@ -31,12 +32,17 @@ from rebandit.reporting import text
     default="auto",
     help="auto, the default, is recommended: it alone gives a learner an interval.",
 )
-@click.option("--level", type=float, help="The intervals' level (auto). [default: 0.9]")
 @click.option(
-    "--horizon", type=int, help="Steps to average over (auto). [default: the log's length]"
+    "--floor", type=float, help="Each arm's least probability once trained (auto). [default: 0]"
 )
+@click.option("--level", type=float, help="The intervals' level (auto). [default: 0.9]")
+@click.option("--horizon", type=int, help="Steps from cold (auto). [default: the log's length]")
 @click.option("--replicates", type=int, help="Number of replicates (bred). [default: 100]")
-@click.option("--jitter", type=float, help="Noise added to each feature (bred). [default: 0]")
+@click.option(
+    "--jitter",
+    type=float,
+    help="Noise added to each feature (bred). A learner that reads the features needs it.",
+)
 @click.option("--window", type=int, help="Resample within windows of so many events (bred).")
 @click.option("--propensity-floor", type=float, help="Raise smaller propensities to this.")
 @click.option("--threads", type=click.IntRange(1), help="Threads to use. [default: every core]")
@@ -53,7 +59,7 @@ def evaluate(
     report: Path | None,
     **given: Any,
 ) -> None:
-    """Estimate the mean reward of policies on a log, and rank them.
+    """Estimate what policies would earn once trained on a log, and say which to deploy.
 
     LOG is a table with one event a row (CSV, JSON Lines, Parquet, a workbook, or a folder of
     parts), or a log of Vowpal Wabbit, Open Bandit or Yahoo. Columns with no other role are
@@ -86,7 +92,13 @@ def inspect(log: str, as_json: bool, **given: Any) -> None:
 
 @click.command(cls=options.ListingPolicies)
 @click.argument("log")
-@click.option("--policy", "-p", metavar="POLICY", default="linucb", help="[default: linucb]")
+@click.option(
+    "--policy",
+    "-p",
+    metavar="POLICY",
+    default=DEFAULT_LEARNER,
+    help=f"[default: {DEFAULT_LEARNER}]",
+)
 @options.file_option(
     "--output", "-o", suffixes=(".npz",), required=True, help="The agent's file, as NAME.npz."
 )
@@ -117,7 +129,7 @@ def train(log: str, policy: str, output: Path, as_json: bool, **given: Any) -> N
 def demo(
     save: Path | None, seed: int, as_json: bool, plot: Path | None, report: Path | None
 ) -> None:
-    """Evaluate three policies on a simulated log, beside their true rewards."""
+    """Evaluate the default policies on a simulated log, beside their true rewards."""
     if save is not None and save.exists():
         raise InputError(f"{save} exists, and is left as it is. Give --save a new name.")
     with _working(), TemporaryDirectory() as scratch:
@@ -127,8 +139,12 @@ def demo(
         with _writing(path):
             write_example(path, seed)
         found = assess_example(path, seed)
+    if save is None:
+        found["decision"]["command"] = None  # its log is gone
     _show_evaluation(found, as_json, plot, report)
     if not as_json:
+        if save is None:
+            click.echo("\nTo keep this log, and train on it: rebandit demo --save clicks.csv")
         click.echo("\nNext: rebandit inspect YOUR_LOG.csv, then rebandit evaluate YOUR_LOG.csv")
 
 

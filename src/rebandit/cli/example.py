@@ -1,6 +1,7 @@
 """A simulated news site, whose log `rebandit demo` evaluates and whose truth it knows."""
 
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,11 @@ from rebandit._utils import seeds
 from rebandit._utils.files import write_text
 from rebandit.checks import Floats
 from rebandit.evaluation.simulate import simulate
+from rebandit.policies.custom import as_policy
 from rebandit.policies.uniform import Uniform
+from rebandit.readers.read import read_log
 from rebandit.reporting.assess import assess
+from rebandit.service.train import train
 from rebandit.specs.parse import parse_policy
 
 N_VISITS = 5000
@@ -37,18 +41,20 @@ def write_example(path: Path, seed: int = 0, n_visits: int = N_VISITS) -> None:
 
 
 def assess_example(path: Path, seed: int) -> dict[str, Any]:
-    """The evaluation of the example log, with each policy's `truth` from fresh visitors."""
-    report = assess(path, seed=seed, progress=True)
+    """The evaluation of the example log, with each estimate's `truth` from fresh visitors."""
+    report, log = assess(path, seed=seed, progress=True), read_log(path)
     report["log"] = f"{path.name} (simulated)"
+    runs = [_visits(seeds.generator(seed, "online", run), N_VISITS) for run in range(_ONLINE_RUNS)]
+    contexts, clicks = map(np.concatenate, zip(*runs, strict=True))
     for result in report["results"]:
-        policy, values = parse_policy(result["policy"]), []
-        for run in range(_ONLINE_RUNS):
-            contexts, clicks = _visits(seeds.generator(seed, "online", run), N_VISITS)
-            # Random play earns the mean of all the clicks, which spares compiling it.
-            if not isinstance(policy, Uniform):
-                clicks = simulate(policy, contexts, clicks, seed=run).rewards
-            values.append(clicks.mean())
-        result["truth"] = float(np.mean(values))
+        policy = parse_policy(result["policy"])
+        # Random play earns the mean of all the clicks, which spares compiling it.
+        cold = trained = float(clicks.mean())
+        if not isinstance(policy, Uniform):
+            fresh, agent = policy.for_log(log), as_policy(train(policy, log, seed=seed))
+            cold = fmean(simulate(fresh, *each, seed=run).value for run, each in enumerate(runs))
+            trained = simulate(agent, contexts, clicks, seed=seed).value
+        result["truth"], result["trained"]["truth"] = cold, trained
     return report
 
 

@@ -15,6 +15,8 @@ _OTHER_FORMS = [
     ("fixed:FILE", "a table with a column of probabilities for each arm"),
     ("mymodule:MyPolicy", "your class with select and update; settings follow a colon"),
     ("mymodule:model", "your trained model with predict or predict_proba"),
+    ("agent.npz", "a saved agent, as it stands (evaluate only)"),
+    ("POLICY+scaled", "sees features and rewards in standard units"),
     ("POLICY+try:rate=[1,2]", "the best of a list of settings, for your class too"),
     ("POLICY+delayed:batch=100", "rewards that arrive in batches, or after a delay"),
     ("POLICY+warmstart:LOG", "trained first on an earlier log"),
@@ -46,7 +48,9 @@ _FLAGS = {
 
 
 def _split_names(_: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
-    names = tuple(name.strip() for each in given for name in each.split(",") if name.strip())
+    # A backslash keeps a comma inside a name.
+    parts = (part.strip() for each in given for part in re.split(r"(?<!\\),", each))
+    names = tuple(part.replace(r"\,", ",") for part in parts if part)
     return None if option.name == "features" and not given else names
 
 

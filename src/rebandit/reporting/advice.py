@@ -1,8 +1,10 @@
 """A report's decision and rows in plain words, for the terminal, the plot and the page."""
 
+import os
+import shlex
 from typing import Any
 
-from rebandit._utils.formatting import decimals
+from rebandit._utils.formatting import decimals, printable
 
 Entry = dict[str, Any]
 
@@ -12,8 +14,24 @@ def ranked(report: Entry) -> list[Entry]:
 
 
 def rows(report: Entry) -> list[Entry]:
-    """The policies from the best down, and then the baselines."""
+    """The policies from the best down, from cold, and then the baselines."""
     return [*ranked(report), *report["baselines"]]
+
+
+def as_trained(row: Entry) -> Entry:
+    """The row with any trained figures in place of those from cold, which go under `cold`."""
+    if not row["trained"]:
+        return row | {"cold": None}
+    trained = row | row["trained"] | {"cold": row}
+    if row.get("baseline") and trained["chosen"]:
+        return trained | {"policy": trained["chosen"], "chosen": None}
+    return trained
+
+
+def leading_rows(report: Entry) -> list[Entry]:
+    """The rows that are shown first: as trained, where the method tells, from the best down."""
+    results = sorted(map(as_trained, ranked(report)), key=lambda row: -row["value"])
+    return [*results, *map(as_trained, report["baselines"])]
 
 
 def title(row: Entry) -> str:
@@ -28,13 +46,50 @@ def verdict(row: Entry) -> str:
 
 
 def digits_of(report: Entry) -> int:
-    return decimals(row["value"] for row in rows(report))
+    return decimals(row["value"] for row in (*rows(report), *leading_rows(report)))
 
 
 def relative_lift(report: Entry, row: Entry) -> str:
     """A share of the log's mean reward, where that has a meaning."""
-    logged = report["baselines"] and report["baselines"][0]["value"]
+    logged = report["baselines"] and as_trained(report["baselines"][0])["value"]
     return f"{row['lift'] / logged:+.1%}" if logged and logged > 0 else ""
+
+
+def trained_meaning(report: Entry) -> str:
+    floor = f" with a floor of {report['floor']:g}" * bool(report["floor"])
+    return (
+        f"A trained value is what a policy, trained on this log{floor}, would earn at each new "
+        "event without learning more. It is estimated from rewards that the policy did not learn "
+        f"from{_span(report, ', in the last quarter of the log')}."
+        + " A saved agent is scored as it stands, with its own floor."
+        * any(map(_is_saved, report["results"]))
+    )
+
+
+def command(report: Entry) -> str:
+    """Any command of the decision, with control characters spelt so that a shell restores them."""
+    given = report["decision"] and report["decision"]["command"]
+    return " ".join(map(_quoted, shlex.split(given or "")))
+
+
+def _quoted(word: str) -> str:
+    if printable(word) == word:
+        return shlex.quote(word)
+    plain = (
+        chr(b) if 32 <= b < 127 and chr(b) not in "\\'" else rf"\{b:03o}" for b in os.fsencode(word)
+    )
+    return f"$'{''.join(plain)}'"
+
+
+def _is_saved(row: Entry) -> bool:
+    from rebandit.specs.parse import names_agent  # too slow to import for --help
+
+    return names_agent(row["policy"])
+
+
+def _span(report: Entry, words: str) -> str:
+    """The words, if the log changes with time, so that only its later events were scored."""
+    return words * (report["baselines"][-1]["trained"]["method"] == "progressive")
 
 
 def advice(report: Entry) -> tuple[str, list[str]]:
@@ -44,33 +99,37 @@ def advice(report: Entry) -> tuple[str, list[str]]:
         return "This method cannot say what to deploy.", [
             f"The method {report['method']} gives no intervals. For a decision, use --method auto."
         ]
-    row = next(each for each in rows(report) if each["policy"] == decision["policy"])
+    shown = leading_rows(report)
+    row = next(each for each in shown if each["policy"] == decision["policy"])
     name, digits = row["chosen"] or row["policy"], digits_of(report)
     low, high = (f"{end:+.{digits}f}" for end in row["lift_interval"])
     share = relative_lift(report, row)
     earns = (
-        f"should earn {row['value']:.{digits}f} an event, where the log earned "
-        f"{report['baselines'][0]['value']:.{digits}f}: a lift of {row['lift']:+.{digits}f}"
+        f"{'As it stands' if _is_saved(row) else 'Trained on this log'}, it should earn "
+        f"{row['value']:.{digits}f} an event, where the log earned {shown[-2]['value']:.{digits}f}"
+        f"{_span(report, ' in its last quarter')}: a lift of {row['lift']:+.{digits}f}"
         f"{f' ({share})' * bool(share)}, with a {100 * report['level']:g}% interval of {low} to "
         f"{high}."
     )
     if decision["action"] == "keep":
         return "Keep the present policy.", [
             "No policy that was tried, and no single arm, earns more than the one that made the "
-            f"log. The nearest, {name}, {earns}"
+            f"log. The nearest is {name}. {earns}"
         ]
     if decision["action"] != "deploy":
         return "The log cannot tell what to deploy.", [
-            f"The most promising is {name}. It {earns}",
+            f"The most promising is {name}. {earns}",
             *["With several policies tried, that may be chance."] * (row["lift_interval"][0] > 0),
             _what_would_settle(report, decision["events_needed"]),
         ]
-    sentences = [f"It {earns}"]
+    sentences = [earns]
     if row.get("baseline"):
-        sentences.insert(0, "That policy shows everyone the same arm.")
+        but = ", but for the floor's random choices" * bool(report["floor"])
+        sentences.insert(0, f"That policy shows everyone the same arm{but}.")
     if row["chosen"] or row.get("baseline"):
         sentences.append(
-            "The same log chose it, so these figures are corrected for selection bias."
+            "The same log chose it, so these figures score that choice on events that had no part "
+            "in it."
         )
     if decision["rivals"]:
         sentences.append(

@@ -1,7 +1,7 @@
 """One evaluation of named policies on a log file, as plain data. The workflow runs it too."""
 
 import warnings
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from rebandit._utils.files import PathLike
@@ -10,14 +10,16 @@ from rebandit.diagnostics.estimate_checks import merged
 from rebandit.errors import InputError, LogWarning, refusals_about
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
+from rebandit.policies.custom import as_policy
 from rebandit.readers.read import read_log
+from rebandit.reporting.command import train_command
 from rebandit.reporting.findings import FIELDS, compared, replayed
-from rebandit.specs.parse import candidates
+from rebandit.specs.defaults import DEFAULT_POLICIES
+from rebandit.specs.parse import candidates, names_agent
 
 FORMAT_VERSION = 1
-DEFAULT_POLICIES = ("linucb", "ucb", "uniform")
 _FOR_FIXED_POLICIES = ("ips", "doubly_robust")
-_METHOD_OF = {"level": "auto", "horizon": "auto"}
+_METHOD_OF = dict.fromkeys(("level", "horizon", "floor"), "auto")
 _METHOD_OF |= dict.fromkeys(("replicates", "jitter", "window"), "bred")
 _ASSUMPTIONS = ("shares", "estimate_propensities")
 
@@ -38,11 +40,15 @@ def assess(
     Other keywords are the method's own settings, in `_METHOD_OF`, and those of `read_assuming`.
     """
     fixed = method in _FOR_FIXED_POLICIES
-    settings = {"seed": seed, "propensity_floor": propensity_floor, "progress": progress}
+    settings: dict[str, Any] = {
+        "seed": seed,
+        "propensity_floor": propensity_floor,
+        "progress": progress,
+    }
     for name, owner in _METHOD_OF.items():
         if (value := reading.pop(name, None)) is not None:
             settings[name] = value
-            if method != owner and not (fixed and name == "level"):
+            if method != owner and not (fixed and name in ("level", "floor")):
                 raise InputError(
                     f"{name} belongs to the method {owner}, not to {method}. Leave it out, or "
                     f"give --method {owner}."
@@ -51,11 +57,21 @@ def assess(
         settings["threads"] = threads
     with warnings.catch_warnings(record=True) as others, user_code_errors():
         warnings.simplefilter("ignore", LogWarning)
-        named = read_policies(policies or (["uniform"] if fixed else DEFAULT_POLICIES), reading)
+        specs = policies or (["uniform"] if fixed else DEFAULT_POLICIES)
+        named = {spec: _listed(spec, reading) for spec in specs}
         log = read_assuming(source, progress=progress, **reading)
         with refusals_about(source):
-            run = compared if fixed or method == "auto" else replayed
-            found, baselines, decision = run(method, named, log, settings)
+            if fixed or method == "auto":
+                floor = float(settings.pop("floor", 0))
+                found, baselines, decision, to_train = compared(method, named, log, floor, settings)
+                command = to_train and train_command(source, reading, to_train, floor, seed, named)
+                decision["command"] = command
+            else:
+                (found, baselines), floor, decision = (
+                    replayed(method, named, log, settings),
+                    None,
+                    None,
+                )
     ranking = sorted(found, key=lambda spec: -found[spec]["value"])
     cautions = merged([(spec, found[spec]["warnings"]) for spec in named])
     if decision and decision["policy"] not in named:
@@ -65,6 +81,7 @@ def assess(
         **heading(source, log),
         "method": method,
         "level": found[ranking[0]].get("level"),
+        "floor": floor,
         "seed": seed,
         "notes": list(log.notes),
         "warnings": [*log.warnings, *cautions, *dict.fromkeys(str(w.message) for w in others)],
@@ -81,10 +98,9 @@ def heading(source: PathLike, log: Log) -> dict[str, Any]:
     return {"version": FORMAT_VERSION, "log": str(source), **size}
 
 
-def read_policies(specs: Iterable[str], reading: Mapping[str, Any]) -> dict[str, dict[str, Policy]]:
-    """For each spec, the policies that it lists. An earlier log is read as the log is."""
-    own = {name: value for name, value in reading.items() if name not in _ASSUMPTIONS}
-    return {spec: candidates(spec, own) for spec in specs}
+def earlier_reading(reading: Mapping[str, Any]) -> dict[str, Any]:
+    """An earlier log is read as the log is, but without its assumed propensities."""
+    return {name: value for name, value in reading.items() if name not in _ASSUMPTIONS}
 
 
 def read_assuming(
@@ -103,6 +119,15 @@ def read_assuming(
     # The log keeps its warning, and the report shows it.
     with warnings.catch_warnings(action="ignore", category=LogWarning):
         return assume_propensities(log, shares or None)
+
+
+def _listed(spec: str, reading: Mapping[str, Any]) -> dict[str, Policy]:
+    """The policies that a spec lists, or the saved agent that it names."""
+    if not names_agent(spec):
+        return candidates(spec, earlier_reading(reading))
+    from rebandit.service.train import load  # slow to import, and seldom needed
+
+    return {spec: as_policy(load(spec))}
 
 
 def _entry(found: dict[str, Any]) -> dict[str, Any]:

@@ -10,60 +10,83 @@ from rebandit.diagnostics.sampling import spread_events
 from rebandit.errors import InputError, refusals_about
 from rebandit.evaluation.baselines import BEST_ARM, LOGGED, logged_value
 from rebandit.evaluation.bred import bred
+from rebandit.evaluation.decision import DEPLOY
 from rebandit.evaluation.estimate import Estimate, Settings
 from rebandit.evaluation.replay import replay
 from rebandit.evaluation.trained.estimator import best_single_arm
-from rebandit.logs.log import Log
+from rebandit.logs.log import Log, mean_reward
+from rebandit.policies._served import Served
 from rebandit.policies.base import Policy
+from rebandit.policies.fixed import Fixed
+from rebandit.policies.given_numbers import Numbers
 from rebandit.specs.parse import always_spec, one_policy
 
 FIELDS = (
     *("policy", "method", "value", "interval", "accepted", "horizon", "effective_size"),
     *("difference", "difference_interval", "verdict", "events_needed"),
-    *("lift", "lift_interval", "chosen"),
+    *("lift", "lift_interval", "chosen", "trained"),
 )
 _CURVE_POINTS = 200
 _REPLAYED_LEVEL, _MOST_EVENTS = 0.9, 2**22
 
 Entry = dict[str, Any]
 Named = dict[str, dict[str, Policy]]
-Findings = tuple[dict[str, Entry], list[Entry], Entry | None]  # results, baselines, decision
 
 
-def compared(method: str, named: Named, log: Log, settings: dict[str, Any]) -> Findings:
-    """With intervals, verdicts and a decision."""
+def compared(
+    method: str, named: Named, log: Log, floor: float, settings: dict[str, Any]
+) -> tuple[dict[str, Entry], list[Entry], Entry, str | None]:
+    """The results and baselines, with intervals; the decision; and any spec to train for it."""
     from rebandit.evaluation.compare import compare_by
     from rebandit.evaluation.evaluate import Evaluator
 
     policies = [(spec, one_policy(listed)) for spec, listed in named.items()]
-    comparison = compare_by(Evaluator(log, method=method, **settings), policies)
+    comparison: Any = compare_by(Evaluator(log, method=method, **settings), policies, floor)
     results = {row.name: _of_row(row) for row in comparison}
     for row in comparison:
-        results[row.name]["chosen"] = chosen_spec(named[row.name], row.estimate)
+        result, listed = results[row.name], named[row.name]
+        result["chosen"] = chosen_spec(listed, row.estimate.chosen)
+        result["trained"]["chosen"] = chosen_spec(listed, row.trained.chosen)
         if len(named) == 1:
-            results[row.name]["verdict"] = None
+            result["verdict"] = None
     baselines = [_of_row(row) | _baseline(row.estimate) for row in comparison.baselines]
-    action, name, rivals, needed = comparison.decision  # type: ignore[misc]
-    spec = {BEST_ARM: baselines[-1]["policy"]}
-    decision = {
-        "action": action,
-        "policy": spec.get(name, name),
-        "rivals": [spec.get(each, each) for each in rivals],
-        "events_needed": needed,
-    }
-    return results, baselines, decision
+    best_arm = _arm_spec(comparison.baselines[-1].trained.chosen)
+    baselines[-1]["trained"]["chosen"] = best_arm
+    action, name, rivals, needed = comparison.decision
+    policy, *rivals = dict.fromkeys(best_arm if n == BEST_ARM else n for n in (name, *rivals))
+    decision = {"action": action, "policy": policy, "rivals": rivals, "events_needed": needed}
+    if action != DEPLOY:
+        return results, baselines, decision, None
+    row = next((row for row in comparison if row.name == name), None)
+    # `train` has neither of these options, so it might pick otherwise.
+    same_pick = method == "auto" and settings["propensity_floor"] is None
+    return results, baselines, decision, _to_train(row, named[name], same_pick) if row else best_arm
 
 
-def chosen_spec(listed: dict[str, Policy], estimate: Estimate) -> str | None:
-    """The winner of a list of settings, or of a user's own `BestOf`."""
-    if estimate.chosen is None:
+def _to_train(row: Any, listed: dict[str, Policy], same_pick: bool) -> str | None:
+    """The spec of which `train` makes the row's agent, if there is one."""
+    policy = (row.trained.chosen or row.policy).simplified()
+    has_numbers = isinstance(policy, Fixed) and isinstance(policy.probabilities, Numbers)
+    if isinstance(policy, Served) or (has_numbers and policy.vector is None):
         return None
-    same = (spec for spec, policy in listed.items() if policy.simplified() is estimate.chosen)
-    return next(same, repr(estimate.chosen))
+    if (chosen := chosen_spec(listed, row.trained.chosen)) in listed:
+        return chosen
+    # The winner of a user's own BestOf has no spec, so `train` must pick it again.
+    return row.name if chosen is None or same_pick else None
 
 
-def replayed(method: str, named: Named, log: Log, settings: dict[str, Any]) -> Findings:
-    """By replay or BRED, which give no interval and so no decision."""
+def chosen_spec(listed: dict[str, Policy], chosen: Policy | None) -> str | None:
+    """The winner of a list of settings, or of a user's own `BestOf`."""
+    if chosen is None:
+        return None
+    same = (spec for spec, policy in listed.items() if policy.simplified() is chosen)
+    return next(same, repr(chosen))
+
+
+def replayed(
+    method: str, named: Named, log: Log, settings: dict[str, Any]
+) -> tuple[dict[str, Entry], list[Entry]]:
+    """The results and baselines by replay or BRED, which give no interval and so no decision."""
     results: dict[str, Entry] = {}
     for spec, listed in named.items():
         with refusals_about(f"policy {spec!r}"):
@@ -78,16 +101,18 @@ def replayed(method: str, named: Named, log: Log, settings: dict[str, Any]) -> F
         estimates.append(best_single_arm(sample, common)[0])
     baselines = [_of_estimate(each) | _baseline(each) for each in estimates]
     for entry in (*results.values(), *baselines):
-        entry.update(interval=None, lift=entry["value"] - float(log.rewards.mean()))
-    return results, baselines, None
+        entry.update(interval=None, lift=entry["value"] - mean_reward(log))
+    return results, baselines
 
 
 def _baseline(estimate: Estimate) -> Entry:
     if estimate.chosen is None:
         return {"baseline": "logged", "policy": LOGGED}
-    arm = estimate.chosen.arm
-    plain = arm.item() if isinstance(arm, np.generic) else arm
-    return {"baseline": "best_single_arm", "policy": always_spec(plain)}
+    return {"baseline": "best_single_arm", "policy": _arm_spec(estimate.chosen)}
+
+
+def _arm_spec(always: Any) -> str:
+    return always_spec(always.arm.item() if isinstance(always.arm, np.generic) else always.arm)
 
 
 def _of_row(row: Any) -> Entry:
@@ -99,6 +124,17 @@ def _of_row(row: Any) -> Entry:
         "events_needed": row.events_needed,
         "lift": float(row.lift),
         "lift_interval": list(map(float, row.lift_interval)),
+        "warnings": list(dict.fromkeys((*row.estimate.warnings, *row.trained.warnings))),
+        "trained": {
+            "value": float(row.trained.value),
+            "interval": list(map(float, row.trained.interval)),
+            "lift": float(row.trained_lift),
+            "lift_interval": list(map(float, row.trained_lift_interval)),
+            "method": row.trained.method,
+            "accepted": int(row.trained.accepted),
+            "effective_size": float(row.trained.effective_size),
+            "chosen": None,
+        },
     }
 
 
@@ -124,19 +160,12 @@ def _run_one(method: str, policy: Policy, log: Log, settings: dict[str, Any]) ->
         result = replay(policy, log, keep_events=True, **settings)
         horizon, steps = result.accepted, np.arange(1, result.accepted + 1)
         curve = _thinned(steps, log.rewards[result.events].cumsum() / steps)
-    cautions = list(result.warnings)
-    contextual = policy.learns and policy.uses_context and log.n_features > 1
-    if method == "bred" and contextual and not settings.get("jitter"):
-        cautions.append(
-            "Without jitter, BRED lets a contextual learner overfit the log, and overestimates it. "
-            "Give --jitter, or use --method auto."
-        )
     return {
         "method": method,
         "value": float(result.value),
         "accepted": int(result.accepted),
         "horizon": horizon,
-        "warnings": cautions,
+        "warnings": result.warnings,
         "curve": curve,
     }
 

@@ -9,7 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from rebandit._utils.files import write_text
 from rebandit._utils.formatting import printable
 from rebandit.reporting import advice
-from rebandit.reporting.plot import curves_as_svg, looks
+from rebandit.reporting.plot import curves_as_svg, look_of
+from rebandit.specs.parse import names_agent
 
 _DESCRIPTIONS = {
     "always": "shows everyone this arm",
@@ -47,6 +48,8 @@ def save_page(report: dict[str, Any], path: Path) -> None:
         name=Path(report["log"]).name,
         headline=headline,
         sentences=sentences,
+        command=advice.command(report),
+        meaning=report["decision"] and advice.trained_meaning(report),
         level=report["level"] and f"{100 * report['level']:g}%",
         rows=_rows(report),
         curves=has_curves and b64encode(curves_as_svg(report)).decode(),
@@ -56,7 +59,7 @@ def save_page(report: dict[str, Any], path: Path) -> None:
 
 def _rows(report: dict[str, Any]) -> list[dict[str, Any]]:
     """Each row with its words, and with its marks' places in percent of the chart's width."""
-    shown = advice.rows(report)
+    shown = advice.leading_rows(report)
     ends = [end for row in shown for end in row["lift_interval"] or [row["lift"]]]
     least, span = min(0, *ends), max(0, *ends) - min(0, *ends)
 
@@ -70,18 +73,20 @@ def _rows(report: dict[str, Any]) -> list[dict[str, Any]]:
             "description": _described(row),
             "verdict": advice.verdict(row),
             "relative": advice.relative_lift(report, row).replace("-", "−"),
-            "look": look,
+            "look": look_of(row),
             "zero": place(0),
             "at": place(row["lift"]),
             "span": list(map(place, row["lift_interval"] or ())),
             "baseline": row.get("baseline"),
         }
-        for row, look in zip(shown, looks(report), strict=True)
+        for row in shown
     ]
 
 
 def _described(row: dict[str, Any]) -> str:
     if row["chosen"]:
         return f"the best of {row['policy']}"
+    if names_agent(row["policy"]):
+        return "a saved agent, as it stands"
     kind = row["policy"].lower().partition("+")[0].partition(":")[0]
     return _BASELINES.get(row.get("baseline", "")) or _DESCRIPTIONS.get(kind, "")

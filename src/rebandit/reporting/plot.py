@@ -1,10 +1,9 @@
-"""The figure of an evaluation: learning curves beside the estimates and their intervals."""
+"""The figure of an evaluation: the estimates and their intervals, beside learning curves."""
 
 import io
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,11 +11,12 @@ import numpy as np
 from matplotlib import font_manager, style
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
+from matplotlib.lines import Line2D
 from wcwidth import wcswidth
 
 from rebandit._utils.files import atomic
 from rebandit._utils.formatting import printable
-from rebandit.reporting.advice import ranked, rows, title, verdict
+from rebandit.reporting.advice import leading_rows, ranked, title, verdict
 
 _FONT = "DejaVu Sans"  # it ships with matplotlib
 _STYLE: list[Any] = [
@@ -28,6 +28,10 @@ _STYLE: list[Any] = [
 _COLOURS = "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #882255 #999933 #332288 #8c564b"
 _MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "<": "◀", ">": "▶"}
 _UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+_LEADING: dict[str, Any] = {"linewidth": 2, "markersize": 7}
+_COLD: dict[str, Any] = {"linewidth": 0.8, "markersize": 5, "markerfacecolor": "white"}
+_TRUTH: dict[str, Any] = {"linewidth": 0, "markersize": 6, "marker": "x", "color": "black"}
+_KEY: dict[str, Any] = {"color": "#444444", "marker": "o"}
 _WIDEST_LABEL = 52
 # A mean of the first few steps says little, and would set the scale for the rest.
 _SETTLED = 0.02
@@ -41,17 +45,21 @@ class Look(NamedTuple):
     sign: str
 
 
-def looks(report: dict[str, Any]) -> list[Look]:
-    """One for each of the report's rows."""
-    own = zip(cycle(_COLOURS.split()), cycle(_MARKERS), report["results"], strict=False)
-    baselines = [Look("#444444", "o", "●")] * len(report["baselines"])
-    return [Look(colour, marker, _MARKERS[marker]) for colour, marker, _ in own] + baselines
+def look_of(row: dict[str, Any]) -> Look:
+    if row.get("baseline"):
+        return Look("#444444", "o", "●")
+    colours, place = _COLOURS.split(), row["rank"] - 1
+    marker = list(_MARKERS)[place % len(_MARKERS)]
+    return Look(colours[place % len(colours)], marker, _MARKERS[marker])
 
 
 def save_plot(report: dict[str, Any], path: Path) -> None:
     """Draw the report in the format that the file's name ends in."""
     form, image = path.suffix[1:].lower(), io.BytesIO()
-    names = [Path(report["log"]).name, *(row["chosen"] or title(row) for row in rows(report))]
+    names = [
+        Path(report["log"]).name,
+        *(row["chosen"] or title(row) for row in leading_rows(report)),
+    ]
     families, missing = _fonts_for(map(printable, names))
     # A character that no font has would be a box like any other. An SVG's viewer may have it.
     escapes = {ord(each): ascii(each)[1:-1] for each in missing if form != "svg"}
@@ -78,12 +86,12 @@ def curves_as_svg(report: dict[str, Any]) -> bytes:
 def _draw(report: dict[str, Any], log: str, labels: list[str]) -> Figure:
     has_curves = all(report["curves"].values())
     width = 4.2 * (1 + has_curves) + 0.07 * max(38, *map(wcswidth, labels))
-    figure = Figure(figsize=(width, max(3.8, 1.2 + 0.38 * len(labels))), layout="constrained")
+    figure = Figure(figsize=(width, max(3.8, 1.5 + 0.42 * len(labels))), layout="constrained")
     panels = figure.subplots(1, 1 + has_curves, squeeze=False)[0]
     if has_curves:
-        _draw_curves(panels[0], report)
-        panels[0].set_title("Learning curves, marked as on the right")
-    _draw_estimates(panels[-1], report, labels)
+        _draw_curves(panels[1], report)
+        panels[1].set_title("Learning curves from cold, marked as on the left")
+    _draw_estimates(panels[0], report, labels)
     caveat = " (read the warnings before you rely on this)" * bool(report["warnings"])
     figure.suptitle(f"{log}: {report['events']:,} events, {report['arms']:,} arms{caveat}")
     return figure
@@ -93,7 +101,8 @@ def _draw_curves(panel: Any, report: dict[str, Any]) -> None:
     results, settled = ranked(report), [each["value"] for each in report["baselines"][:1]]
     for value in settled:
         panel.axhline(value, color="#444444", linestyle=":", linewidth=1.2)
-    for place, (result, look) in enumerate(zip(results, looks(report), strict=False)):
+    for place, result in enumerate(results):
+        look = look_of(result)
         steps, values = (report["curves"][result["policy"]][name] for name in ("steps", "values"))
         settled += [v for step, v in zip(steps, values, strict=True) if step > _SETTLED * steps[-1]]
         # Markers are staggered, so that curves which coincide can all be seen.
@@ -112,22 +121,36 @@ def _draw_curves(panel: Any, report: dict[str, Any]) -> None:
 
 
 def _draw_estimates(panel: Any, report: dict[str, Any], labels: list[str]) -> None:
-    shown = rows(report)
-    for baseline in report["baselines"][:1]:
-        panel.axvline(baseline["value"], color="#444444", linestyle=":", linewidth=1.2)
-    for place, (row, look) in enumerate(zip(shown, looks(report), strict=True)):
-        if row["interval"]:
-            panel.plot(row["interval"], [place, place], "|-", color=look.colour, linewidth=2)
-        panel.plot(row["value"], place, look.marker, color=look.colour, markersize=7)
-        if "truth" in row:
-            panel.legend(panel.plot(row["truth"], place, "kx", markersize=7), ["truth"])
-    lines = zip(labels, map(verdict, shown), strict=True)
+    shown = leading_rows(report)
+    for row in filter(lambda row: row.get("baseline") == "logged", shown):
+        panel.axvline(row["value"], color="#444444", linestyle=":", linewidth=1.2)
+    for place, row in enumerate(shown):
+        _draw_estimate(panel, row, place - 0.13 * bool(row["cold"]), _LEADING)
+        if row["cold"]:
+            _draw_estimate(panel, row["cold"], place + 0.17, _COLD)
+    if report["decision"]:
+        marks = {"trained": _KEY | _LEADING, "from cold": _KEY | _COLD}
+        if "truth" in shown[0]:
+            marks["truth"] = _TRUTH
+        keys = [Line2D([], [], **own) for own in marks.values()]
+        panel.figure.legend(keys, list(marks), loc="outside lower center", ncols=len(marks))
+    verdicts = (verdict(row) and f"from cold: {verdict(row)}" for row in shown)
+    lines = zip(labels, verdicts, strict=True)
     panel.set_yticks(range(len(shown)), ["\n".join(filter(None, each)) for each in lines])
     heading = f"Estimates by {report['method']}, which gives no interval"
     if report["level"]:
         heading = f"Estimates with {100 * report['level']:g}% intervals"
     panel.locator_params("x", nbins=6)
     panel.set(title=heading, xlabel="mean reward", ylim=(len(shown) - 0.5, -0.5))
+
+
+def _draw_estimate(panel: Any, row: dict[str, Any], place: float, own: dict[str, Any]) -> None:
+    colour, marker, _ = look_of(row)
+    if row["interval"]:
+        panel.plot(row["interval"], [place, place], "|-", color=colour, **own)
+    panel.plot(row["value"], place, marker, color=colour, **own)
+    if "truth" in row:
+        panel.plot(row["truth"], place, **_TRUTH)
 
 
 def _shortened(text: str) -> str:

@@ -9,12 +9,23 @@ import click
 from wcwidth import wcswidth
 
 from rebandit._utils.formatting import decimals, printable
-from rebandit.reporting.advice import advice, digits_of, relative_lift, rows, title, verdict
+from rebandit.reporting.advice import (
+    advice,
+    command,
+    digits_of,
+    leading_rows,
+    relative_lift,
+    rows,
+    title,
+    trained_meaning,
+    verdict,
+)
 
 _MOST_ARMS = 40
-_FIXED = "Each value is the mean reward of a policy that does not learn."
+_FIXED = "From cold, a value is the mean reward of a policy that does not learn, with no floor."
 _MEANING = {
-    "auto": "Each value is the mean reward of a fresh policy over {horizon:,} steps.",
+    "auto": "From cold, a value is the mean reward of a policy that starts from nothing and learns "
+    "over {horizon:,} steps.",
     "replay": "Each value is the mean reward over the accepted events only, so a learner has had "
     "that many steps to learn, not the log's length. No interval is given, because the usual one "
     "misses too often: --method auto has one.",
@@ -24,61 +35,84 @@ _MEANING = {
 }
 
 
+Columns = list[tuple[str, list[str]]]  # each a title and its cells
+
+
 def evaluation(report: dict[str, Any]) -> str:
-    """The reader's notes, the ranking, the lifts, the warnings and the decision."""
+    """The reader's notes, the trained values, those from cold, the warnings and the decision."""
     columns, meaning = ranking(report)
-    table = _table(columns, left=("policy", "verdict"))
+    ranked = _table(columns, left=("policy", "verdict")), _wrapped([meaning], hang="")
+    if not report["decision"]:
+        shown = [row for row in rows(report) if row.get("baseline") != "logged"]
+        lifts = [("policy", list(map(title, shown))), *_lifts(report, shown)]
+        return _sections(_heading(report), *ranked, _table(lifts, ("policy",)), _warnings(report))
+    columns, meaning = trained_table(report, leading_rows(report))
     headline, sentences = advice(report)
-    decision = click.style(_wrapped([headline]), bold=True) + "\n" + _wrapped([" ".join(sentences)])
     return _sections(
         _heading(report),
-        table,
+        _table(columns, left=("policy",)),
         _wrapped([meaning], hang=""),
-        _table(_lifts(report), left=("policy",)),
+        *ranked,
         _warnings(report),
-        decision if report["decision"] else "",
+        click.style(_wrapped([headline]), bold=True) + "\n" + _wrapped([" ".join(sentences)]),
+        command(report) and f"To train it:\n{command(report)}",
     )
 
 
-def ranking(report: dict[str, Any]) -> tuple[list[tuple[str, list[str]]], str]:
-    """The ranked table's columns, each a title and its cells, and what they mean."""
-    shown, digits = rows(report), digits_of(report)
-    columns = [("policy", list(map(title, shown))), ("value", _cells(shown, "value", digits))]
-    meaning = _MEANING.get(report["method"], _FIXED).format(horizon=shown[0]["horizon"])
-    interval = report["level"] and f"{100 * report['level']:g}% interval"
-    if interval:
-        columns.append((interval, _cells(shown, "interval", digits)))
+def trained_table(report: dict[str, Any], shown: list[dict[str, Any]]) -> tuple[Columns, str]:
+    """The columns of rows as trained, and what they mean."""
+    meaning = trained_meaning(report)
+    for row in filter(lambda row: row["chosen"], shown):
+        meaning += f" Of {row['policy']}, training picks {row['chosen']}."
     if "truth" in shown[0]:
-        columns.append(("truth", _cells(shown, "truth", digits)))
-        meaning += (
-            " The truth is the mean of online runs in the simulation; about one interval in ten "
-            "misses it."
-        )
+        meaning += " The truth is known from the simulation; about one interval in ten misses it."
+    return [*_values(report, shown, "trained"), *_lifts(report, shown)], meaning
+
+
+def ranking(report: dict[str, Any]) -> tuple[Columns, str]:
+    """The columns of the ranking from cold, and what they mean."""
+    shown = rows(report)
+    columns = _values(report, shown, "from cold" if report["decision"] else "value")
+    meaning = _MEANING.get(report["method"], _FIXED).format(horizon=shown[0]["horizon"])
     columns.append(("accepted", _cells(shown, "accepted", 0, ",")))
-    if interval:
-        gaps = ["", *_cells(shown[1:], "difference_interval", digits, "+")]
+    if report["level"]:
+        gaps = ["", *_cells(shown[1:], "difference_interval", digits_of(report), "+")]
         columns.append(("effective", _cells(shown, "effective_size", 0, ",")))
         columns += [("gap to the first", gaps), ("verdict", list(map(verdict, shown)))]
-        meaning += f" The gap is a paired {interval}; where it includes 0, either may be better."
+        meaning += (
+            f" The gap is a paired {_interval(report)}; where it includes 0, either may be better. "
+            "Gaps and verdicts are from cold, and the decision rests on the trained values."
+        )
     for row in filter(lambda row: row["chosen"], shown):
         meaning += (
-            f" Of {row['policy']}, the best is {row['chosen']}. The same log chose it, so its "
-            "value is corrected for selection bias."
+            f" Of {row['policy']}, the best from cold is {row['chosen']}. The same log chose it, "
+            "so its value is corrected for selection bias."
         )
     return columns, meaning
 
 
-def _lifts(report: dict[str, Any]) -> list[tuple[str, list[str]]]:
-    shown, digits = [r for r in rows(report) if r.get("baseline") != "logged"], digits_of(report)
-    columns = [
-        ("policy", list(map(title, shown))),
-        ("lift over the log", _cells(shown, "lift", digits, "+")),
-        ("relative", [relative_lift(report, row) for row in shown]),
-    ]
+def _values(report: dict[str, Any], shown: list[dict[str, Any]], head: str) -> Columns:
+    digits = digits_of(report)
+    columns = [("policy", list(map(title, shown))), (head, _cells(shown, "value", digits))]
     if report["level"]:
-        interval = f"{100 * report['level']:g}% interval"
-        columns.insert(2, (interval, _cells(shown, "lift_interval", digits, "+")))
+        columns.append((_interval(report), _cells(shown, "interval", digits)))
+    if "truth" in shown[0]:
+        columns.append(("truth", _cells(shown, "truth", digits)))
+    return columns
+
+
+def _lifts(report: dict[str, Any], shown: list[dict[str, Any]]) -> Columns:
+    lifted, digits = [{} if r.get("baseline") == "logged" else r for r in shown], digits_of(report)
+    columns = [
+        ("lift over the log", _cells(lifted, "lift", digits, "+")),
+        ("lift's interval", _cells(lifted, "lift_interval", digits, "+")),
+        ("relative", [relative_lift(report, row) if row else "" for row in lifted]),
+    ]
     return [column for column in columns if any(column[1])]
+
+
+def _interval(report: dict[str, Any]) -> str:
+    return f"{100 * report['level']:g}% interval"
 
 
 def _cells(shown: list[dict[str, Any]], name: str, digits: int, style: str = "") -> list[str]:

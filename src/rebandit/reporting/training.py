@@ -6,12 +6,12 @@ from typing import Any
 from rebandit._utils.files import PathLike
 from rebandit._utils.user_code import user_code_errors
 from rebandit.errors import LogWarning, refusals_about
-from rebandit.evaluation.evaluate import evaluate
+from rebandit.policies._choices import checked_floor
 from rebandit.policies.best_of import BestOf
-from rebandit.reporting.assess import heading, read_assuming, read_policies
+from rebandit.reporting.assess import earlier_reading, heading, read_assuming
 from rebandit.reporting.findings import chosen_spec
-from rebandit.service.train import checked_floor, train
-from rebandit.specs.parse import one_policy
+from rebandit.service.train import best_for_training, train
+from rebandit.specs.parse import candidates, one_policy
 
 
 def train_and_save(
@@ -27,13 +27,13 @@ def train_and_save(
     """What `rebandit train --json` prints."""
     with warnings.catch_warnings(record=True) as said, user_code_errors():
         warnings.simplefilter("always", LogWarning)
-        listed = read_policies([policy], reading)[policy]
+        listed = candidates(policy, earlier_reading(reading))
         log, chosen = read_assuming(source, progress=progress, **reading), None
         with refusals_about(source):
             floor, trained = checked_floor(floor, log), one_policy(listed)
             if isinstance(trained, BestOf):
-                estimate = evaluate(trained, log, seed=seed, progress=progress)
-                trained, chosen = estimate.chosen, chosen_spec(listed, estimate)
+                trained = best_for_training(trained, log, seed, progress)
+                chosen = chosen_spec(listed, trained)
             agent = train(trained, log, floor=floor, seed=seed, progress=progress)
         agent.save(output)
     return {

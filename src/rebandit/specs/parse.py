@@ -81,8 +81,15 @@ def candidates(
         return found
 
 
+def names_agent(spec: str) -> bool:
+    """Whether a spec is the path of a saved agent. After a colon, such a name may be a setting."""
+    return spec.lower().endswith(".npz") and (":" not in spec or Path(spec).expanduser().is_file())
+
+
 def data_files(spec: str) -> list[Path]:
-    """The tables and earlier logs that a spec names."""
+    """The agent, or the tables and earlier logs, that a spec names."""
+    if names_agent(spec):
+        return [Path(spec).expanduser()]
     with refusals_about(f"policy {spec!r}"):
         parts = [part for part in _parts(spec) if part.name in ("fixed", "warmstart")]
     values = (value for part in parts for each in part.options.values() for value in each)
@@ -91,7 +98,7 @@ def data_files(spec: str) -> list[Path]:
 
 def code_files(spec: str) -> list[Path]:
     """The file of the user code that a spec names, if any."""
-    return source_files(_SUFFIX.split(spec)[0])
+    return [] if names_agent(spec) else source_files(_SUFFIX.split(spec)[0])
 
 
 def always_spec(arm: Any) -> str:
@@ -100,6 +107,11 @@ def always_spec(arm: Any) -> str:
 
 def _parts(spec: str) -> list[_Part]:
     first, *suffixes = map(str.strip, _SUFFIX.split(spec))
+    if names_agent(first):
+        raise InputError(
+            "a saved agent is trained already, so only evaluate takes it, with no + after it. "
+            "Name a policy, such as linucb. To teach the agent more, use its method learn."
+        )
     user, parts = REFERENCE.fullmatch(first), []
     # A user's ucb.py may share a built-in's name, but a setting is never a bare word.
     if user and (_name_of(first) not in POLICIES or source_files(first)):
@@ -110,7 +122,7 @@ def _parts(spec: str) -> list[_Part]:
     else:
         raise InputError(
             f"there is no such policy. Choose from {', '.join(POLICIES)}, or name your own as "
-            "mymodule:MyPolicy"
+            "mymodule:MyPolicy, or a saved agent as NAME.npz"
         )
     for part in map(_builtin, suffixes):
         if part.name == "try":
@@ -167,7 +179,10 @@ def _written(part: _Part, settings: Mapping[str, Any]) -> str:
         (value,) = settings.values()
         bare = f"{part.name}:{value}"
         same = _builtin(bare).options == {_SOLE_SETTING[part.name]: [str(value)]}
-        return bare if same else f"{part.name}:{value!r}"
+        if same and not _SUFFIX.search(bare):
+            return bare
+        # A label may itself hold what looks like a suffix.
+        return f"{part.name}:" + _SUFFIX.sub(lambda plus: r"\x2b" + plus[0][1:], repr(value))
     listed = ",".join(f"{name}={value!r}" for name, value in settings.items())
     return part.name + f":{listed}" * bool(listed)
 

@@ -59,7 +59,7 @@ def files_of_entry(entry: Mapping[str, Any]) -> list[str]:
 
 
 def specs_of_entry(entry: Mapping[str, Any]) -> list[str]:
-    return [*entry["policies"], *filter(None, [entry.get("train", {}).get("policy")])]
+    return [*entry.get("policies", ()), *filter(None, [entry.get("train", {}).get("policy")])]
 
 
 def _entries(config: Mapping[str, Any]) -> Iterator[tuple[str, Callable[[], object]]]:

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import rebandit as rb
+from rebandit.specs.defaults import DEFAULT_POLICIES
 from rebandit.specs.registry import POLICIES
 
 OWN = """
@@ -27,8 +28,10 @@ TWO = ("--policy", "ucb", "--policy", "linucb:alpha=0.5")
 
 
 def test_auto_gives_the_comparison_in_the_order_asked(run):
-    report = json.loads(run("evaluate", "clicks.csv", *TWO, "--level", "0.8", "--json").stdout)
-    rows = rb.compare([rb.UCB(), rb.LinUCB(alpha=0.5)], rb.read_log("clicks.csv"), level=0.8)
+    options = ("--level", "0.8", "--floor", "0.02", "--json")
+    report = json.loads(run("evaluate", "clicks.csv", *TWO, *options).stdout)
+    policies, log = [rb.UCB(), rb.LinUCB(alpha=0.5)], rb.read_log("clicks.csv")
+    rows = rb.compare(policies, log, level=0.8, floor=0.02)
     assert (report["events"], report["arms"], report["warnings"]) == (1500, 4, [])
     assert [(r["policy"], r["rank"]) for r in report["results"]] == [("ucb", 2), (TWO[3], 1)]
     for result, row in zip(reversed(report["results"]), rows, strict=True):
@@ -36,6 +39,8 @@ def test_auto_gives_the_comparison_in_the_order_asked(run):
         assert result["interval"] == list(row.estimate.interval)
         assert result["difference_interval"] == list(row.difference_interval)
         assert (result["accepted"], result["verdict"]) == (row.estimate.accepted, row.verdict)
+        assert result["trained"]["value"] == row.trained.value
+        assert result["trained"]["lift_interval"] == list(row.trained_lift_interval)
 
 
 @pytest.mark.parametrize(
@@ -53,17 +58,12 @@ def test_replay_and_bred_give_the_library_value_and_no_interval(run, options, li
     (result,) = json.loads(run(*arguments, "--json").stdout)["results"]
     expected = library(rb.LinTS(), rb.read_log("clicks.csv"))
     assert (result["value"], result["accepted"]) == (expected.value, expected.accepted)
-    assert (result["method"], result["interval"]) == (options[0], None)
+    assert (result["method"], result["interval"], result["trained"]) == (options[0], None, None)
     shown = run(*arguments, "--plot", "plot.pdf")
     assert re.search(rf"LinTS +{expected.value:.4f} +{expected.accepted:,}", shown.stdout)
     assert "No interval" in " ".join(shown.stdout.split())
     assert shown.stderr == ""
     assert Path("plot.pdf").read_bytes().startswith(b"%PDF")
-
-
-def test_bred_without_jitter_warns_of_overfitting(run):
-    shown = run("evaluate", "clicks.csv", *TWO, "--method", "bred", "--replicates", "2").stdout
-    assert "WARNING: linucb:alpha=0.5: Without jitter" in shown
 
 
 @pytest.mark.parametrize(
@@ -104,6 +104,9 @@ def test_own_policy_is_compared_with_a_built_in_one(run):
         ("clicks.csv -p mine:Always:fail=true --method replay", "mine.py, line 12: your policy"),
         ("clicks.csv --level 90", "level must be"),
         ("clicks.csv --jitter 0.1", "jitter belongs to the method bred"),
+        ("clicks.csv --method replay --floor 0.1", "floor belongs to the method auto"),
+        ("clicks.csv --method bred", "bred needs jitter (--jitter)"),
+        ("clicks.csv -p absent.npz", "absent.npz: No such file"),
         ("clicks.csv --method replay --horizon 9", "horizon belongs to the method auto"),
         ("clicks.csv --propensity-floor 0.1", "the log has no propensities"),
     ],
@@ -184,8 +187,9 @@ def test_labels_stay_text(run):
 
 def test_demo_needs_no_file_and_lands_near_the_truth(run):
     results = json.loads(run("demo", "--json", "--save", "kept.csv").stdout)["results"]
-    assert [result["rank"] for result in results] == [1, 2, 3]
-    assert all(abs(result["value"] - result["truth"]) < 0.03 for result in results)
+    assert tuple(result["policy"] for result in results) == DEFAULT_POLICIES
+    for estimate in (*results, *(result["trained"] for result in results)):
+        assert estimate["value"] == pytest.approx(estimate["truth"], abs=0.03)
     assert len(rb.read_log("kept.csv")) == 5000
     assert "kept.csv exists" in run("demo", "--save", "kept.csv", status=1).stderr
 

@@ -2,6 +2,8 @@
 
 import json
 import re
+import shlex
+import subprocess
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -10,6 +12,7 @@ import pandas as pd
 import pytest
 
 import rebandit as rb
+from rebandit.cli.example import write_example
 from rebandit.specs.parse import always_spec, candidates, parse_policy
 
 MINE = """
@@ -54,7 +57,9 @@ def test_a_spec_and_each_of_its_candidates_name_their_policy(spec, policy):
     assert all(parse_policy(text) == own for text, own in candidates(spec, {}).items())
 
 
-@pytest.mark.parametrize("label", ["plain", "[1, 2]", "arm=x", "'quoted'", "a b"])
+@pytest.mark.parametrize(
+    "label", ["plain", "[1, 2]", "arm=x", "'quoted'", "a b", "a+scaled", "a+try:b"]
+)
 def test_the_best_arm_is_written_so_that_it_can_be_given_again(label):
     assert parse_policy(always_spec(label)) == rb.Always(label)
 
@@ -76,6 +81,32 @@ def test_every_method_has_baselines_and_lifts(run, method):
     assert (report["decision"] is None) == (method in ("replay", "bred"))
 
 
+def test_the_printed_command_gives_the_agent_that_was_scored(run, few_runs):
+    names = {"action": "-it's shown", "loyalty": 'a, "b"'}
+    pd.read_csv("clicks.csv").rename(columns=names).to_csv("-my log.csv", index=False)
+    reading = ("--arm=-it's shown", "--features", r'a\, "b",device', "--scale")
+    reading += ("--shares", "culture=0.25,finance=0.25,sport=0.25,travel=0.25")
+    options = (*reading, "-p", "linucb:alpha=[50,0.5]", "--floor", "0.01", "--seed", "2")
+    command = run("evaluate", *options, "--", "-my log.csv").stdout.splitlines()[-1]
+    run(*shlex.split(command)[1:])
+    log = rb.read_log("-my log.csv", arm="-it's shown", scale=True)
+    expected = rb.train(rb.BestOf([rb.LinUCB(50), rb.LinUCB(0.5)]), log, floor=0.01, seed=2)
+    agent = rb.load("agent.npz")
+    assert repr(agent) == repr(expected)
+    assert list(map(agent.choose, log.contexts)) == list(map(expected.choose, log.contexts))
+
+
+def test_a_saved_agent_is_scored_and_neither_trained_nor_overwritten(run):
+    write_example(Path("earlier.csv"), seed=1)
+    run("train", "earlier.csv", "-p", "linucb", "-o", "agent.npz")
+    report = report_of(run, "-p", "agent.npz")
+    expected = rb.evaluate(rb.load("agent.npz"), rb.read_log("clicks.csv"))
+    assert report["results"][0]["trained"]["value"] == expected.value
+    assert (report["decision"]["policy"], report["decision"]["command"]) == ("agent.npz", None)
+    run("train", "earlier.csv", "-p", "uniform", "-o", "agent.npz")
+    assert report_of(run, "-p", "agent.npz")["decision"]["command"].endswith(" -o agent-2.npz")
+
+
 def test_a_list_of_settings_names_its_winner_and_train_saves_that_one(run, few_runs):
     Path("mine.py").write_text(MINE)
     (result,) = report_of(run, "-p", "mine:One:sizes=[1,2]+try:arm=[3,2]")["results"]
@@ -83,7 +114,7 @@ def test_a_list_of_settings_names_its_winner_and_train_saves_that_one(run, few_r
     spec = "linucb:alpha=[50,0.5]"
     (result,) = report_of(run, "-p", spec)["results"]
     shown = run("train", "clicks.csv", "-p", spec, "--floor", "0.01", "-o", "a.npz", "--json")
-    assert json.loads(shown.stdout)["chosen"] == result["chosen"] == "linucb:alpha=0.5"
+    assert json.loads(shown.stdout)["chosen"] == result["trained"]["chosen"]
     choice = rb.load("a.npz").choose({"device": "phone", "loyalty": 0.2})
     assert choice == ("sport", pytest.approx(0.97))
 
@@ -111,6 +142,7 @@ def test_an_earlier_log_and_the_items_are_read_with_the_same_options(run, few_ru
         ("evaluate clicks.csv -p ucb --method ips", "do not learn"),
         ("evaluate clicks.csv --horizon 1000000000", "limit of 100,000,000"),
         ("evaluate clicks.csv --method bred --replicates " + "9" * 20, "limit of 100,000"),
+        ("train clicks.csv -o b.npz -p a.npz", "trained already"),
         ("train clicks.csv -o a.npz --floor 0.3", "at most 0.25"),
         ("train clicks.csv -o clicks.csv/a.npz", "could not be written"),
     ],
@@ -145,6 +177,10 @@ def test_the_page_stands_alone_and_labels_stay_text(run):
     page = Page("r.html")
     assert f"Deploy always:{spelt}." in page.text
     assert "Arm: column 'action'" in page.text
+    command = shown.splitlines()[-1]
+    assert command in page.text
+    words = subprocess.check_output(["bash", "-c", rf"printf '%s\0' {command}"], encoding="utf-8")
+    assert f"always:{label}" in words.split("\0")
     assert "script" not in page.tags
     assert [link[:5] for link in page.links] == ["data:"]
     for text in (shown, page.text, Path("p.svg").read_text("utf-8")):

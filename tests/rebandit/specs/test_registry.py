@@ -7,7 +7,13 @@ from rebandit.specs import registry
 
 def test_every_public_policy_that_wraps_no_other_has_a_name():
     public = {name.lower() for name in rb.__all__ if hasattr(getattr(rb, name), "new_state")}
-    assert public - registry.POLICIES.keys() == {"bestof", "delayed", "warmstart"}
+    assert public - registry.POLICIES.keys() == {
+        "bestof",
+        "delayed",
+        "scaled",
+        "trained",
+        "warmstart",
+    }
 
 
 def test_a_policys_file_brings_in_neither_other_policies_nor_the_registry():

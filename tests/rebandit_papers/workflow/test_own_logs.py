@@ -5,6 +5,7 @@ import os
 import re
 
 import pandas as pd
+import pytest
 
 import rebandit as rb
 from rebandit.reporting.assess import assess
@@ -49,9 +50,15 @@ def test_entry_is_a_cached_target(checkout, run, monkeypatch):
 
 
 def test_a_change_to_the_reports_look_only_presents_it_again(checkout):
-    entry = {"log": "resources/example_clicks.csv", "policies": ["ucb"], "method": "replay"}
-    overlay = {"evaluations": {"mine": entry | {"train": {"policy": "ucb"}}}}
+    entry = {"log": "resources/example_clicks.csv", "method": "ips"}
+    overlay = {"evaluations": {"mine": entry | {"train": {"policy": "ucb", "floor": 0.01}}}}
     assert "Trained ucb." in checkout.snakemake("evaluations", overlay=overlay)
+    folder = checkout.path / "results/evaluations/mine"
+    report = json.loads((folder / "report.json").read_text())
+    assert report["floor"] == 0.01
+    table = pd.read_csv(folder / "table.csv")
+    assert table.trained[0] == pytest.approx(report["results"][0]["trained"]["value"], 1e-4)
+    assert table.columns[-1] == "trained_chosen"
     for names in (["page.html"], ["page.py", "plot.py", "text.py", "advice.py"]):
         paths = [checkout.path / "src/rebandit/reporting" / name for name in names]
         before = {path: path.read_bytes() for path in paths}

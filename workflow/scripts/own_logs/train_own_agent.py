@@ -6,9 +6,9 @@ from rebandit.reporting.training import train_and_save
 
 start_log(snakemake)
 entry = dict(snakemake.params.entry)
-settings = {"output": snakemake.output.agent, **entry.pop("train")}
+entry |= entry.pop("train")
 try:
-    summary = train_and_save(entry.pop("log"), **settings, **entry)
+    summary = train_and_save(entry.pop("log"), output=snakemake.output.agent, **entry)
 except InputError as error:
     raise InputError(f"evaluations.{snakemake.wildcards.evaluation}: {error}") from None
 # Plain lines, so that a change to the report's look does not train the agent again.
