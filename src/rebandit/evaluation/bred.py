@@ -117,7 +117,7 @@ def bred(
             "spread, but no rule suits every log. evaluate (--method auto) has nothing to tune."
         )
     jitter = checks.number("jitter", 0.0 if jitter is None else jitter, high=checks.LARGEST_VALUE)
-    player, cut = for_replay(policy, log)
+    player, cut = for_replay(policy := policy.for_log(log), log)
     if window is not None:
         cut = in_windows(in_time_order(cut), checks.count("window", window))
     if player is not policy:  # its contexts are then probabilities, not features

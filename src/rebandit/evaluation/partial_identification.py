@@ -41,7 +41,7 @@ def with_bounds(
         low, high = min(low, low + shift - noise), max(high, high + shift + noise)
     violated = found.positivity_violated
     may_lack_support = violated or found.ratios is not None or log.propensities is not None
-    noise = support * np.sqrt(max(1 / estimate.effective_size - 1 / len(log), 0))
+    noise = support * np.sqrt(max(1 / max(estimate.effective_size, 1) - 1 / len(log), 0))
     sure = support < _NOTABLE_SUPPORT and (violated or 1 - support > _SIGMAS * noise)
     unsupported = 1 - support if may_lack_support and (sure or support < _LEAST_SUPPORT) else 0.0
     if found.unidentified or (found.leakage and contextual):

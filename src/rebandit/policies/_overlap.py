@@ -4,7 +4,6 @@ Equal events also arise by chance. But two independent logs of one source are ex
 events then fall within a log as readily as across the two.
 """
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -13,8 +12,9 @@ from isal.isal_zlib import crc32
 from numpy.typing import NDArray
 from scipy.special import bdtrc, chdtr
 
-from rebandit.checks import Floats
+from rebandit.checks import Floats, Offsets
 from rebandit.errors import InputError
+from rebandit.logs.contexts import Contexts, SparseContexts
 from rebandit.logs.log import Log
 from rebandit.policies._matching import EARLIER_LOG, match_features, recoded
 from rebandit.policies._problem import Problem
@@ -25,16 +25,16 @@ OVERLAP = (
     "The estimate is BIASED, and may be anything: the policy has learnt from events of this log. "
     "Evaluate it on other events, or let Trained hold some out."
 )
-_MOST_CONTEXTS, _BLOCK_VALUES = 2**14, 2**18
+_MOST_EVENTS, _BLOCK_EVENTS, _BLOCK_VALUES = 2**14, 2**15, 2**16
 _SIGNIFICANCE, _SIGMAS = 1e-5, 3
-_MATCHED_EVENTS = 64
-_LARGEST = np.iinfo(np.uint64).max
+_MATCHED_EVENTS, _FEW_REWARDS = 64, 16
+_KEY, _CONTEXT, _ARM, _EVENT, _COUNT = range(5)
 
 
 class Sketch(NamedTuple):
-    """A row for each different event: hashes of its context, its arm and all of it, and a count.
+    """A row for each different event: a key, hashes of its context, arm and whole, and a count.
 
-    It holds every event whose context's hash is at most `bound`, so two sketches sample alike.
+    It holds every event whose key is at most `bound`, so two sketches sample alike.
     """
 
     rows: Hashes
@@ -42,75 +42,93 @@ class Sketch(NamedTuple):
 
     @classmethod
     def empty(cls) -> "Sketch":
-        return cls(np.empty((0, 4), dtype=np.uint64), np.array(_LARGEST, dtype=np.uint64))
+        return cls(np.empty((0, 5), dtype=np.uint64), np.array(np.iinfo(np.uint64).max, np.uint64))
 
-    def adding(self, contexts: Hashes, arms: Hashes, outcomes: Hashes) -> "Sketch":
-        own = contexts <= self.bound
-        new = [contexts[own], arms[own], _mixed(contexts[own] + outcomes[own])]
-        rows = np.vstack([self.rows, np.column_stack([*new, np.ones_like(new[0])])])
-        _, first, places = np.unique(rows[:, 2], return_index=True, return_inverse=True)
-        counts, rows = np.bincount(places, rows[:, 3]), rows[first]
-        rows[:, 3] = counts
-        if len(rows) <= _MOST_CONTEXTS:
+    def adding(self, contexts: Hashes, arms: Hashes, rewards: Floats) -> "Sketch":
+        # A context's events are kept together, unless amounts could make them all differ.
+        amounts = (rewards != rewards.round()) | (np.abs(rewards) > _FEW_REWARDS)
+        keys = np.where(amounts, _mixed(contexts + _bits(rewards)), contexts)
+        own = np.flatnonzero(keys <= self.bound)
+        events = _mixed(contexts[own] + _outcomes(arms[own], rewards[own]))
+        every = np.append(self.rows[:, _EVENT], events)
+        kinds, places = np.unique(every, return_inverse=True)
+        rows, old = np.zeros((len(kinds), 5), dtype=np.uint64), len(self.rows)
+        rows[places[:old]] = self.rows
+        for column, values in ((_KEY, keys), (_CONTEXT, contexts), (_ARM, arms)):
+            rows[places[old:], column] = values[own]
+        rows[:, _EVENT] = kinds
+        rows[:, _COUNT] += np.bincount(places[old:], None, len(kinds)).astype(np.uint64)
+        if len(rows) <= _MOST_EVENTS:
             return Sketch(rows, self.bound)
-        bound = np.partition(rows[:, 0], _MOST_CONTEXTS)[_MOST_CONTEXTS] - np.uint64(1)
-        return Sketch(rows[rows[:, 0] <= bound], np.array(bound))
+        bound = np.partition(rows[:, _KEY], _MOST_EVENTS)[_MOST_EVENTS] - np.uint64(1)
+        return Sketch(rows[rows[:, _KEY] <= bound], np.array(bound))
 
 
 class Seen(NamedTuple):
-    """A bounded record of some events. In `timed`, an event's time is a part of its context.
+    """A bounded record of some events. Those with a time are also in `timed`, as context.
 
     `opening` has a byte for the arm and reward of each of the first events, in order.
     """
 
     plain: Sketch
-    timed: Sketch | None
+    timed: Sketch
     opening: NDArray[np.uint8]
 
     @classmethod
     def nothing(cls) -> "Seen":
         return cls(Sketch.empty(), Sketch.empty(), np.empty(0, dtype=np.uint8))
 
-    def adding(
-        self, problem: Problem, contexts: Floats, arms: Hashes, rewards: Floats, times: Any = None
-    ) -> "Seen":
+    def adding(self, problem: Problem, contexts: Floats, arms: Hashes, rewards: Floats) -> "Seen":
         """With more events, whose contexts are in the problem's coding."""
-        hashes, outcomes = _context_hashes(problem, contexts), _outcomes(arms, rewards)
-        timed = None
-        if self.timed is not None and times is not None:
-            timed = self.timed.adding(_mixed(hashes + times.view(np.uint64)), arms, outcomes)
-        more = outcomes[: _MOST_CONTEXTS - len(self.opening)].astype(np.uint8)
-        return Seen(self.plain.adding(hashes, arms, outcomes), timed, np.append(self.opening, more))
+        return self._adding(_ContextHasher(problem, problem)(contexts), arms, rewards, None)
 
     def with_log(self, log: Log, problem: Problem) -> "Seen":
-        for block in _blocks(log, problem):
-            self = self.adding(problem, *block)
+        own = Problem.of(log)
+        hasher, arms = _ContextHasher(own, problem), arm_hashes(own)
+        for start in range(0, len(log), _BLOCK_EVENTS):
+            events = slice(start, start + _BLOCK_EVENTS)
+            times = None if log.times is None else log.times[events]
+            hashes = hasher(log.contexts[events])
+            self = self._adding(hashes, arms[log.actions[events]], log.rewards[events], times)
         return self
 
     def overlaps(self, log: Log, problem: Problem) -> bool:
         """Whether the log can be told to share events with these."""
-        theirs = Seen.nothing().with_log(log, problem)
-        outcomes = _outcomes(arm_hashes(Problem.of(log))[log.actions], log.rewards).astype(np.uint8)
+        if not len(self.opening):
+            return False
+        arms, outcomes = arm_hashes(Problem.of(log)), np.empty(len(log), dtype=np.uint8)
+        for start in range(0, len(log), _BLOCK_EVENTS):
+            events = slice(start, start + _BLOCK_EVENTS)
+            outcomes[events] = _outcomes(arms[log.actions[events]], log.rewards[events])
         # Such a run tells even where events are of only a few kinds.
         for series in (outcomes, outcomes[::-1]):
             if _begins_within(self.opening, series) or _begins_within(series, self.opening):
                 return True
-        both_timed = self.timed is not None and theirs.timed is not None
-        one, other = (each.timed if both_timed else each.plain for each in (self, theirs))
-        return _share_events(one, other, _chance_of_same_arm(log))  # type: ignore[arg-type]
+        theirs, chance = Seen.nothing().with_log(log, problem), _chance_of_same_arm(log)
+        return _share_events(self.plain, theirs.plain, chance) or _share_events(
+            self.timed, theirs.timed, chance
+        )
 
     def arrays(self) -> dict[str, Any]:
-        sketches = {"plain": self.plain} | ({"timed": self.timed} if self.timed else {})
+        sketches = {"plain": self.plain, "timed": self.timed}
         parts = {f"{n}.{k}": v for n, each in sketches.items() for k, v in each._asdict().items()}
         return parts | {"opening": self.opening}
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, Any]) -> "Seen":
         def sketch(name: str) -> Sketch:
-            return Sketch(arrays[f"{name}.rows"].reshape(-1, 4), arrays[f"{name}.bound"])
+            return Sketch(arrays[f"{name}.rows"].reshape(-1, 5), arrays[f"{name}.bound"])
 
-        timed = sketch("timed") if "timed.rows" in arrays else None
-        return cls(sketch("plain"), timed, arrays["opening"])
+        return cls(sketch("plain"), sketch("timed"), arrays["opening"])
+
+    def _adding(
+        self, contexts: Hashes, arms: Hashes, rewards: Floats, times: Floats | None
+    ) -> "Seen":
+        timed, room = self.timed, slice(_MOST_EVENTS - len(self.opening))
+        if times is not None:
+            timed = timed.adding(_mixed(contexts + (times + 0.0).view(np.uint64)), arms, rewards)
+        opening = np.append(self.opening, _outcomes(arms[room], rewards[room]).astype(np.uint8))
+        return Seen(self.plain.adding(contexts, arms, rewards), timed, opening)
 
 
 def arm_hashes(problem: Problem) -> Hashes:
@@ -118,32 +136,48 @@ def arm_hashes(problem: Problem) -> Hashes:
     return _mixed(np.fromiter(map(crc32, names), np.uint64))
 
 
-def _blocks(log: Log, problem: Problem) -> Iterator[tuple[Floats, Hashes, Floats, Any]]:
-    own, recoding, matched = Problem.of(log), None, False
-    # A policy that ignores the context may meet a log of other features.
-    with suppress(InputError):
-        recoding, matched = match_features(own, problem, EARLIER_LOG), True
-    arms = arm_hashes(own)
-    step = max(1, 4 * _BLOCK_VALUES // max(log.n_features, problem.n_features, 4))
-    for start in range(0, len(log), step):
-        events = slice(start, start + step)
-        contexts = np.asarray(recoded(log.contexts[events], recoding))
-        times = None if log.times is None else log.times[events] + 0.0
-        kept = contexts if matched else contexts[:, :0]
-        yield kept, arms[log.actions[events]], log.rewards[events], times
+class _ContextHasher:
+    """Hashes raw values in single precision, which recoding's rounding errors seldom reach."""
 
+    def __init__(self, theirs: Problem, ours: Problem) -> None:
+        self._recoding, self._matched = None, False
+        # A policy that ignores the context may meet a log of other features.
+        with suppress(InputError):
+            self._recoding, self._matched = match_features(theirs, ours, EARLIER_LOG), True
+        self._step = max(1, _BLOCK_VALUES // max(theirs.n_features, ours.n_features, 1))
+        self._factors = _mixed(np.arange(ours.n_features, dtype=np.uint64)) | np.uint64(1)
+        self._means, self._spreads = np.zeros(ours.n_features), np.ones(ours.n_features)
+        for column in ours.coding.columns if ours.coding else ():
+            if (column.mean, column.spread) != (0, 1):
+                self._means[column.first], self._spreads[column.first] = column.mean, column.spread
+        scaled = (self._means != 0) | (self._spreads != 1)
+        self._scaled = bool(scaled.any())
+        # Undoing a log's scaling turns 0 into a rounding error.
+        self._zero = (np.abs(self._means) + self._spreads) * scaled
+        if self._recoding is not None:
+            self._zero += np.abs(self._recoding.shift) * self._spreads
+        self._zero *= 1e-9
 
-def _context_hashes(problem: Problem, contexts: Floats) -> Hashes:
-    """Of the raw values in single precision, which recoding's rounding errors seldom reach."""
-    columns = problem.coding.columns if problem.coding and contexts.shape[1] else ()
-    if scaled := [each for each in columns if (each.mean, each.spread) != (0, 1)]:
-        places, means, spreads = map(
-            list, zip(*((c.first, c.mean, c.spread) for c in scaled), strict=True)
-        )
-        contexts, raw = contexts.copy(), contexts[:, places] * spreads + means
-        contexts[:, places] = np.where(np.abs(raw) < 1e-9 * np.add(np.abs(means), spreads), 0, raw)
-    multipliers = _mixed(np.arange(contexts.shape[1], dtype=np.uint64)) | np.uint64(1)
-    return _mixed(np.einsum("ij,j->i", _bits(contexts), multipliers))
+    def __call__(self, contexts: Contexts) -> Hashes:
+        sums = np.zeros(len(contexts), dtype=np.uint64)
+        if isinstance(contexts, SparseContexts) and self._recoding is None and not self._scaled:
+            return _mixed(self._sparse_sums(contexts) if self._matched else sums)
+        for start in range(0, len(contexts) * self._matched, self._step):
+            rows = np.asarray(recoded(contexts[start : start + self._step], self._recoding))
+            if self._scaled:
+                rows = rows * self._spreads
+                rows += self._means
+            if self._scaled or self._recoding is not None:
+                rows *= np.abs(rows) >= self._zero
+            sums[start : start + self._step] = np.einsum("ij,j->i", _bits(rows), self._factors)
+        return _mixed(sums)
+
+    def _sparse_sums(self, contexts: SparseContexts) -> Hashes:
+        used = slice(contexts.offsets[0], contexts.offsets[-1])
+        values = np.ones(1) if contexts.values is None else contexts.values[used]
+        totals = np.zeros(used.stop - used.start + 1, dtype=np.uint64)
+        np.cumsum(self._factors[contexts.columns[used]] * _bits(values), out=totals[1:])
+        return np.diff(totals[contexts.offsets - used.start])
 
 
 def _outcomes(arms: Hashes, rewards: Floats) -> Hashes:
@@ -169,28 +203,89 @@ def _chance_of_same_arm(log: Log) -> float:
     return float(np.average(1 / np.diff(log.pools.offsets), weights=np.diff(log.pools.starts)))
 
 
+class _Tally(NamedTuple):
+    """For each of some groups of events: how many are one sketch's `own`, and how many in `all`."""
+
+    own: Floats
+    all: Floats
+
+    def by(self, groups: Offsets) -> "_Tally":
+        return _Tally(*(np.bincount(groups, each).astype(np.float64) for each in self))
+
+    def at(self, places: Any) -> "_Tally":
+        return _Tally(self.own[places], self.all[places])
+
+    @property
+    def pairs_across(self) -> Floats:
+        return self.own * (self.all - self.own)
+
+
 def _share_events(one: Sketch, other: Sketch, chance: float) -> bool:
-    ours, theirs = (
-        each.rows[each.rows[:, 0] <= min(one.bound, other.bound)] for each in (one, other)
-    )
+    bound = min(one.bound, other.bound)
+    ours, theirs = (each.rows[each.rows[:, _KEY] <= bound] for each in (one, other))
     if not (len(ours) and len(theirs)):
         return False
-    rows, is_ours = np.vstack([ours, theirs]), np.arange(len(ours) + len(theirs)) < len(ours)
-    kinds = np.unique(rows[:, 2], return_inverse=True)[1]
-    totals, own = np.bincount(kinds, rows[:, 3]), np.bincount(kinds, rows[:, 3] * is_ours)
-    share = own.sum() / totals.sum()
-    # Shared events make common kinds split between the logs more evenly than chance would.
-    variances = totals * share * (1 - share)
-    misses = ((np.abs(own - totals * share) + 0.25) ** 2 / variances)[variances >= 1]
-    if len(misses) > 1 and chdtr(len(misses) - 1, misses.sum()) < _SIGNIFICANCE:
+    rows = np.vstack([ours, theirs])
+    _, first, kind_of = np.unique(rows[:, _EVENT], return_index=True, return_inverse=True)
+    counts, rows = rows[:, _COUNT].astype(np.float64), rows[first]
+    kinds = _Tally(counts * (np.arange(len(counts)) < len(ours)), counts).by(kind_of)
+    # A design may balance contexts and arms between two logs, but not the rewards given both.
+    contexts, cells = (
+        np.unique(each, return_inverse=True)[1]
+        for each in (rows[:, _CONTEXT], rows[:, _CONTEXT] + rows[:, _ARM])
+    )
+    cell = kinds.by(cells).at(cells)
+    odds = 2 * cell.pairs_across / (cell.all * (cell.all - 1)).clip(1)
+    if _too_even(kinds, cells) or _pairs_fall_across(kinds, odds) or _nothing_new(kinds, cell):
         return True
-    across, pairs = np.count_nonzero(own[totals == 2] == 1), np.count_nonzero(totals == 2)
-    if not across or bdtrc(across - 1, pairs, 2 * share * (1 - share)) > _SIGNIFICANCE:
-        return False
     # The same users may also return, but they are then given their arms anew.
-    _, here, there = np.intersect1d(ours[:, 0], theirs[:, 0], return_indices=True)
-    excess = np.count_nonzero(ours[here, 1] == theirs[there, 1]) - chance * len(here)
-    return bool(excess >= _SIGMAS * np.sqrt(chance * (1 - chance) * len(here)))
+    share = kinds.own.sum() / kinds.all.sum()
+    return _pairs_fall_across(kinds, np.full(len(odds), 2 * share * (1 - share))) and _arms_agree(
+        kinds, contexts, cells, chance
+    )
+
+
+def _too_even(kinds: _Tally, cells: Offsets) -> bool:
+    """Whether each cell's common rewards split between the logs more evenly than chance would."""
+    cell = kinds.by(cells).at(cells)
+    common = kinds.all * cell.pairs_across >= cell.all**2
+    kinds, cells = kinds.at(common), cells[common]
+    cell = kinds.by(cells).at(cells)
+    mixed = (cell.all > kinds.all) & (cell.pairs_across > 0)
+    kinds, cell, dof = kinds.at(mixed), cell.at(mixed), mixed.sum() - len(np.unique(cells[mixed]))
+    share = cell.own / cell.all
+    misses = (np.abs(kinds.own - kinds.all * share) + 0.25) ** 2 / (kinds.all * share * (1 - share))
+    return bool(dof and chdtr(dof, misses.sum()) < _SIGNIFICANCE)
+
+
+def _pairs_fall_across(kinds: _Tally, odds: Floats) -> bool:
+    """Whether events that occur twice are once in each log more often than their `odds` allow."""
+    pairs = (kinds.all == 2) & (odds > 0) & (odds < 1)
+    across = np.count_nonzero(kinds.own[pairs] == 1)
+    return bool(across and bdtrc(across - 1, pairs.sum(), odds[pairs].mean()) < _SIGNIFICANCE)
+
+
+def _nothing_new(kinds: _Tally, cell: _Tally) -> bool:
+    """Whether one log has every event that occurs once, though the other had its chances."""
+    single = (kinds.all == 1) & (cell.pairs_across > 0)
+    own, share = kinds.own[single], cell.own[single] / cell.all[single]
+    chances = np.where(own, share, 1 - share)
+    # A log in which nobody buys has nothing new either, but it repeats no rare event.
+    one_sided = len(np.unique(own)) == 1 and (kinds.pairs_across == 1).any()
+    return bool(one_sided and np.log(chances).sum() < np.log(_SIGNIFICANCE))
+
+
+def _arms_agree(kinds: _Tally, contexts: Offsets, cells: Offsets, chance: float) -> bool:
+    """Whether a context has the same arm in both logs more often than by chance."""
+    context_of = np.zeros(cells.max() + 1, dtype=np.int64)
+    context_of[cells] = contexts
+    pairs = kinds.by(contexts).pairs_across
+    alike, pairs = (
+        np.bincount(context_of, kinds.by(cells).pairs_across)[pairs > 0],
+        pairs[pairs > 0],
+    )
+    spread = np.sqrt(chance * (1 - chance) * (1 / pairs).sum())
+    return bool((alike / pairs - chance).sum() > _SIGMAS * spread)
 
 
 def _begins_within(one: NDArray[np.uint8], other: NDArray[np.uint8]) -> bool:
@@ -201,4 +296,4 @@ def _begins_within(one: NDArray[np.uint8], other: NDArray[np.uint8]) -> bool:
         return False
     # Two logs that nearly always show one arm, to no avail, may begin or end alike by chance.
     varied = np.count_nonzero(np.diff(one[:size])) >= _MATCHED_EVENTS // 4
-    return varied and np.array_equal(one[:size], other[start : start + size])
+    return bool(varied and np.array_equal(one[:size], other[start : start + size]))

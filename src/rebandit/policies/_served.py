@@ -28,7 +28,7 @@ class Served(StaticPolicy):
     def __init__(
         self, learner: Learner, exploration: float, floor: float, seen: Seen, name: str
     ) -> None:
-        self._learner, self._problem = copy.deepcopy(learner), learner._problem
+        self._learner, self._problem = _own_copy(learner), learner._problem
         self._mixture, self._seen, self._name = (exploration, floor), seen, name
         object.__setattr__(self, "uses_context", learner._policy.uses_context)
 
@@ -61,8 +61,8 @@ class Served(StaticPolicy):
         found, arms = [], match_arms(Problem.of(log), self._problem, LOG_OF_AGENT)
         if arms.min() < 0:
             found.append(
-                f"The agent does not know {np.count_nonzero(arms < 0):,} of the log's arms, such as "
-                f"{log.arm_names[arms.argmin()]!r}, and is scored as never playing them."
+                f"The agent does not know {np.count_nonzero(arms < 0):,} of the log's arms, such "
+                f"as {log.arm_names[int(arms.argmin())]!r}, and is scored as never playing them."
             )
         if share := self._share_elsewhere(log):
             found.append(
@@ -92,8 +92,7 @@ class Served(StaticPolicy):
 
     def _own_probabilities(self, problem: Problem, contexts: Floats, offered: Mask) -> Floats:
         """Of the agent's arms, at contexts in the problem's coding."""
-        # A selection may change a state, if only by its random draws.
-        learner, (n_events, n_arms) = copy.deepcopy(self._learner), offered.shape
+        learner, (n_events, n_arms) = _own_copy(self._learner), offered.shape
         if self.uses_context:
             recoding = match_features(problem, self._problem, LOG_OF_AGENT)
             contexts = np.ascontiguousarray(recoded(contexts, recoding))
@@ -106,3 +105,8 @@ class Served(StaticPolicy):
         sizes = offered.sum(axis=1, keepdims=True)
         uniform = uniform_share(*self._mixture, sizes)
         return (1 - uniform) * rows + uniform * offered / sizes
+
+
+def _own_copy(learner: Learner) -> Learner:
+    """A selection may change a state, if only by its draws. A fixed policy's state is not used."""
+    return learner if isinstance(learner._policy, StaticPolicy) else copy.deepcopy(learner)

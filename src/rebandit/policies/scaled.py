@@ -77,6 +77,11 @@ class Scaled(Wrapper):
                 f"{self.policy!r} needs rewards in [0, 1], and Scaled gives it others. To scale "
                 "the features alone, read the log with the option scale (--scale)."
             )
+        inner = self.policy
+        while isinstance(inner, Wrapper):
+            if isinstance(inner, Scaled):
+                raise InputError(f"{self.policy!r} is scaled already. Use Scaled once.")
+            inner = inner.policy
         if self.policy.earlier_logs:
             raise InputError(
                 "the warm start would learn from unscaled events. Put Scaled inside WarmStart: in "

@@ -18,6 +18,7 @@ from rebandit.logs.log import as_arm_features
 from rebandit.logs.store import plain_name
 from rebandit.policies._overlap import Seen
 from rebandit.policies._problem import Problem
+from rebandit.policies._wrapper import Wrapper
 from rebandit.policies.base import Policy
 from rebandit.policies.learner import KINDS, Learner
 
@@ -115,6 +116,8 @@ def _contents(arrays: dict[str, Any], policy: Policy | None) -> Contents:
             f"this agent's policy, {header['name']}, is your own code, which the file does not "
             "hold. Give it: load(path, policy)"
         )
+    if not isinstance(policy, Wrapper) and any(n.startswith("learnt.inner.") for n in arrays):
+        raise InputError(f"this agent's policy is {header['name']}. Give it whole, not {policy!r}")
     coding, names = Coding.from_plain(header["coding"]), tuple(header["arms"])
     features = as_arm_features(arrays.get("arm_features"), len(names))
     learner = Learner(policy, Problem(len(names), coding.width, False, features, names, coding))

@@ -5,6 +5,7 @@ from typing import Any
 from rebandit._utils import seeds
 from rebandit._utils.files import PathLike
 from rebandit.diagnostics import estimate_checks
+from rebandit.errors import InputError
 from rebandit.evaluation.events import in_time_order
 from rebandit.logs.log import Log, as_log
 from rebandit.policies._choices import checked_floor
@@ -47,10 +48,10 @@ def train(
         With `choose`, `learn`, `add_arm`, `save` and `arms`.
     """
     policy, log = as_policy(policy), in_time_order(as_log(log))
-    floor = checked_floor(floor, log)
+    floor, picked = checked_floor(floor, log), False
     while isinstance(policy, BestOf | Trained):
         if isinstance(policy, BestOf):
-            policy = best_for_training(policy, log, seed, progress)
+            policy, picked = best_for_training(policy, log, seed, progress), True
         else:
             policy, floor = policy.policy, max(floor, checked_floor(policy.floor, log))
     core, exploration = policy.for_log(log).without_exploration()
@@ -62,6 +63,8 @@ def train(
         learner._n_offered = 0
         learner._offer(learner._every_arm)
         estimate_checks.warn(estimate_checks.policy_warnings(policy, log))
+    # A fixed policy that these events picked also looks too good on them.
+    if core.learns or picked:
         for each in (log, *core.earlier_logs):
             seen = seen.with_log(each, problem)
     rng = seeds.generator(seed, "exploration")
@@ -90,9 +93,12 @@ def load(path: PathLike, policy: Any = None, *, seed: int | None = None) -> Agen
     -------
     Agent
     """
-    contents = read_agent(
-        path, None if policy is None else as_policy(policy).without_exploration()[0]
-    )
+    given = None if policy is None else as_policy(policy)
+    while isinstance(given, Trained):
+        given = given.policy
+    if isinstance(given, BestOf):
+        raise InputError("an agent has one policy: give the one that was picked, not the BestOf")
+    contents = read_agent(path, given and given.without_exploration()[0])
     if seed is not None:
         for rng, key in ((contents.rng, "exploration"), (contents.learner._rng, "policy")):
             rng.bit_generator.state = seeds.generator(seed, key).bit_generator.state

@@ -27,10 +27,16 @@ def assemble(table: Table, options: Options) -> Log:
     """Read the table to its end and make it a log."""
     expand_nested(table, options)
     found = gather(table, assign_roles(table, options), options)
+    # Asked first: what to do about its missing cells depends on what the column is.
+    if found.of("weight") is not None and options.weight is None:
+        at = found.roles.taken["weight"]
+        if key(table.columns[at]) in PLAIN_WEIGHTS:
+            columns = (np.concatenate(found.of(role).chunks) for role in ("weight", "reward"))
+            guesses.check_plain_weights(table, at, *columns)
     good = good_rows(found, options.drop_bad_rows)
     if (counts := _row_counts(found, good)) is not None:
         good &= counts > 0
-    if (weights := _row_weights(found, good, options)) is not None:
+    if (weights := _row_weights(found, good)) is not None:
         good &= weights > 0
     readings = times.readings(found.times, good) if found.times else []
     order = _order_in_time(found, readings, good, options.sort_by_time)
@@ -111,21 +117,21 @@ def _clusters(found: Gathered, rows: Any, options: Options) -> Indices | None:
         return None
     codes = found.of("cluster").codes(rows)
     if options.cluster is None:
-        n_users, counted = len(np.unique(codes)), "count" in found.roles.taken
-        if n_users == 1 or (n_users == len(codes) and not counted):
+        n_users, counted = (
+            np.count_nonzero(np.bincount(codes - codes.min())),
+            "count" in found.roles.taken,
+        )
+        if n_users == 1 or codes.max() < 0 or (n_users == len(codes) and not counted):
             found.roles.left_out[found.roles.taken.pop("cluster")] = "an identifier"
             return None
     return codes
 
 
-def _row_weights(found: Gathered, good: Mask, options: Options) -> Floats | None:
+def _row_weights(found: Gathered, good: Mask) -> Floats | None:
     if found.of("weight") is None:
         return None
     table, at = found.table, found.roles.taken["weight"]
     weights = np.concatenate(found.of("weight").chunks)
-    if options.weight is None and key(table.columns[at]) in PLAIN_WEIGHTS:
-        rewards = np.concatenate(found.of("reward").chunks)
-        guesses.check_plain_weights(table, at, weights[good], rewards[good])
     if (bad := good & (weights < 0)).any():
         cause = f"a row's weight is a number from 0, not {weights[bad.argmax()]:g}."
         raise table.error(cause, found.place(int(bad.argmax())), at)
@@ -216,6 +222,8 @@ def _row_counts(found: Gathered, good: Mask) -> Floats | None:
     counts, at = np.concatenate(found.of("count").chunks), found.roles.taken["count"]
     if (bad := good & ((counts < 0) | (counts != counts.round()))).any():
         cause = f"a count of events is a whole number from 0, not {counts[bad.argmax()]:g}."
+        if counts[bad.argmax()] > 0:
+            cause += f" If it says how much each row counts, name it with {option('weight')}."
         raise found.table.error(cause, found.place(int(bad.argmax())), at)
     if not 0 < (total := counts[good].sum()) <= _MOST_EVENTS:
         cause = f"the counts add up to {total:,.0f} events, and must be from 1 to {_MOST_EVENTS:,}."

@@ -18,10 +18,11 @@ from numpy.typing import NDArray
 
 from rebandit.checks import Floats, Indices
 from rebandit.logs.labels import label, tidy
-from rebandit.readers.spelling import TRUTH, is_missing, number
+from rebandit.readers.spelling import NO_VALUE, TRUTH, is_missing, number
 from rebandit.readers.tables.source import Batch, Table, option
 
 _SAMPLE = 500
+_NO_VALUE = f"^({'|'.join(map(re.escape, sorted(NO_VALUE)))})$"
 Kind = Literal["numbers", "booleans", "categories", "times"]
 
 # An amount such as 5% or $3 is refused as a number, since nobody means it as a category.
@@ -65,6 +66,26 @@ def distinct(array: Any) -> tuple[Indices, list[Any]]:
         return np.array([seen.setdefault(cell, len(seen)) for cell in cells], np.int32), list(seen)
     encoded = pc.dictionary_encode(array, null_encoding="encode")
     return to_numpy(encoded.indices, np.int32, 0), encoded.dictionary.to_pylist()
+
+
+def as_text(array: Any) -> Any:
+    """A column of any type as trimmed text, in which 12.0 is 12."""
+    try:
+        text = pc.utf8_trim_whitespace(array.cast(pa.large_string()))
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return pa.array(list(map(label, array.to_pylist())), pa.large_string())
+    if pc.any(pc.match_substring(text, ".")).as_py():
+        return pc.replace_substring_regex(text, r"^(-?\d+)\.0*$", r"\1")
+    return text
+
+
+def label_codes(texts: list[Any]) -> Indices:
+    """A number from 0 for each different cell of some `as_text` arrays; -1 for a missing one."""
+    encoded = pc.dictionary_encode(pa.concat_arrays(texts))
+    missing = pc.match_substring_regex(encoded.dictionary, _NO_VALUE, ignore_case=True)
+    codes = to_numpy(encoded.indices, np.int32, -1)
+    codes[np.isin(codes, np.flatnonzero(to_numpy(missing.cast(pa.int8()), np.int8, 0)))] = -1
+    return codes
 
 
 def sample(array: Any) -> list[str]:

@@ -104,17 +104,24 @@ class Labels:
         return np.array([rank_of.get(name, -1) for name in self.code_of], dtype=np.int32)
 
 
-class Users(Labels):
-    """A row without a label is that of an anonymous user, who is not seen again."""
+class Users:
+    """Labels that may be millions, so Arrow tells them apart. A row without one is anonymous."""
 
     def __init__(self) -> None:
-        super().__init__(lambda cell: "" if spelling.is_missing(cell) else label(cell))
+        self._chunks: list[Any] = []
+
+    def add(self, array: Any) -> None:
+        self._chunks.append(cells.as_text(array))
 
     def bad_rows(self) -> Mask:
-        return np.zeros(sum(map(len, self.chunks)), dtype=bool)
+        return np.zeros(sum(map(len, self._chunks)), dtype=bool)
+
+    def fault(self) -> str:
+        return ""
 
     def codes(self, rows: Any) -> Indices:
-        codes = super().codes(rows)
+        """An anonymous user is not seen again, so each has a negative code of their own."""
+        codes = cells.label_codes(self._chunks)[rows]
         return np.where(codes < 0, -1 - np.arange(len(codes), dtype=np.int32), codes)
 
 

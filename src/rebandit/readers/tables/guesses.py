@@ -64,27 +64,38 @@ def _make_feature(roles: Roles, role: str, options: Options) -> None:
 def _take_users(table: Table, roles: Roles, batch: Batch) -> None:
     """The column that identifies users becomes the cluster; of several, the one of largest groups.
 
-    A column such as `user` with few values holds kinds of user, unless its name says id.
+    A column such as `user` with few values or with fractions is a feature, unless its name says id.
     """
     free = {*roles.features, *(at for at, why in roles.left_out.items() if why != "as asked")}
-    counts = {
-        at: len(cells.distinct(batch.columns[at])[1])
-        for at in sorted(free - roles.asked)
-        if _USER.fullmatch(key(table.columns[at]))
-    }
-    many = [at for at, count in counts.items() if count >= _FEW_USERS]
-    named = [at for at in counts if key(table.columns[at]).endswith("id")]
-    if many or named:
-        at = min(many, key=counts.__getitem__) if many else max(named, key=counts.__getitem__)
+    counts, sizes = {}, {}
+    for at in sorted(free - roles.asked):
+        if _USER.fullmatch(key(table.columns[at])) and (found := _users(table, at, batch)):
+            counts[at], sizes[at] = found
+    if counts:
+        # A few large groups make a poor interval, so they count only if no smaller ones do.
+        at = max(counts, key=lambda at: (sizes[at] > 1, min(counts[at], _FEW_USERS), sizes[at]))
         roles.taken["cluster"] = at
         roles.left_out.pop(at, None)
         roles.features = [each for each in roles.features if each != at]
 
 
+def _users(table: Table, at: int, batch: Batch) -> tuple[int, float] | None:
+    """How many users a column names, and their mean number of rows; None if it holds no users."""
+    codes = cells.label_codes([cells.as_text(batch.columns[at])])
+    n_users = int(np.count_nonzero(np.bincount(codes[codes >= 0])))
+    if not key(table.columns[at]).endswith("id"):
+        amounts = cells.numbers(batch.columns[at], ".", False)
+        if n_users < _FEW_USERS or (amounts[np.isfinite(amounts)] % 1).any():
+            return None
+    return n_users, len(codes) / (n_users + int(np.count_nonzero(codes < 0)))
+
+
 def check_plain_weights(table: Table, at: int, weights: Floats, rewards: Floats) -> None:
     """A column called weight holds row weights if the reward fixes it, as thinning does."""
-    _, first, kinds = np.unique(rewards != 0, return_index=True, return_inverse=True)
-    if weights.min() <= 0 or (weights != weights[first][kinds]).any():
+    known = np.isfinite(weights) & np.isfinite(rewards)
+    weights, rewarded = weights[known], rewards[known] != 0
+    _, first, kinds = np.unique(rewarded, return_index=True, return_inverse=True)
+    if (weights <= 0).any() or (weights != weights[first][kinds]).any():
         raise table.error(
             "this may say how much each row counts, or be a feature such as a body weight, and the "
             f"estimates differ. Name it with {option('weight')}, list it in {option('features')}, "
