@@ -87,7 +87,9 @@ def test_an_agents_choice_keeps_its_fields():
 def test_a_result_prints_and_gives_the_same_frame(name):
     result = opened("results", name)
     assert repr(result)
-    assert result.to_frame().to_csv() == STORED["frames"][name]
+    frame, columns = result.to_frame(), STORED["frames"][name].splitlines()[0].split(",")[1:]
+    assert frame.iloc[:, : len(columns)].to_csv() == STORED["frames"][name]
+    assert frame.iloc[:, len(columns) :].isna().all(axis=None)  # columns that are newer than it
 
 
 def test_a_comparison_keeps_its_baselines_decision_and_curves():
@@ -95,8 +97,12 @@ def test_a_comparison_keeps_its_baselines_decision_and_curves():
     assert stored.decision == new.decision
     for old, row in zip([*stored, *stored.baselines], [*new, *new.baselines], strict=True):
         assert (old.policy, old.verdict) == (row.policy, row.verdict)
-        assert old.estimate.interval == pytest.approx(row.estimate.interval)
-        np.testing.assert_allclose(old.estimate.curve.values, row.estimate.curve.values)
+        np.testing.assert_allclose(old.estimate.curve.values, old.estimate.value)
+        if old is stored.baselines[1]:  # the best single arm was not then valued on unseen events
+            assert old.estimate.interval == pytest.approx((0.7553753, 0.9505098))
+        else:
+            assert old.estimate.interval == pytest.approx(row.estimate.interval)
+            np.testing.assert_allclose(old.estimate.curve.values, row.estimate.curve.values)
 
 
 @pytest.mark.slow

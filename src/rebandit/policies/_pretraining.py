@@ -39,9 +39,10 @@ def _pretrain(
             offer(state, pool)
         for event in range(max(start, pools.starts[portion]), min(stop, pools.starts[portion + 1])):
             arm = arms[actions[event]]
-            if arm >= 0 and repeats[event] > 0:
+            count = repeats[event] if len(repeats) else 1
+            if arm >= 0 and count > 0:
                 read_row(rows, event, context)
-                for _ in range(repeats[event]):
+                for _ in range(count):
                     teach(state, context, arm, rewards[event])
 
 
@@ -56,7 +57,7 @@ class PretrainingData:
         own = Problem.of(log)
         self.arms = match_arms(own, problem, EARLIER_LOG)
         self._recoding = match_features(own, problem, EARLIER_LOG) if contextual else None
-        self._repeats = _repeats(log)
+        self._repeats = _repeats(log) if is_weighted(log) else None
 
     @property
     def is_binary(self) -> bool:
@@ -71,7 +72,10 @@ class PretrainingData:
         with forecast(len(self._log), "Training"):
             for contexts, events, pools in self._blocks():
                 actions, rewards = self._log.actions[events], self._log.rewards[events]
-                repeats = self._repeats[events] * (True if only is None else only[events])
+                # Left empty, it teaches each event once, and takes no memory.
+                repeats: Any = [] if self._repeats is None else self._repeats[events]
+                if only is not None:
+                    repeats = only[events] if self._repeats is None else repeats * only[events]
                 data = (arms, actions, rewards, frozen(repeats, np.int32), pools, context)
                 run = _pretrain.bind(state, as_rows(contexts), *data)
                 for start, stop in slices(len(actions), label):
@@ -79,7 +83,7 @@ class PretrainingData:
 
     def _blocks(self) -> Iterator[tuple[Any, slice, Pools]]:
         log = self._log
-        step = _BLOCK_VALUES
+        step = len(log)
         if self._recoding is not None:
             step = max(1, _BLOCK_VALUES // max(log.n_features, self._width))
         for start in range(0, len(log), step):
@@ -101,8 +105,6 @@ def _repeats(log: Log) -> Indices:
 
     A policy's `update` takes no weight. Counts are rounded at random, without bias.
     """
-    if not is_weighted(log):
-        return np.broadcast_to(np.int32(1), len(log))
     weights = row_weights(log)
     counts = weights / max(weights[weights > 0].min(), 1 / _MOST_MEAN_REPEATS)
     return (counts + seeds.generator(0, "repeats").random(len(log))).astype(np.int32)

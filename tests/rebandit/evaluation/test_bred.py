@@ -63,6 +63,15 @@ def test_bred_estimates_the_whole_horizon_where_replay_falls_short():
     assert bred_error < replay_error / 4
 
 
+def test_jitter_must_be_given_only_for_a_learner_of_contexts_that_vary():
+    log = logged(*linear_problem(100, 2, 3))
+    with pytest.raises(rb.InputError, match=r"needs jitter.*50/√T, here 5,.*evaluate"):
+        rb.bred(rb.LinUCB(), log)
+    constant = log._replace(contexts=np.ones((100, 2)))
+    for policy, each in ((rb.UCB(), log), (rb.Uniform(), log), (rb.LinUCB(), constant)):
+        assert rb.bred(policy, each, 2).value == rb.bred(policy, each, 2, 0.0).value
+
+
 def test_empty_replicates_are_left_out_and_counted():
     result = rb.bred(rb.Uniform(), rb.Log([[1.0]], [1], [1.0]), replicates=200)
     assert 25 < result.empty < 75

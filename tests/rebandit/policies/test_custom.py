@@ -101,7 +101,7 @@ def test_own_ucb_equals_the_built_in_one_run_after_run(own):
     runs = [rb.simulate(policy, CONTEXTS, PAYOFFS, pools=POOLS) for policy in (own, rb.UCB())]
     np.testing.assert_array_equal(runs[0].actions, runs[1].actions)
     np.testing.assert_array_equal(
-        rb.bred(own, LOG, 3, threads=2).replicates, rb.bred(rb.UCB(), LOG, 3).replicates
+        rb.bred(own, LOG, 3, 0.0, threads=2).replicates, rb.bred(rb.UCB(), LOG, 3).replicates
     )
 
 
@@ -180,7 +180,7 @@ def test_bad_arm_is_refused(answer):
 )
 def test_what_is_no_policy_is_refused(policy, cause):
     with pytest.raises(rb.InputError, match=cause):
-        rb.bred(policy, LOG, 2, threads=1)
+        rb.bred(policy, LOG, 2, 0.0, threads=1)
 
 
 @pytest.mark.parametrize(
@@ -190,7 +190,7 @@ def test_what_is_no_policy_is_refused(policy, cause):
 )
 def test_randomness_follows_the_seed_and_not_the_threads(make):
     one, two, other = (
-        rb.bred(make, LOG, 3, seed=seed, threads=threads).replicates.tolist()
+        rb.bred(make, LOG, 3, 0.0, seed=seed, threads=threads).replicates.tolist()
         for seed, threads in [(0, 1), (0, 2), (1, 1)]
     )
     assert one == two != other

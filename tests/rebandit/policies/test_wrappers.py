@@ -84,7 +84,7 @@ def test_a_warm_start_matches_arms_and_features_by_name():
 
 def test_a_warm_start_on_the_log_itself_is_never_recommended(models, few_runs):
     log = models["clicks"].log(600, 0)
-    with pytest.warns(rb.LogWarning, match="BIASED: the warm start"):
+    with pytest.warns(rb.LogWarning, match="BIASED.*learnt from events of this log"):
         table = rb.compare({"warm": rb.WarmStart(rb.LinUCB(), log[:300])}, log)
     assert table[0].estimate.interval == (0, 1)
     assert table.decision[:2] != ("deploy", "warm")

@@ -145,7 +145,8 @@ def test_dropped_and_skipped_events_count_as_they_should(tmp_path):
     lines = [plain, plain | {"pdrop": 0.75, "_label_cost": 0}, plain | {"_skipLearn": True}]
     (tmp_path / "log").write_bytes(gzip.compress("\n".join(map(json.dumps, lines)).encode()))
     log = rb.read_log(tmp_path / "log")
-    assert np.average(log.rewards, weights=1 / log.propensities) == pytest.approx(1 / 5)
+    assert (log.weights.tolist(), log.propensities.tolist()) == ([1, 4], [0.5, 0.5])
+    assert np.average(log.rewards, weights=log.weights) == pytest.approx(1 / 5)
     assert "Skipped 1 of 3" in log.warnings[0]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import stored_examples as examples
 
 import rebandit as rb
 
@@ -113,9 +114,21 @@ def test_a_new_arm_keeps_what_was_learnt_and_is_scored_by_its_like(log):
     assert agent.choose(PHONE, pool=list("abc")).arm == "b"
 
 
-def test_an_agent_of_version_1_still_loads():
+def test_an_agent_of_version_1_still_loads(log):
     agent = rb.load(Path(__file__).with_name("agent_v1.npz"))
     assert agent.choose(PHONE) == ("b", pytest.approx(0.998))
+    assert not rb.ips(agent, log).warnings  # it has no record of its events
+
+
+def test_an_agent_of_version_2_still_loads_and_knows_its_events(tmp_path):
+    """It is `train(Scaled(LinUCB()), table_log(folder), floor=0.001)`."""
+    agent, log = rb.load(Path(__file__).with_name("agent_v2.npz")), examples.table_log(tmp_path)
+    order = np.random.default_rng(0).permutation(len(log))
+    for each in (log, log[order], log[order]._replace(times=None)):
+        assert agent._as_it_stands().unidentified_share(each) == 1
+    new = rb.train(rb.Scaled(rb.LinUCB()), log, floor=0.001)
+    np.testing.assert_equal(agent._seen, new._seen)
+    assert examples.serve(agent) == examples.serve(new)
 
 
 @pytest.mark.parametrize(
@@ -161,7 +174,7 @@ def test_a_damaged_or_later_file_is_refused(log, tmp_path):
         path.write_bytes(content)
         with pytest.raises(rb.InputError, match=r"cut short|damaged"):
             rb.load(path)
-    for change, cause in (({"version": 2}, "upgrade"), ({"arms": list("abcde")}, "5 arms")):
+    for change, cause in (({"version": 3}, "upgrade"), ({"arms": list("abcde")}, "5 arms")):
         changed = np.frombuffer(json.dumps(header | change).encode(), np.uint8)
         np.savez(path, **arrays | {"header": changed})
         with pytest.raises(rb.InputError, match=cause):

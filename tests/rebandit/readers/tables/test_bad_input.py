@@ -126,10 +126,10 @@ def test_wrong_arguments_are_refused(table_file, tmp_path):
 def test_identifier_column_is_refused_before_the_rest_is_read(table_file, monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 2**17)
     rows = "".join(f"{n % 4},1,v{n}\n" for n in range(90_000))
-    path = table_file("arm,reward,visitor\n" + rows + "a row, never reached\n")
-    assert "column 'visitor'" in refusal(path)
+    path = table_file("arm,reward,token\n" + rows + "a row, never reached\n")
+    assert "column 'token'" in refusal(path)
     assert "A log holds 65,536 features" in refusal(path)
-    assert len(rb.read_log(path, ignore="visitor", drop_bad_rows=True)) == 90_000
+    assert len(rb.read_log(path, ignore="token", drop_bad_rows=True)) == 90_000
 
 
 def test_a_table_too_wide_for_a_linear_model_still_serves_a_policy_without_one():

@@ -39,7 +39,7 @@ def test_arms_are_sorted_and_keep_their_names(table_file, labels, names):
 
 def test_notes_say_what_was_taken_and_what_was_left_out(table_file):
     rows = "".join(f"{n},u{n % 3},{n % 2},1,t{n}x,01/02/2024,{n},,{n / 2}\n" for n in range(30))
-    log = rb.read_log(table_file(",userId,Action,Click,token,joined,ts,memo,dwell_time\n" + rows))
+    log = rb.read_log(table_file(",eventId,Action,Click,token,joined,ts,memo,dwell_time\n" + rows))
     assert log.feature_names == ("constant", "dwell_time")
     notes = "\n".join(log.notes)
     for expected in (
@@ -47,7 +47,7 @@ def test_notes_say_what_was_taken_and_what_was_left_out(table_file):
         "Reward: column 'Click'",
         "Time: column 'ts'",
         "(an index): 1 (unnamed)",
-        "(an identifier): 'userId', 'token'",
+        "(an identifier): 'eventId', 'token'",
         "(a time): 'joined'",
         "(empty): 'memo'",
     ):
