@@ -374,25 +374,27 @@ def study_captions(study: Mapping[str, Any], real: Iterable[str]) -> dict[str, s
     logs = min(model["logs"] for model in study["models"].values())
     setup = (
         f"Simulated logs, at least {logs} for each setting. The contexts and choices of these "
-        f"environments are real data: {', '.join(real).replace('_', ' ')}. The truth is a mean of "
-        "online runs of T steps. BRED jitters the constant too, with the paper's bandwidth of "
-        "50/√T or with the setting's best in hindsight. The news model's details are an unstated "
-        "reading. Held-out environments played no part in developing evaluate."
+        f"environments are real data: {', '.join(real).replace('_', ' ')}. From cold, the truth "
+        "is a mean of online runs of T steps. A trained agent's is the reward that its choices "
+        "expect on new events, from the source as it is at the log's end. BRED jitters the "
+        "constant too, with the paper's bandwidth of 50/√T or with the setting's best in "
+        "hindsight; it is not run where an environment has one case. The news model is altered: "
+        "it has a constant. Held-out environments played no part in developing the estimators."
     )
+    points = "A point is a setting. The environments under the black line were held out."
     level, shops = f"{study['level']:.0%}", study["catalogue"]
     return {
         "logs": f"Each log's estimates and truth. {setup}",
         "settings": (
-            "Mean absolute errors, and the bias and coverage of evaluate with its "
-            f"{level} interval. {setup}"
+            f"Mean absolute errors, and the bias and coverage of evaluate with its {level} "
+            f"interval: from cold, and then for Trained. {setup}"
         ),
         "measures": (
-            f"The study's measures of evaluate and its {level} interval. Error is the mean "
-            f"absolute error. {setup}"
+            f"The study's measures of the decision, and of evaluate with its {level} interval: for "
+            f"Trained, and otherwise from cold. Error is the mean absolute error. {setup}"
         ),
-        "figure": (
-            f"A point is a setting. The environments under the black line were held out. {setup}"
-        ),
+        "figure": f"From cold. {points} {setup}",
+        "trained": f"Trained agents, and the decision. {points} {setup}",
         "catalogue": (
             f"Simulated shops of {shops['items']} items, and uniform logs of {shops['size']:,} "
             "events. Six features of an item explain its click rates, but for the unexplained "

@@ -98,6 +98,7 @@ rule tabulate_study:
     output:
         table=table_files("evaluation/study"),
         pictures=final("evaluation/study", "pdf", "png"),
+        trained=final("evaluation/trained", "pdf", "png"),
         record=final("evaluation/study", "config.json"),
     log:
         "results/logs/tabulate_study/job.log",
@@ -110,6 +111,7 @@ rule tabulate_study:
         record=config_behind("evaluation/study", config),
         caption=STUDY_CAPTIONS["settings"],
         figure_caption=STUDY_CAPTIONS["figure"],
+        trained_caption=STUDY_CAPTIONS["trained"],
     script:
         "../scripts/study/tabulate_study.py"
 

@@ -70,14 +70,16 @@ def sample_size_warnings(
     ]
 
 
-def weight_warnings(log: Log, weights: Floats, floor: float | None) -> list[str]:
+def weight_warnings(
+    log: Log, weights: Floats, floor: float | None, subject: str = "The estimate"
+) -> list[str]:
     """Warnings about an estimate from events of these `weights`."""
     found = []
     if floor is not None and log.propensities is not None and log.propensities.min() < floor:
         found += floor_warnings(log, floor, len(log))
     size = effective_size(weights)
     rewarded = min(effective_size(weights * (log.rewards != 0)), size)
-    opening = "The estimate rests on an effective sample of {:,.0f} events"
+    opening = subject + " rests on an effective sample of {:,.0f} events"
     return found + sample_size_warnings(size, rewarded, opening)
 
 

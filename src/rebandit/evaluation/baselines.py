@@ -1,6 +1,7 @@
 """What any policy has to beat: the log's own rewards, and showing everyone one arm."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -19,6 +20,8 @@ LOGGED, BEST_ARM = "the log itself", "the best single arm"
 @dataclass(frozen=True)
 class BestArm(Policy):
     """`Always` whichever arm the events favour."""
+
+    uses_context: ClassVar[bool] = False
 
     def new_state(self, problem: Problem, rng: np.random.Generator) -> State:
         raise NotImplementedError("best_arm picks the policy that runs")

@@ -27,9 +27,9 @@ Named = tuple[str, Any, Estimate, Errors]
 class Row:
     """A policy's `estimate`, its `difference` from the first row's, and its `lift` over the log.
 
-    These are from cold. `trained` is the estimate for the agent that `train` would give, and
-    `trained_lift` its lift. The gaps' intervals are paired. Beside "cannot tell", `events_needed` is the length of a log that
-    would settle the difference.
+    Those are from cold. Beside "cannot tell", `events_needed` is the length of a log that would
+    settle the difference. `trained` is the estimate for the agent that `train` would give, and
+    `trained_lift` is its lift. The intervals of differences and lifts are paired.
     """
 
     name: str
@@ -135,10 +135,12 @@ def compare(
 ) -> Comparison:
     """`evaluate` each of a list of policies, or a dict of them by name, and rank them.
 
-    Each row also has the estimate for `Trained(policy, floor)`, on which the `decision` rests. The
-    ranking is from cold. The intervals on its differences are paired, and hold for all pairs at once (Bonferroni), because
-    the first row was picked by the same data. A policy is "worse" if its interval lies below 0.
-    The first is "best" if all the others are worse. For the rest the verdict is "cannot tell".
+    Each row also has the estimate for `Trained(policy, floor)`, on which the `decision` rests.
+
+    The ranking is from cold. The intervals on its differences are paired, and hold for all pairs
+    at once (Bonferroni), because the first row was picked by the same data. A policy is "worse" if
+    its interval lies below 0. The first is "best" if all the others are worse. For the rest the
+    verdict is "cannot tell".
 
     Parameters
     ----------
@@ -166,7 +168,8 @@ def compare(
     Comparison
         A tuple of rows, the highest estimate first. Each has a `name`, `policy`, `estimate`,
         `difference` from the first, `lift` over the log, their intervals, a `verdict` and
-        `events_needed`; and `trained`, `trained_lift` and `trained_lift_interval`. It also has `baselines` and a `decision`.
+        `events_needed`; and `trained`, `trained_lift` and `trained_lift_interval`. It also has
+        `baselines` and a `decision`.
 
     Examples
     --------

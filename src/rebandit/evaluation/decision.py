@@ -58,12 +58,16 @@ def decide(candidates: dict[str, Result], logged: Result, n_events: int) -> Deci
     sure = [name for name, lift in lifts.items() if lift.interval[0] > 0]
     # A policy that is the logging one over again is no candidate for a change.
     unsettled = [name for name, lift in lifts.items() if lift.interval[1] > 0]
-    name = max(sure or unsettled or candidates, key=lambda each: lifts[each].value)
+    # What the log cannot identify, such as the value of an agent that has seen it, earns no credit.
+    below = {name: errors.bounds[0] for name, (_, errors) in candidates.items()}
+    name = max(sure or unsettled or candidates, key=lambda each: lifts[each].value - below[each])
     gaps = {
         other: gap_between(own, candidates[name], level, n_events)
         for other, own in candidates.items()
         if other != name
     }
-    rivals = tuple(other for other, gap in gaps.items() if gap.interval[1] >= 0)
+    rivals = tuple(
+        other for other, gap in gaps.items() if gap.interval[1] >= 0 and below[other] <= below[name]
+    )
     action = DEPLOY if sure else CANNOT_TELL if unsettled else KEEP
     return Decision(action, name, rivals, lifts[name].events_needed)

@@ -14,7 +14,7 @@ from rebandit.evaluation.events import time_order
 from rebandit.evaluation.ips import ips_result, refuse_learner
 from rebandit.evaluation.posterior.estimator import PosteriorEstimator
 from rebandit.evaluation.selection_bias import select_best
-from rebandit.evaluation.trained.change import pools_change, rewards_change
+from rebandit.evaluation.trained.change import Change, find_change
 from rebandit.evaluation.trained.estimator import TrainedEstimator, best_single_arm
 from rebandit.evaluation.trained.predictions import Predictions
 from rebandit.evaluation.weights import importance_weights
@@ -140,7 +140,7 @@ class Evaluator:
         return ips_result(policy, self.log, self.settings)
 
     def trained(self, policy: Policy, floor: float = 0.0, known: Result | None = None) -> Result:
-        """The agent that `train` would give. What is `known` from cold may be that value already."""
+        """The agent that `train` would give. The result `known` from cold may be just that."""
         floor = 0.0 if isinstance(policy, Served) else floor
         if (isinstance(policy, BestArm) or not policy.learns) and not (floor or self.changes):
             return known or self(policy)
@@ -159,11 +159,15 @@ class Evaluator:
         """What the log itself earned, at all its events or at the `later` ones."""
         return self._trained.logged if later else logged_value(self.log, self.settings)
 
-    @cached_property
+    @property
     def changes(self) -> bool:
-        """Whether the rewards or the pools change with time."""
+        """Whether the rewards, the pools or the logging policy change with time."""
+        return self._change is not None
+
+    @cached_property
+    def _change(self) -> Change | None:
         with one_blas_thread():
-            return pools_change(self.log) or rewards_change(self.log, self._predictions.residuals)
+            return find_change(self.log, self._predictions.residuals)
 
     @cached_property
     def _posterior(self) -> PosteriorEstimator:
@@ -171,7 +175,7 @@ class Evaluator:
 
     @cached_property
     def _trained(self) -> TrainedEstimator:
-        return TrainedEstimator(self.log, self.settings, self._predictions, self.changes)
+        return TrainedEstimator(self.log, self.settings, self._predictions, self._change)
 
     @cached_property
     def _predictions(self) -> Predictions:

@@ -7,7 +7,7 @@ import numpy as np
 from rebandit.checks import Floats
 from rebandit.diagnostics.log_checks import Diagnostics
 from rebandit.evaluation.estimate import Result
-from rebandit.logs.log import Log
+from rebandit.logs.log import Log, is_weighted
 
 # The weights of a policy average 1 over a log that shows every arm it plays.
 _LEAST_SUPPORT, _NOTABLE_SUPPORT, _SIGMAS = 0.75, 0.95, 4
@@ -40,7 +40,8 @@ def with_bounds(
             shift = value - estimate.value
         low, high = min(low, low + shift - noise), max(high, high + shift + noise)
     violated = found.positivity_violated
-    may_lack_support = violated or found.ratios is not None or log.propensities is not None
+    uneven = found.ratios is not None or log.propensities is not None or is_weighted(log)
+    may_lack_support = violated or uneven
     noise = support * np.sqrt(max(1 / max(estimate.effective_size, 1) - 1 / len(log), 0))
     sure = support < _NOTABLE_SUPPORT and (violated or 1 - support > _SIGMAS * noise)
     unsupported = 1 - support if may_lack_support and (sure or support < _LEAST_SUPPORT) else 0.0

@@ -5,6 +5,8 @@ import numpy as np
 from rebandit.checks import Floats, Indices
 from rebandit.logs.log import Log, is_weighted, row_weights
 
+_POWERS = (1e-4, 1e3)  # beyond these the fit loses its precision
+
 
 def likelihood_powers(log: Log, inverse_propensities: Floats | None = None) -> Floats:
     """Give the inverse propensities for a model that ignores the context."""
@@ -20,7 +22,8 @@ def _informative_weights(log: Log) -> Floats:
     """Row weights on the scale at which the posterior of a mean has its sampling variance."""
     weights = row_weights(log)
     squares = ((log.rewards - np.average(log.rewards, weights=weights)) / np.ptp(log.rewards)) ** 2
-    return weights * (weights @ squares / (weights**2 @ squares) if weights @ squares else 1)
+    scale = weights @ squares / (weights**2 @ squares) if weights @ squares else 1
+    return np.where(weights > 0, (scale * weights).clip(*_POWERS), 0)
 
 
 def _balancing_powers(log: Log, weights: Floats) -> Floats:

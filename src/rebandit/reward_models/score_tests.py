@@ -22,18 +22,16 @@ def follows_time(log: Log, base: Features, width: int, residuals: Floats) -> boo
     tested += [
         TimeVaryingFeatures(base, knots, width) for knots in knots_for_slopes(width)[:2][-1:]
     ]
-    return any(would_help(log, base, each, residuals, SIGMAS_OF_CHANGE) for each in tested)
+    return any(evidence(log, base, each, residuals) > SIGMAS_OF_CHANGE for each in tested)
 
 
-def would_help(
-    log: Log,
-    base: Features,
-    richer: Features,
-    residuals: Floats,
-    sigmas: float,
-    events: Offsets | None = None,
-) -> bool:
-    """`richer` features begin with the `base` ones. By default the sampled `events` are tested."""
+def evidence(
+    log: Log, base: Features, richer: Features, residuals: Floats, events: Offsets | None = None
+) -> float:
+    """In standard errors, how well each residual is predicted by those of its arm's other events.
+
+    `richer` features begin with the `base` ones. By default the sampled `events` are tested.
+    """
     events = richer.sampled if events is None else events
     events = events[np.argsort(log.actions[events], kind="stable")]
     linear, added = np.hsplit(richer[events], [base.size])
@@ -47,4 +45,4 @@ def would_help(
         # Sums over pairs of events or clusters, of the product of their terms and of its square.
         agreement += np.square(sums.sum(axis=0)).sum() - lengths.sum()
         variance += 2 * (np.square(sums.T @ sums).sum() - np.square(lengths).sum())
-    return bool(agreement > sigmas * np.sqrt(max(variance, 0.0)) + 1e-9)
+    return float(agreement / np.sqrt(max(variance, 1e-18)))

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from scipy.special import ndtr
 
 from rebandit._utils import seeds
-from rebandit._utils.parallel import announce_if_long
+from rebandit._utils.parallel import announce_if_long, progress_bar
 from rebandit.checks import Floats, Offsets
 from rebandit.errors import InputError
 from rebandit.logs.log import Log
@@ -14,7 +15,8 @@ from rebandit.reward_models.change_points import PiecewiseRegression, find_chang
 from rebandit.reward_models.features import Features, RadialBasisFeatures, TimeVaryingFeatures
 from rebandit.reward_models.powers import likelihood_powers
 from rebandit.reward_models.regression import Linear, Probit
-from rebandit.reward_models.score_tests import KNOTS, follows_time, knots_for_slopes, would_help
+from rebandit.reward_models.score_tests import KNOTS, evidence, follows_time, knots_for_slopes
+from rebandit.reward_models.softmax import NoisySoftmax, support_for_softmax
 from rebandit.reward_models.tree import TreeFeatures
 
 Stationary = Linear | Probit
@@ -23,6 +25,7 @@ Fit = Stationary | PiecewiseRegression
 _SIGMAS = 2.5
 # A split was selected on the events that score it. This is its gain from noise, in squared errors.
 _SPLIT_COST = 6.0
+_DRAWS, _DRAWS_BETWEEN_LOOKS, _HOPELESS = 80, 10, 1e-3
 _FITS_FOR_DRIFT = 25  # what the search among changing models costs, in stationary fits
 _MOST_PIECEWISE_VALUES = 2**23
 
@@ -50,6 +53,7 @@ class Model(NamedTuple):
     loo_residuals: Floats
     time_varying: bool
     features: Features  # the linear ones
+    n_selected: int = 0
 
 
 def fit_reward_model(
@@ -72,7 +76,32 @@ def fit_reward_model(
     linear = (Probit if two_valued else Linear)(log, features, powers, label)
     stationary = min([linear, *_nonlinear(log, linear, rng, label)], key=_error)
     best = min([stationary, *_time_varying(log, linear, stationary, drifts, label)], key=_error)
-    return Model(best, best.loo_residuals, best is not stationary, features)
+    return Model(best, best.loo_residuals, best is not stationary, features, best.n_selected)
+
+
+def fit_rival(
+    log: Log, regression: Model, weights: Floats, seed: int, label: str | None
+) -> tuple[Model, float] | None:
+    """The softmax model, if the log supports it, and the probability that it predicts better."""
+    support = support_for_softmax(log, regression.features, weights)
+    if not support:
+        return None
+    softmax = NoisySoftmax(log, regression.features, weights, seeds.generator(seed, "softmax"))
+    residuals, gap = regression.loo_residuals[softmax.events], np.ptp(log.rewards)
+    likelihoods = (1 - np.abs(residuals) / gap).clip(1e-12)
+    with progress_bar(_DRAWS, label) as bar:
+        for _ in range(_DRAWS // _DRAWS_BETWEEN_LOOKS):
+            for _ in range(_DRAWS_BETWEEN_LOOKS):
+                softmax.sample()
+                bar.update()
+            gains = np.log(softmax.loo_likelihoods / likelihoods)
+            lead = gains.sum() + _SPLIT_COST / 2 * regression.n_selected
+            share = float(ndtr(lead / (gains.std() * np.sqrt(len(gains)) + 1e-12)))
+            if share < _HOPELESS:
+                return None
+    loo_residuals = regression.loo_residuals.copy()
+    loo_residuals[softmax.events] = np.sign(residuals) * gap * (1 - softmax.loo_likelihoods)
+    return Model(softmax, loo_residuals, False, regression.features), share * support
 
 
 def _error(fit: Fit) -> float:
@@ -86,7 +115,7 @@ def _nonlinear(
     features = linear.features
     if features.size > 1:
         for richer in (RadialBasisFeatures(features, rng), TreeFeatures(features, log)):
-            if would_help(log, features, richer, linear.powers * linear.loo_residuals, _SIGMAS):
+            if evidence(log, features, richer, linear.powers * linear.loo_residuals) > _SIGMAS:
                 yield _refit(log, linear, richer, label)
 
 

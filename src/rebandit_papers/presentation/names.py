@@ -19,6 +19,9 @@ LABELS = {
     "start_linucb": "LinUCB tries each arm first",
     "start_all": "both do",
     "evaluate": "evaluate",
+    "default": "the default learner",
+    "nothing_better": "nothing beats the logger",
+    "something_better": "other environments",
     "oracle": "oracle",
 }
 

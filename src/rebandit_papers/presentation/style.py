@@ -49,6 +49,9 @@ _LOOKS = {
     "start_linucb": ("#D55E00", "D"),
     "start_all": ("#009E73", "^"),
     "evaluate": ("#117733", "D"),
+    "default": ("#000000", "^"),
+    "nothing_better": ("#CC3311", "X"),
+    "something_better": ("#888888", "o"),
     "oracle": ("#000000", "_"),
 }
 # For any other series, in the order in which a process meets them.

@@ -38,7 +38,7 @@ def catalogue_trials(
             evaluator = Evaluator(as_log(log), level, seed=number)
             for policy in policies:
                 result, replay = evaluator(policy), tally_replay(policy, log, number)
-                lift = gap_between(result, evaluator.baselines()[0], level, len(log))
+                lift = gap_between(result, evaluator.logged(), level, len(log))
                 rows.append(
                     {"unexplained": unexplained, "policy": type(policy).__name__}
                     | {"arm_features": features is not None}

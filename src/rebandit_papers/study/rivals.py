@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from rebandit.checks import Floats
+from rebandit.diagnostics.sampling import unweighted_events
 from rebandit.evaluation.bred_loop import tally_bred
 from rebandit.evaluation.events import in_windows
 from rebandit.evaluation.replay_loop import tally_replay
-from rebandit.logs.log import Log
+from rebandit.logs.log import Log, is_weighted
 from rebandit.policies.base import Policy
 from rebandit_papers.environments.sample import Environment
 from rebandit_papers.study.environments import ENVIRONMENTS
@@ -18,6 +19,7 @@ from rebandit_papers.study.settings import POLICIES, Case
 # Bandwidths, as multiples of 1/√T.
 _PAPER, _TRIED = 50, (0, 8, 16, 32, 64, 128)
 _WINDOWS = (1, 4, 16)  # tried where the environment changes
+_COLUMNS = ["log", "policy", "replay", "bred_jitter", "bred_best"]
 _SEARCHED_LOGS = 20
 _SEARCH_REPLICATES, _FEWEST_REPLICATES, _FULLY_REPLICATED = 1, 3, 1000
 
@@ -30,7 +32,18 @@ def rival_estimates(
     replicates: int,
     seed: int,
 ) -> pd.DataFrame:
-    """A row for each log and learner. Long logs, being less noisy, get fewer `replicates`."""
+    """A row for each log and learner. Long logs, being less noisy, get fewer `replicates`.
+
+    An environment of one case gets replay alone: BRED takes no weights, and is slow on many arms.
+    """
+    if ENVIRONMENTS[case.environment].logger:
+        drawn = (case.log(instances, number, seed) for number in range(logs))
+        found = [
+            (number, name, _replay(POLICIES[name], log, own))
+            for number, (log, own) in enumerate(drawn)
+            for name in case.learners
+        ]
+        return pd.DataFrame(found, columns=_COLUMNS[:3]).reindex(columns=[*_COLUMNS, "bandwidth"])
     fewer = max(replicates * _FULLY_REPLICATED // case.size, _FEWEST_REPLICATES)
     truth = truths.set_index(["policy", "instance"])["truth"]
     searched = [case.log(instances, number, seed) for number in range(min(logs, _SEARCHED_LOGS))]
@@ -43,14 +56,19 @@ def rival_estimates(
     for number in range(logs):
         log, own = case.log(instances, number, seed)
         for name in case.learners:
-            policy, tally = POLICIES[name], tally_replay(POLICIES[name], log, own)
+            policy, replay = POLICIES[name], _replay(POLICIES[name], log, own)
             run = partial(_bred, policy, log, own, min(replicates, fewer))
             paper = run(_PAPER, 1)
             same = not policy.uses_context and best[name][1] == 1
-            replay = tally.reward_sum / tally.accepted if tally.accepted else np.nan
             rows.append((number, name, replay, paper, paper if same else run(*best[name])))
-    table = pd.DataFrame(rows, columns=["log", "policy", "replay", "bred_jitter", "bred_best"])
+    table = pd.DataFrame(rows, columns=_COLUMNS)
     return table.assign(bandwidth=[best[name][0] / np.sqrt(case.size) for name in table["policy"]])
+
+
+def _replay(policy: Policy, log: Log, seed: int) -> float:
+    plain = log[unweighted_events(log, seed)] if is_weighted(log) else log
+    tally = tally_replay(policy, plain, seed)
+    return tally.reward_sum / tally.accepted if tally.accepted else np.nan
 
 
 def _best_in_hindsight(

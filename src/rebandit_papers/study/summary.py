@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import stats
 from scipy.stats import gmean
 
+from rebandit.evaluation.baselines import BEST_ARM
 from rebandit.evaluation.compare import WORSE
 from rebandit_papers.presentation.names import LABELS
 from rebandit_papers.study.environments import ENVIRONMENTS
@@ -31,7 +32,7 @@ def summarise(logs: pd.DataFrame, level: float) -> pd.DataFrame:
     logs["gap_error"] = logs["error"] - logs["error"].groupby(by_log).shift(-1)
     keys = [*CASE, "policy"]
     rows = [
-        dict(zip(keys, values, strict=True)) | _setting(own, level)
+        dict(zip(keys, values, strict=True)) | _setting(own, level) | _trained(own)
         for values, own in logs[logs["policy"] != "uniform"].groupby(keys, sort=False)
     ]
     table = pd.DataFrame(rows)
@@ -63,17 +64,36 @@ def _setting(logs: pd.DataFrame, level: float) -> dict[str, Any]:
     }
 
 
+def _trained(logs: pd.DataFrame) -> dict[str, Any]:
+    """The shares of logs in which anything is deployed, and a learner, are those of the case."""
+    errors, deployed = logs["trained"] - logs["trained_truth"], logs["deployed"]
+    half_width = ((logs["trained_high"] - logs["trained_low"]) / 2).mean()
+    covered = logs["trained_truth"].between(logs["trained_low"], logs["trained_high"])
+    return {
+        "trained_truth": logs["trained_truth"].mean(),
+        "trained_bias": errors.mean(),
+        "trained_error": errors.abs().mean(),
+        "trained_coverage": covered.mean(),
+        "trained_half_width": half_width,
+        "trained_half_width_ratio": half_width / errors.abs().mean(),
+        "later_only": logs["later_only"].mean(),
+        "deployed": deployed.notna().mean(),
+        "learner_deployed": (deployed.notna() & ~deployed.isin([BEST_ARM, "uniform"])).mean(),
+    }
+
+
 def environment_name(model: str) -> str:
     return model.replace("_", " ")
 
 
 def logging_names(settings: pd.DataFrame) -> pd.Series:
-    return settings["logger"] + settings["pools"].map({"fixed": "", "changing": " with pools"})
+    pools = settings["pools"].map({"fixed": "", "changing": " with pools"})
+    return settings["logger"].str.replace("_", " ") + pools
 
 
 def readable_settings(settings: pd.DataFrame) -> pd.DataFrame:
     def digits(column: str, form: str = "{:.4f}") -> pd.Series:
-        return settings[column].map(form.format, na_action="ignore")
+        return settings[column].map(form.format, na_action="ignore").fillna("")
 
     held_out = settings["held_out"].map({True: " (held out)", False: ""})
     return pd.DataFrame(
@@ -90,6 +110,13 @@ def readable_settings(settings: pd.DataFrame) -> pd.DataFrame:
             "half-width / error": digits("half_width_ratio", "{:.2f}"),
             "gap's coverage": digits("gap_coverage", "{:.0%}"),
             "refused": settings["refused"],
+            "trained: truth": digits("trained_truth"),
+            "trained: error": digits("trained_error"),
+            "trained: bias": digits("trained_bias", "{:+.4f}"),
+            "trained: coverage": digits("trained_coverage", "{:.0%}"),
+            "trained: half-width / error": digits("trained_half_width_ratio", "{:.2f}"),
+            "scored on later events": digits("later_only", "{:.0%}"),
+            "deploy": digits("deployed", "{:.0%}"),
         }
     )
 
@@ -115,13 +142,30 @@ def _measures(table: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
     def overall(value: float) -> pd.Series:
         return pd.Series({"all together": value})
 
+    futile = table["model"].map(lambda name: ENVIRONMENTS[name].futile)
+    cases = ~table.duplicated(CASE)
+    yield (
+        "share of logs with deploy, where nothing beats the logger",
+        table["deployed"][futile & cases],
+    )
+    segments = table["model"].str.endswith("favourites") & cases
+    yield (
+        "share of logs that deploy a learner, where segments differ",
+        table["learner_deployed"][segments],
+    )
+    yield "Trained: mean coverage", overall(table["trained_coverage"].mean())
+    yield "Trained: coverage", table["trained_coverage"]
+    ratio = table["trained_half_width"].sum() / table["trained_error"].sum()
+    yield "Trained: mean half-width over mean error", overall(ratio)
+    yield "Trained: half-width over error", table["trained_half_width_ratio"]
     errors = table["evaluate_error"]
     yield "mean coverage", overall(table["coverage"].mean())
     yield "coverage", table["coverage"]
     yield "mean half-width over mean error", overall(table["half_width"].sum() / errors.sum())
     yield "half-width over error", table["half_width_ratio"]
+    yield "error over that of replay", errors / table["replay_error"]
     yield "p of a paired t-test that it is worse than replay", table["p_worse_than_replay"]
-    ratio = gmean(errors / table["bred_best_error"])
+    ratio = gmean((errors / table["bred_best_error"]).dropna())
     yield "error over that of BRED tuned in hindsight (geometric mean)", overall(ratio)
     yield "share of logs with a false verdict of worse", table["false_worse"]
     yield "a gap's half-width over what its spread calls for", table["gap_width_ratio"]

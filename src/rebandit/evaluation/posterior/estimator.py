@@ -8,7 +8,6 @@ import numpy as np
 from rebandit import checks
 from rebandit._utils import seeds
 from rebandit._utils.parallel import forecast, one_blas_thread
-from rebandit.checks import Floats
 from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.drift import drift_size, drift_warning
 from rebandit.diagnostics.log_checks import diagnose
@@ -17,14 +16,13 @@ from rebandit.evaluation.estimate import Curve, Errors, Estimate, Result, Settin
 from rebandit.evaluation.events import in_windows, start_on
 from rebandit.evaluation.partial_identification import with_bounds
 from rebandit.evaluation.posterior.budget import plan_budget
-from rebandit.evaluation.posterior.held_out_check import Check, check_model
+from rebandit.evaluation.posterior.models import Models, checked_models
 from rebandit.evaluation.posterior.rollouts import REPEATS, Rollouts, Runner
 from rebandit.evaluation.weights import inverse_propensities, refuse_unmatched
 from rebandit.kernels.loop import is_compiled
 from rebandit.logs.contexts import SparseContexts
 from rebandit.logs.log import Log, row_weights
 from rebandit.policies.base import Policy
-from rebandit.reward_models.selection import Model, fit_reward_model
 
 # A longer log is sampled, so that memory stays bounded.
 _MOST_EVENTS, _MOST_VALUES = 2**21, 2**25
@@ -41,7 +39,7 @@ class PosteriorEstimator:
         self._positions = _sample_positions(log, settings.seed)
         self._sample = log[self._positions]
         self._weights = inverse_propensities(self._sample, settings.floor)
-        self._models: dict[bool, tuple[Model, Check]] = {}
+        self._models: dict[bool, Models] = {}
 
     def __call__(self, policy: Policy, threads: int) -> Result:
         horizon, seed, label = self._settings.horizon, self._settings.seed, self._settings.label
@@ -52,23 +50,22 @@ class PosteriorEstimator:
         threads = threads if is_compiled(state) else 1
         budget = plan_budget(policy, self._log, horizon, is_compiled(state))
         with one_blas_thread():
-            model, check = self._model_for(policy.uses_context, seed, label)
-            log = self._windowed if model.time_varying else self._sample
-            runner = Runner(ready, log, model.posterior, self._weights, horizon, seed)
+            models = self._models_for(policy.uses_context, seed, label)
+            log = self._windowed if models.time_varying else self._sample
+            runner = Runner(ready, log, self._weights, horizon, seed)
             draws = range(budget.first)
             while draws:
                 with forecast(len(draws) * REPEATS * horizon, f"Evaluating {policy!r}"):
-                    runs = runner.roll_out(draws, threads, label)
-                errors = self._errors(runs, model.loo_residuals)
+                    runs = runner.roll_out(list(map(models.for_draw, draws)), threads, label)
+                errors = self._errors(runs, models, policy.uses_context)
                 draws = budget.more_draws(errors)
-        self.debug = check, runs
-        return self._result(policy, runs, errors, model.time_varying)
+        return self._result(policy, runs, errors, models.time_varying)
 
-    def _model_for(self, contextual: bool, seed: int, label: str | None) -> tuple[Model, Check]:
+    def _models_for(self, contextual: bool, seed: int, label: str | None) -> Models:
         if contextual not in self._models:
-            log, weights = self._sample, self._weights
-            model = fit_reward_model(log, weights, contextual, seed, label, self._drift > 0)
-            self._models[contextual] = model, check_model(log, model, weights, seed)
+            self._models[contextual] = checked_models(
+                self._sample, self._weights, contextual, seed, label, self._drift > 0
+            )
         return self._models[contextual]
 
     @cached_property
@@ -80,11 +77,11 @@ class PosteriorEstimator:
         """Runs shuffle events within a portion, so short portions keep them in their time."""
         return in_windows(self._sample, -(-len(self._sample) // _WINDOWS))
 
-    def _errors(self, runs: Rollouts, loo_residuals: Floats) -> Errors:
+    def _errors(self, runs: Rollouts, models: Models, contextual: bool) -> Errors:
         refuse_unmatched(self._sample, runs.weights)
         weights = runs.weights / runs.weights.sum()
         # The posterior has seen the log, so its in-sample residuals would understate the noise.
-        centred = loo_residuals - weights @ loo_residuals
+        centred = models.loo_residuals - weights @ models.loo_residuals
         influence = np.zeros(len(self._log))
         influence[self._positions] = weights * centred + runs.context_influence
         errors = sampling_errors(influence, self._log)
@@ -95,9 +92,12 @@ class PosteriorEstimator:
         departures = (residuals - correction * matched) / matched.mean()
         monte_carlo = np.linalg.norm(departures) / len(departures)
         bias = max(abs(correction) - max(errors.sampling_sd, _SIGMAS * monte_carlo), 0)
-        by_draw = runs.earned.sum(axis=2).mean(axis=1) / self._settings.horizon + departures
-        misfit = np.array([np.sign(correction) * bias])
-        return replace(errors, gains=runs.gains, by_draw=by_draw, misfit=misfit)
+        earned = runs.earned.sum(axis=2).mean(axis=1) / self._settings.horizon
+        errors = replace(errors, gains=runs.gains, by_draw=earned + departures)
+        # The contextual model and the context-free one err independently.
+        misfit = np.array([np.sign(correction) * bias, 0.0, 0.0])
+        misfit[1 + contextual] = min(models.check.allowance(earned.mean()), errors.total_sd)
+        return replace(errors, misfit=misfit)
 
     def _result(self, policy: Policy, runs: Rollouts, errors: Errors, time_varying: bool) -> Result:
         sample, settings, weights = self._sample, self._settings, runs.weights
@@ -112,7 +112,10 @@ class PosteriorEstimator:
             *drift_warning(self._drift, time_varying),
             *estimate_checks.policy_warnings(policy, self._log),
         ]
-        if errors.misfit[0] ** 2 > _NOTABLE_SHARE * errors.total_sd**2:
+        if (
+            errors.misfit is not None
+            and errors.misfit[0] ** 2 > _NOTABLE_SHARE * errors.total_sd**2
+        ):
             warnings.append(
                 "The reward model predicts this policy's rewards poorly, so the log does not "
                 "settle what the policy would learn, and most of the interval's width allows for "

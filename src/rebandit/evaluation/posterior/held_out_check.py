@@ -18,18 +18,31 @@ from rebandit.logs.pools import as_mask, gather
 from rebandit.reward_models.selection import Model
 
 _FOLDS, _DRAWS = 5, 6
+_SHARED_FOLDS = 1.25  # what their common training data adds to the standard error
+_OF_NOISE, _OF_GAP = 0.45, 0.6  # set on the development environments of the study
 _BLOCK_VALUES = 2**18
 
 
 class Check(NamedTuple):
     """How much more the learner earns from real rewards than from drawn ones, and that gap's `sd`.
 
-    `gain` is its lead over random play, from drawn rewards.
+    In the draws, random play earns `at_random`, and the learner a `gain` over that.
     """
 
     gap: float
     sd: float
     gain: float
+    at_random: float
+
+    def allowance(self, earned: float) -> float:
+        """The standard deviation to allow a learner that `earned` so much in the draws.
+
+        It gets the check's error in proportion to its gain. Draws that are too hard count more,
+        since a learner that chooses its own arms makes more of a faint signal than this one can.
+        """
+        gain = abs(earned - self.at_random)
+        error = np.sqrt(_OF_NOISE * self.sd**2 + _OF_GAP * max(self.gap, 0) ** 2)
+        return float(error * gain / max(gain, self.gain)) if gain else 0.0
 
 
 def check_model(log: Log, model: Model, inverse_propensities: Floats, seed: int) -> Check:
@@ -42,32 +55,18 @@ def check_model(log: Log, model: Model, inverse_propensities: Floats, seed: int)
     influence, at_random = np.zeros(len(log)), 0.0
     for fold in range(_FOLDS):
         for events in _blocks(np.flatnonzero(folds == fold), log, model):
-            scores = np.tensordot(model.features[events], coefficients[fold], (1, 1))
-            offered = as_mask(gather(log.pools, events), log.n_arms)
-            if offered is not None:
-                scores[~offered] = -np.inf
-            arms, shown = scores.argmax(axis=1), log.actions[events, None]
-            # For each draw, the mean rewards of the real choice, of its own and of a random one.
-            random = (
-                rng.random(scores.shape[:2])
-                if offered is None
-                else rng.random(offered.shape) * offered
-            )
-            wanted = np.column_stack([arms, random.argmax(axis=1)])
-            means = np.array(
-                [
-                    posterior.expected(
-                        np.take_along_axis(
-                            posterior.scores(draw, events), wanted[:, [0, 1 + n, -1]], 1
-                        )
-                    )
-                    for n, draw in enumerate(draws)
-                ]
-            )
+            arms = _choices(log, events, model.features[events], coefficients[fold], rng)
+            # In each draw: the mean rewards of the real choice, of that draw's and of a random one.
+            means = np.empty((_DRAWS, len(events), 3))
+            for number, draw in enumerate(draws):
+                own = arms[:, [0, 1 + number, -1]]
+                scores = np.take_along_axis(posterior.scores(draw, events), own, 1)
+                means[number] = posterior.expected(scores)
+            matches = arms[:, :-1] == log.actions[events, None]
             rewards, loo = log.rewards[events], model.loo_residuals[events]
-            real = np.where(arms[:, 0] == shown[:, 0], rewards - loo, means[:, :, 0].mean(axis=0))
-            expected = np.column_stack([real, means[:, :, 1].T])
-            weights = (arms == shown) * (counts[events] * inverse_propensities[events])[:, None]
+            unseen = np.where(matches[:, 0], rewards - loo, means[:, :, 0].mean(axis=0))
+            expected = np.column_stack([unseen, means[:, :, 1].T])
+            weights = matches * (counts[events] * inverse_propensities[events])[:, None]
             direct += counts[events] @ expected
             at_random += counts[events] @ means[:, :, 2].mean(axis=0)
             matched += weights.sum(axis=0)
@@ -75,8 +74,19 @@ def check_model(log: Log, model: Model, inverse_propensities: Floats, seed: int)
             influence[events] = loo * (weights[:, 0] - weights[:, 1:].mean(axis=1))
     real = direct[0] + residuals[0] / max(matched[0], 1.0)
     drawn = direct[1:].mean() + residuals[1:].mean() / max(matched[1:].mean(), 1.0)
-    sd = sampling_errors(influence, log).sampling_sd
-    return Check(float(real - drawn), sd, float(drawn - at_random))
+    sd = _SHARED_FOLDS * sampling_errors(influence, log).sampling_sd
+    return Check(float(real - drawn), sd, float(drawn - at_random), float(at_random))
+
+
+def _choices(
+    log: Log, events: Offsets, rows: Floats, coefficients: Floats, rng: np.random.Generator
+) -> Offsets:
+    """For each event: the greedy arm by each set of weights, and then a random arm."""
+    scores = np.tensordot(rows, coefficients, (1, 1))  # event, arm, set
+    scores = np.dstack([scores, rng.random(scores.shape[:2])])
+    if (offered := as_mask(gather(log.pools, events), log.n_arms)) is not None:
+        scores[~offered] = -np.inf
+    return scores.argmax(axis=1)
 
 
 def _train(

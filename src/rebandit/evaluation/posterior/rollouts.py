@@ -73,10 +73,8 @@ class _EventSums:
 class Runner:
     """Makes the runs. For one seed, all policies meet the same draws and random numbers."""
 
-    def __init__(
-        self, policy: Policy, log: Log, model: RewardModel, weights: Floats, horizon: int, seed: int
-    ) -> None:
-        self._policy, self._log, self._model, self._weights = policy, log, model, weights
+    def __init__(self, policy: Policy, log: Log, weights: Floats, horizon: int, seed: int) -> None:
+        self._policy, self._log, self._weights = policy, log, weights
         self._horizon, self._seed = horizon, seed
         self._schedule, self._least = Schedule(log, horizon), log.rewards.min()
         # Beyond the log's length a reward would be met twice. A model that ignores the context
@@ -86,13 +84,19 @@ class Runner:
         once = horizon <= len(log) and not is_weighted(log)
         self._uses_logged_rewards = unbiased and once and log.clusters is None
         self._by_event = _EventSums(log)
-        self._draws: list[Floats] = []
+        self._draws: list[tuple[RewardModel, Floats]] = []
         self._runs: list[_RunSums] = []
         self._latest_table: tuple[int, Floats | None] = -1, None
 
-    def roll_out(self, numbers: range, threads: int | None, label: str | None) -> Rollouts:
-        """Add the posterior draws of these numbers, and sum up all the runs so far."""
-        self._draws += [self._model.draw(seeds.generator(self._seed, "world", n)) for n in numbers]
+    def roll_out(
+        self, models: list[RewardModel], threads: int | None = None, label: str | None = None
+    ) -> Rollouts:
+        """Add a posterior draw from each of the `models`, and sum up all the runs so far."""
+        first = len(self._draws)
+        self._draws += [
+            (model, model.draw(seeds.generator(self._seed, "world", number)))
+            for number, model in enumerate(models, start=first)
+        ]
         indices = list(np.ndindex(len(self._draws), REPEATS))[len(self._runs) :]
         self._runs += parallel_map(self._run, indices, threads, label)
         runs, visits, earned = self._runs, self._by_event.visits, self._by_event.earned
@@ -112,7 +116,7 @@ class Runner:
 
     def _run(self, index: tuple[int, ...]) -> _RunSums:
         """The run of one (draw, repeat)."""
-        log, schedule, model, draw = self._log, self._schedule, self._model, self._draws[index[0]]
+        log, schedule, (model, draw) = self._log, self._schedule, self._draws[index[0]]
         state, _ = start_on(self._policy, log, seeds.generator(self._seed, "policy", *index))
         rng = seeds.generator(self._seed, "luck", *index)
         order, sums = schedule.order(rng), _RunSums(len(schedule.curve_steps))
@@ -143,7 +147,7 @@ class Runner:
             return None
         latest, table = self._latest_table
         if latest != number:
-            model, draw = self._model, self._draws[number]
+            model, draw = self._draws[number]
             blocks = np.split(np.arange(len(log)), range(step, len(log), step))
             table = np.ascontiguousarray(np.vstack([model.scores(draw, each) for each in blocks]))
             self._latest_table = number, table
@@ -174,11 +178,11 @@ class Runner:
         events, arms = choices[:, :, (2 * np.arange(count) + 1) * length // (2 * count)].reshape(
             2, -1
         )
-        crossed, model = np.empty((len(events), len(self._draws))), self._model
+        crossed = np.empty((len(events), len(self._draws)))
         for start in range(0, len(events), self._schedule.block_size):
             part = slice(start, start + self._schedule.block_size)
             chosen = np.arange(len(events[part])), arms[part]
-            for number, draw in enumerate(self._draws):
+            for number, (model, draw) in enumerate(self._draws):
                 crossed[part, number] = model.expected(model.scores(draw, events[part])[chosen])
         crossed = crossed.reshape(len(self._draws), -1, len(self._draws)).mean(axis=1)
         others = (crossed.sum(axis=0) - crossed.diagonal()) / (len(crossed) - 1)

@@ -10,8 +10,9 @@ from rebandit.checks import Floats, Mask
 from rebandit.evaluation.baselines import BestArm, best_arm
 from rebandit.evaluation.events import start_on
 from rebandit.evaluation.target_probabilities import target_probabilities
+from rebandit.evaluation.trained.change import REWARDS, Change
 from rebandit.evaluation.trained.predictions import Predictions
-from rebandit.evaluation.trained.splits import Split, folds, forward
+from rebandit.evaluation.trained.splits import Split, folds, forward, later_events
 from rebandit.evaluation.weights import pool_sizes
 from rebandit.logs.log import Log
 from rebandit.policies._choices import checked_floor, draw_choices, uniform_share
@@ -21,6 +22,7 @@ from rebandit.policies.best_of import BestOf
 from rebandit.policies.trained import Trained
 
 _PICKING_FOLDS = 4
+_RECENT = 0.25  # the share of the events that tell the best arm, if rewards change
 _KEPT_VALUES = 2**23
 
 
@@ -32,22 +34,25 @@ class Choices(NamedTuple):
 
 
 class Agents:
-    """`weights` are the log's importance weights. If `in_order`, only later events are scored."""
+    """`weights` are importance weights. After a `change`, only later events are scored."""
 
-    def __init__(self, log: Log, weights: Floats, in_order: bool, seed: int) -> None:
-        self._log, self._weights, self._in_order, self._seed = log, weights, in_order, seed
+    def __init__(self, log: Log, weights: Floats, change: Change | None, seed: int) -> None:
+        self._log, self._weights, self._change, self._seed = log, weights, change, seed
         self._sizes, self._plain = pool_sizes(log), Predictions(log, None, seed)
         self._data = [PretrainingData(log, Problem.of(log), each) for each in (False, True)]
         self._static: dict[tuple[object, bool], tuple[Policy, Choices]] = {}
 
     def splits(self, among: Mask, n_folds: int, *key: object) -> Iterator[Split]:
         rng = seeds.generator(self._seed, "splits", *key)
-        log = self._log
-        return forward(log, among, rng) if self._in_order else folds(log, among, n_folds, rng)
+        if self._change is None:
+            return folds(self._log, among, n_folds, rng)
+        return forward(self._log, among, self._change.share, rng)
 
     def pick(self, policy: Policy, among: Mask) -> Policy:
         """What a choice that is left to the log comes to, from these events alone."""
         if isinstance(policy, BestArm):
+            if self._change is REWARDS:
+                among = among & (np.arange(len(among)) >= later_events(among, _RECENT)[:1].sum())
             return best_arm(self._log, self._weights * among)
         if not isinstance(policy, BestOf):
             return policy
@@ -56,7 +61,7 @@ class Agents:
             return policy.policies[0]
         scored = np.concatenate([split.scored for split in splits])
         # No reward model: it has seen other events than these.
-        rewards, values = log.rewards[scored] - log.rewards[scored].mean(), []
+        rewards, values = log.rewards[scored], []
         centre = np.average(rewards, weights=self._weights[scored] + 1e-300)
         for each in policy.policies:
             shown = [self.choices(each, 0.0, split, self._plain, "pick").shown for split in splits]

@@ -1,6 +1,7 @@
-"""Whether a log's source changes with time, so that only its later events stand for new ones."""
+"""Whether a log changes with time, so that an agent may be scored only on later events."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from rebandit.checks import Floats
 from rebandit.logs.log import Log, row_weights
 from rebandit.logs.pools import offer_counts, window
 from rebandit.reward_models.features import Features, TimeVaryingFeatures
-from rebandit.reward_models.score_tests import SIGMAS_OF_CHANGE, follows_time, would_help
+from rebandit.reward_models.score_tests import SIGMAS_OF_CHANGE, evidence, follows_time
 
 _PERIODS = 8
 # Pearson's statistic, of 7 degrees of freedom: its mean over the arms, and any one arm's.
@@ -16,7 +17,38 @@ _MEAN_STATISTIC, _ONE_STATISTIC = 28, 60
 _KNOTS, _MOST_EVENTS = 5, 2**19
 
 
-def pools_change(log: Log) -> bool:
+class Change(NamedTuple):
+    """The last `share` of the log is scored. The `warning` is for a source that is not steady."""
+
+    share: float
+    warning: str | None
+
+
+_LATER = (
+    "The {} change along the log, so trained agents are scored on its last sixth alone, having "
+    "learnt from earlier events. They may fare otherwise if the change goes on."
+)
+REWARDS = Change(1 / 6, _LATER.format("rewards"))
+POOLS = Change(1 / 6, _LATER.format("arms on offer"))
+# Later events show the arms that earlier rewards favoured, and so give those rewards away.
+LOGGER = Change(1 / 4, None)
+
+
+def find_change(log: Log, residuals: Floats) -> Change | None:
+    """`residuals` are those of a model that ignores time, so a new mix of users does not count."""
+    features = Features(log, True)
+    if _follow_time(log, features, residuals * row_weights(log)):
+        return REWARDS
+    if _pools_change(log):
+        return POOLS
+    if log.propensities is None or np.ptp(log.propensities) < 1e-9:
+        return None
+    logs = np.log(log.propensities)
+    logs -= (np.bincount(log.actions, logs, log.n_arms) / log._arm_counts.clip(1))[log.actions]
+    return LOGGER if np.ptp(logs) > 1e-9 and _follow_time(log, features, logs) else None
+
+
+def _pools_change(log: Log) -> bool:
     """Whether arms come and go. Pools that are drawn anew for each event do not count."""
     if len(log.pools.starts) == 2 or len(log) < _PERIODS:
         return False
@@ -28,13 +60,11 @@ def pools_change(log: Log) -> bool:
     return bool(statistics.mean() > _MEAN_STATISTIC or statistics.max() > _ONE_STATISTIC)
 
 
-def rewards_change(log: Log, residuals: Floats) -> bool:
-    """Whether a stationary model's `residuals` follow time. A new mix of contexts does not count."""
-    features, weighted = Features(log, True), residuals * row_weights(log)
-    if follows_time(log, features, features.size, weighted):
+def _follow_time(log: Log, features: Features, residuals: Floats) -> bool:
+    if follows_time(log, features, features.size, residuals):
         return True
     # A long log's intervals are narrow, so a change too slight for that sample still matters.
     constant, events = Features(log, False), np.arange(0, len(log), -(-len(log) // _MOST_EVENTS))
     levels = TimeVaryingFeatures(constant, _KNOTS)
     longer = len(events) > len(features.sampled)
-    return longer and would_help(log, constant, levels, weighted, SIGMAS_OF_CHANGE, events)
+    return longer and evidence(log, constant, levels, residuals, events) > SIGMAS_OF_CHANGE

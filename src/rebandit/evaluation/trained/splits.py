@@ -8,7 +8,7 @@ import numpy as np
 from rebandit.checks import Mask, Offsets
 from rebandit.logs.log import Log, assign_folds
 
-_LATER_SHARE, _STEPS, _FOLDS_OF_A_STEP = 0.25, 4, 5
+_STEPS, _FOLDS_OF_A_STEP = 8, 4
 
 
 class Split(NamedTuple):
@@ -24,19 +24,19 @@ def folds(log: Log, among: Mask, n_folds: int, rng: np.random.Generator) -> Iter
             yield Split(among & (fold_of != fold), scored)
 
 
-def later_events(among: Mask) -> Offsets:
-    """Those that stand for the source as it is now."""
+def later_events(among: Mask, share: float) -> Offsets:
+    """The last `share` of them, which stand for the source as it is now."""
     events = np.flatnonzero(among)
-    return events[int((1 - _LATER_SHARE) * len(events)) :]
+    return events[int((1 - share) * len(events)) :]
 
 
-def forward(log: Log, among: Mask, rng: np.random.Generator) -> Iterator[Split]:
+def forward(log: Log, among: Mask, share: float, rng: np.random.Generator) -> Iterator[Split]:
     """Progressive validation: the later events, in steps, by agents that learnt earlier ones.
 
     A cluster may run through the whole log, so each step's clusters are left out in turns.
     """
     fold_of = None if log.clusters is None else assign_folds(log, _FOLDS_OF_A_STEP, rng)
-    for step in filter(len, np.array_split(later_events(among), _STEPS)):
+    for step in filter(len, np.array_split(later_events(among, share), _STEPS)):
         earlier = among & (np.arange(len(log)) < step[0])
         if log.clusters is None or fold_of is None:
             yield Split(earlier, step)
