@@ -287,24 +287,25 @@ study:
   bred_replicates: 10
   # Shops of many items, whose features leave a share of their click rates `unexplained`.
   catalogue:
-    { items: 300, size: 10000, unexplained: [0.1, 0.5], alpha: 0.5, instances: 10, logs_each: 5, runs: 20 }
+    { items: 300, size: 10000, unexplained: [0.1, 0.5], alpha: 0.5, instances: 10, logs_each: 3, runs: 20 }
   # Each environment of rebandit_papers/study/environments.py gets logs of `size` events from a uniform,
-  # a skewed and an adaptive logger; `sizes` replace the first by one for each. The `logs` of a case take
-  # the environment's random `instances` in turn. An instance's truth is the mean of `runs`.
+  # a skewed and an adaptive logger; `sizes` replace the first by one for each. One that names its logger
+  # there has that case alone. The `logs` of a case take the environment's random `instances` in turn.
+  # An instance's truth from cold is the mean of `runs`.
   models:
-    news: { sizes: [1000, 5000, 20000], size: 3000, logs: 100, instances: 100, runs: 30 }
-    letter: { sizes: [1000, 5000, 20000], size: 3000, logs: 100, instances: 1, runs: 200 }
-    satimage: { sizes: [1000, 5000, 20000], size: 2000, logs: 100, instances: 1, runs: 200 }
-    rare_clicks: { sizes: [10000, 50000, 200000], size: 10000, logs: 100, instances: 10, runs: 50 }
-    segments: { sizes: [1000, 5000, 20000], size: 3000, logs: 100, instances: 10, runs: 100 }
-    products: { sizes: [1000, 5000, 20000], size: 3000, logs: 100, instances: 10, runs: 100 }
-    noisy_letter: { size: 6000, logs: 100, instances: 1, runs: 200 }
-    noisy_satimage: { size: 2000, logs: 100, instances: 1, runs: 200 }
-    web_visits: { size: 5000, logs: 100, instances: 1, runs: 200 }
-    revenue: { size: 5000, logs: 100, instances: 10, runs: 100 }
-    changing_news: { size: 4000, logs: 100, instances: 10, runs: 100 }
-    equal_arms: { size: 3000, logs: 100, instances: 10, runs: 20 }
-    digits: { size: 2000, logs: 100, instances: 1, runs: 200 }
+    news: { sizes: [1000, 5000], size: 3000, logs: 70, instances: 70, runs: 30 }
+    letter: { sizes: [1000, 5000, 20000], size: 3000, logs: 70, instances: 1, runs: 200 }
+    satimage: { sizes: [1000, 5000], size: 2000, logs: 70, instances: 1, runs: 200 }
+    rare_clicks: { sizes: [10000, 50000], size: 10000, logs: 70, instances: 10, runs: 50 }
+    segments: { sizes: [1000, 5000, 20000], size: 3000, logs: 70, instances: 10, runs: 100 }
+    products: { sizes: [1000, 5000], size: 3000, logs: 70, instances: 10, runs: 100 }
+    noisy_letter: { size: 6000, logs: 70, instances: 1, runs: 200 }
+    noisy_satimage: { size: 2000, logs: 70, instances: 1, runs: 200 }
+    web_visits: { size: 5000, logs: 70, instances: 1, runs: 200 }
+    revenue: { size: 5000, logs: 70, instances: 10, runs: 100 }
+    changing_news: { size: 4000, logs: 70, instances: 10, runs: 100 }
+    equal_arms: { size: 3000, logs: 70, instances: 10, runs: 20 }
+    digits: { size: 2000, logs: 70, instances: 1, runs: 200 }
     noise_2: { size: 2000, logs: 100, instances: 10, runs: 5 }
     noise_30: { size: 4000, logs: 100, instances: 10, runs: 5 }
     noise_100: { size: 5000, logs: 100, instances: 10, runs: 5 }
@@ -319,11 +320,11 @@ study:
     faint_tastes: { size: 3000, logs: 100, instances: 10, runs: 50 }
     few_clicks: { size: 10000, logs: 100, instances: 10, runs: 50 }
     # Held out.
-    noisy_vowel: { size: 4000, logs: 100, instances: 1, runs: 200 }
-    shuttle: { size: 2000, logs: 100, instances: 1, runs: 200 }
-    insurance: { size: 4000, logs: 100, instances: 1, runs: 200 }
-    ratings: { size: 3000, logs: 100, instances: 10, runs: 100 }
-    seasons: { size: 4000, logs: 100, instances: 10, runs: 100 }
+    noisy_vowel: { size: 4000, logs: 70, instances: 1, runs: 200 }
+    shuttle: { size: 2000, logs: 70, instances: 1, runs: 200 }
+    insurance: { size: 4000, logs: 70, instances: 1, runs: 200 }
+    ratings: { size: 3000, logs: 70, instances: 10, runs: 100 }
+    seasons: { size: 4000, logs: 70, instances: 10, runs: 100 }
     noise_5: { size: 5000, logs: 100, instances: 10, runs: 5 }
     noise_50: { size: 4000, logs: 100, instances: 10, runs: 5 }
     noise_200: { size: 4000, logs: 100, instances: 10, runs: 5 }

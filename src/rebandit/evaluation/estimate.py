@@ -103,8 +103,8 @@ class Errors:
             variance += self.gains.mean() ** 2 / 3
         if self.by_draw is not None:
             variance += self.by_draw.var(ddof=1) / len(self.by_draw)
-        if self.trend is not None:
-            variance += max(self.trend[0] ** 2 - np.square(self.trend[1:]).sum(), 0)
+        if self.trend is not None:  # as much of it as noise would seldom give
+            variance += max(self.trend[0] ** 2 - 2 * np.square(self.trend[1:]).sum(), 0)
         return float(np.sqrt(variance))
 
     def quantile(self, level: float) -> float:
@@ -120,7 +120,8 @@ class Errors:
             # Plain IPS can leave the range of the rewards.
             return (max(low, least), min(high, most)) if least <= value <= most else (low, high)
         # SciPy's Wilson interval needs whole counts and a normal quantile, and these are neither.
-        trials = value * (1 - value) / sd**2 if 0 < value < 1 and sd > 0 else size
+        # A value within one deviation of 0 or 1 would make them too few, and the interval endless.
+        trials = max(value * (1 - value), min(sd, 0.5) * (1 - min(sd, 0.5))) / sd**2 if sd else size
         shrinkage = z**2 / trials
         centre = (value + shrinkage / 2) / (1 + shrinkage)
         root = float(np.sqrt(shrinkage * value * (1 - value) + shrinkage**2 / 4))

@@ -25,7 +25,7 @@ class Features:
 
     n_selected = 0
 
-    def __init__(self, log: Log, contextual: bool) -> None:
+    def __init__(self, log: Log, contextual: bool, cached: bool = True) -> None:
         self._contexts = log.contexts
         most_events = min(_SAMPLE_EVENTS, _SAMPLE_VALUES // max(log.n_features, 1))
         self.sampled = np.arange(0, len(log), -(-len(log) // most_events))
@@ -42,7 +42,9 @@ class Features:
             rows = self._standardised(sample[:: -(-len(sample) // (8 * most))])
             self._components = np.linalg.svd(rows, full_matrices=False)[2][:most].T
             self.size = 1 + self._components.shape[1]
-        self.fill_cache()
+        self._cache: Floats | None = None
+        if cached:
+            self.fill_cache()
 
     def __getitem__(self, events: Offsets) -> Floats:
         return self._rows(events) if self._cache is None else self._cache.take(events, axis=0)

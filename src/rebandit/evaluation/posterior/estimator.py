@@ -29,6 +29,7 @@ _MOST_EVENTS, _MOST_VALUES = 2**21, 2**25
 _MOST_ARMS = 50_000
 _NOTABLE_SHARE, _SIGMAS = 0.5, 2
 _WINDOWS = 128
+_OF_SHIFT = 1.5  # the error in a shift, which is measured on another learner
 
 
 class PosteriorEstimator:
@@ -59,7 +60,7 @@ class PosteriorEstimator:
                     runs = runner.roll_out(list(map(models.for_draw, draws)), threads, label)
                 errors = self._errors(runs, models, policy.uses_context)
                 draws = budget.more_draws(errors)
-        return self._result(policy, runs, errors, models.time_varying)
+        return self._result(policy, runs, errors, models)
 
     def _models_for(self, contextual: bool, seed: int, label: str | None) -> Models:
         if contextual not in self._models:
@@ -96,20 +97,23 @@ class PosteriorEstimator:
         errors = replace(errors, gains=runs.gains, by_draw=earned + departures)
         # The contextual model and the context-free one err independently.
         misfit = np.array([np.sign(correction) * bias, 0.0, 0.0])
-        misfit[1 + contextual] = min(models.check.allowance(earned.mean()), errors.total_sd)
+        check, mean = models.check, earned.mean()
+        shift = check.excess(mean) * (mean - check.at_random)
+        misfit[1 + contextual] = np.hypot(_OF_SHIFT * shift, min(check.noise(mean), errors.total_sd))
         return replace(errors, misfit=misfit)
 
-    def _result(self, policy: Policy, runs: Rollouts, errors: Errors, time_varying: bool) -> Result:
+    def _result(self, policy: Policy, runs: Rollouts, errors: Errors, models: Models) -> Result:
         sample, settings, weights = self._sample, self._settings, runs.weights
         matched = runs.matched_weights.sum(axis=(0, 1)).cumsum()
         residuals = runs.weighted_residuals.sum(axis=(0, 1)).cumsum()
         corrections = np.divide(residuals, matched, out=np.zeros(len(matched)), where=matched > 0)
-        curve = runs.earned.mean(axis=(0, 1)).cumsum() / runs.steps + corrections
+        curve = runs.earned.mean(axis=(0, 1)).cumsum() / runs.steps
+        curve += corrections + models.check.excess(curve[-1]) * (curve - models.check.at_random)
         curve = curve.clip(sample.rewards.min(), sample.rewards.max())
         value, size = float(curve[-1]), estimate_checks.effective_size(weights)
         warnings = [
             *estimate_checks.weight_warnings(sample, weights, settings.floor),
-            *drift_warning(self._drift, time_varying),
+            *drift_warning(self._drift, models.time_varying),
             *estimate_checks.policy_warnings(policy, self._log),
         ]
         if (

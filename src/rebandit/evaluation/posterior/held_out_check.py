@@ -19,7 +19,7 @@ from rebandit.reward_models.selection import Model
 
 _FOLDS, _DRAWS = 5, 6
 _SHARED_FOLDS = 1.25  # what their common training data adds to the standard error
-_OF_NOISE, _OF_GAP = 0.45, 0.6  # set on the development environments of the study
+_PRIOR_SHARE, _OF_NOISE, _OF_GAP = 0.08, 0.45, 0.6  # set on the study's development environments
 _BLOCK_VALUES = 2**18
 
 
@@ -34,11 +34,23 @@ class Check(NamedTuple):
     gain: float
     at_random: float
 
-    def allowance(self, earned: float) -> float:
-        """The standard deviation to allow a learner that `earned` so much in the draws.
+    def excess(self, earned: float) -> float:
+        """The share of its gain that the draws deny a learner which `earned` so much in them.
 
-        It gets the check's error in proportion to its gain. Draws that are too hard count more,
-        since a learner that chooses its own arms makes more of a faint signal than this one can.
+        The gap is shrunk by its noise, and scaled down for a learner that gains less than this one.
+        """
+        prior, gain = (_PRIOR_SHARE * self.gain) ** 2, abs(earned - self.at_random)
+        return (
+            self.gap * prior / (prior + self.sd**2) / max(gain, self.gain)
+            if prior and gain
+            else 0.0
+        )
+
+    def noise(self, earned: float) -> float:
+        """What the check cannot rule out for that learner, as a standard deviation.
+
+        Draws that seem too hard count more, since a learner that chooses its own arms makes more
+        of a faint signal than this one can.
         """
         gain = abs(earned - self.at_random)
         error = np.sqrt(_OF_NOISE * self.sd**2 + _OF_GAP * max(self.gap, 0) ** 2)
@@ -73,9 +85,10 @@ def check_model(log: Log, model: Model, inverse_propensities: Floats, seed: int)
             residuals += (weights * (rewards[:, None] - expected)).sum(axis=0)
             influence[events] = loo * (weights[:, 0] - weights[:, 1:].mean(axis=1))
     real = direct[0] + residuals[0] / max(matched[0], 1.0)
-    drawn = direct[1:].mean() + residuals[1:].mean() / max(matched[1:].mean(), 1.0)
-    sd = _SHARED_FOLDS * sampling_errors(influence, log).sampling_sd
-    return Check(float(real - drawn), sd, float(drawn - at_random), float(at_random))
+    drawn = direct[1:] + residuals[1:] / max(matched[1:].mean(), 1.0)
+    # A model that has memorised the log leaves no residuals, but its draws still differ.
+    sd = max(_SHARED_FOLDS * sampling_errors(influence, log).sampling_sd, drawn.std(ddof=1))
+    return Check(*map(float, (real - drawn.mean(), sd, drawn.mean() - at_random, at_random)))
 
 
 def _choices(

@@ -36,7 +36,7 @@ LOGGER = Change(1 / 4, None)
 
 def find_change(log: Log, residuals: Floats) -> Change | None:
     """`residuals` are those of a model that ignores time, so a new mix of users does not count."""
-    features = Features(log, True)
+    features = Features(log, True, cached=False)
     if _follow_time(log, features, residuals * row_weights(log)):
         return REWARDS
     if _pools_change(log):
@@ -64,7 +64,8 @@ def _follow_time(log: Log, features: Features, residuals: Floats) -> bool:
     if follows_time(log, features, features.size, residuals):
         return True
     # A long log's intervals are narrow, so a change too slight for that sample still matters.
-    constant, events = Features(log, False), np.arange(0, len(log), -(-len(log) // _MOST_EVENTS))
+    constant = Features(log, False, cached=False)
+    events = np.arange(0, len(log), -(-len(log) // _MOST_EVENTS))
     levels = TimeVaryingFeatures(constant, _KNOTS)
     longer = len(events) > len(features.sampled)
     return longer and evidence(log, constant, levels, residuals, events) > SIGMAS_OF_CHANGE

@@ -25,7 +25,7 @@ from rebandit.evaluation.trained.change import Change
 from rebandit.evaluation.trained.predictions import Predictions
 from rebandit.evaluation.trained.splits import later_events
 from rebandit.evaluation.weights import importance_weights
-from rebandit.logs.log import Log, row_weights
+from rebandit.logs.log import Log, is_weighted, row_weights
 from rebandit.policies._choices import checked_floor
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
@@ -36,10 +36,10 @@ from rebandit.policies.uniform import Uniform
 # learns fast: from the contexts of a short log.
 _FOLDS, _MORE_FOLDS, _SHORT_LOG = 5, 10, 2**17
 _REPEATS, _MORE_REPEATS = 2, 3
-# Multiples of the variance, set on the development environments of the study. The first is of that
-# between repeats; the second allows for what the agent learns after it is scored.
-_INSTABILITY, _LAG = 2.0, 1.2
-_FEWEST_EVENTS = 5
+# The agents share training data, and none is quite the one that ships. These multiples of the plain
+# variance, and of that between repeats, were set on the study's development environments.
+_INFLATION, _INSTABILITY = 1.2, 1.5
+_FEWEST_EVENTS, _SIGMAS = 5, 3
 
 
 class TrainedEstimator:
@@ -68,7 +68,9 @@ class TrainedEstimator:
                 missed = self._validate(chosen, floor, predictions)[0] - value
                 errors = replace(errors, selection_bias=max(missed, 0.0))
         size = estimate_checks.effective_size(weights)
-        errors = replace(errors, extra_variance=unseen_variance(log, value, size))
+        # The imagined event matters less, the more variation the real ones show.
+        unseen = unseen_variance(log, value, size)
+        errors = replace(errors, extra_variance=unseen**2 / (unseen + errors.total_sd**2 or 1.0))
         tried = _candidates(chosen if plain else policy)
         warnings = [
             *filter(None, [self._change and self._change.warning]),
@@ -82,16 +84,7 @@ class TrainedEstimator:
             warnings=tuple(dict.fromkeys(warnings)),
             chosen=None if chosen is policy else chosen,
         )
-        contextual = any(each.uses_context for each in tried)
-        if not size:
-            return with_bounds(
-                (estimate, errors), log, diagnose(log), self._weights, 1, contextual, 1
-            )
-        unseen = max(each.unidentified_share(log) for each in tried)
-        support = weights.sum() / row_weights(log)[self._scored].sum()
-        return with_bounds(
-            (estimate, errors), log, diagnose(log), weights, support, contextual, unseen
-        )
+        return self._with_bounds((estimate, errors), weights, tried)
 
     def pick(self, policy: Policy) -> Policy:
         """What `train` makes of a choice that is left to the log."""
@@ -104,6 +97,19 @@ class TrainedEstimator:
         weights[0, self._scored] = row_weights(self._log)[self._scored]
         value, errors = self._score(self._log.rewards[None], weights, np.zeros(len(self._log)))
         return replace(self._estimate(value, errors, weights[0]), method="mean"), errors
+
+    def _with_bounds(self, result: Result, weights: Floats, tried: list[Policy]) -> Result:
+        log, size = self._log, result[0].effective_size
+        contextual, support, unidentified = any(each.uses_context for each in tried), 1.0, 1.0
+        if size:
+            unidentified = max(each.unidentified_share(log) for each in tried)
+            found = weights.sum() / row_weights(log)[self._scored].sum()
+            # A few matched events may fall short of their expected weight by chance.
+            support = (
+                found if 1 - found > _SIGMAS * np.sqrt(found / size) or is_weighted(log) else 1
+            )
+        weights = weights if size else self._weights
+        return with_bounds(result, log, diagnose(log), weights, support, contextual, unidentified)
 
     def _validate(
         self, policy: Policy, floor: float, predictions: Predictions
@@ -132,7 +138,7 @@ class TrainedEstimator:
         """`expected` and `weights` have a row for each repeat."""
         log = self._log
         value, terms = self._doubly_robust(self._scored, expected, weights, residuals)
-        errors = sampling_errors(terms.mean(axis=0) * np.sqrt(_LAG if self._change else 1), log)
+        errors = sampling_errors(terms.mean(axis=0) * np.sqrt(_INFLATION), log)
         if self._change:
             latest = self._scored[len(self._scored) // 2 :]
             recent, others = self._doubly_robust(latest, expected, weights, residuals)
