@@ -5,7 +5,7 @@ from operator import call
 from benchmarks.harness import Run, on_all_cores
 from benchmarks.simulated.experiments import false_deployments, settled_share, winners
 
-WINNERS = ("the best single arm", "of a `BestOf`")
+WINNERS = ("the best single arm", "of a `BestOf`, from cold", "of a `BestOf`, trained")
 CLICK_RATES = {
     "all 0.2": [0.2] * 8,
     "one is 0.24": [0.2] * 7 + [0.24],

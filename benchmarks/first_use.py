@@ -28,7 +28,8 @@ def page(run: Run):
     for command in (
         "demo",
         "evaluate narrow.csv --method replay --policy linucb --policy ucb",
-        "evaluate wide.csv --policy linucb",
+        "evaluate narrow.csv",
+        "evaluate wide.csv",
     ):
         variables = unlimited | {"REBANDIT_CACHE_DIR": mkdtemp(dir=run.scratch)}
         words = [sys.executable, "-m", "rebandit", *command.split()]

@@ -7,12 +7,18 @@ from benchmarks.harness import Run, cpu_seconds_and_heap, duration, megabytes
 from benchmarks.simulated.clicks import click_log
 from rebandit.logs.store import save_store
 
+
+def _trained(policy, log):
+    return rb.evaluate(rb.Trained(policy), log, threads=1)
+
+
 BRED = partial(rb.bred, replicates=1, jitter=0.1)
 METHODS = {
     "`replay`": (rb.replay, [10**6, 10**7]),
     "`train`": (rb.train, [10**6, 10**7]),
     "`bred`, one replicate": (BRED, [20_000, 200_000, 2_000_000]),
-    "`evaluate`": (partial(rb.evaluate, threads=1), [200_000, 2_000_000]),
+    "`evaluate`, from cold": (partial(rb.evaluate, threads=1), [200_000, 10**6]),
+    "`evaluate`, trained": (_trained, [200_000, 10**6]),
 }
 
 

@@ -12,18 +12,18 @@ def experiment(rates, size, seed):
 
 
 def winners(rates, size, logs):
-    """For the best single arm, and then a `BestOf` of all arms: bias, naive bias and coverage."""
+    """Bias, naive bias and coverage: of the best arm, and of a `BestOf` from cold and trained."""
     found = []
     for seed in range(logs):
         log = experiment(rates, size, seed)
         table = rb.compare([rb.BestOf(map(rb.Always, range(len(rates))))], log)
-        for estimate in (table.baselines[1].estimate, table[0].estimate):
+        for estimate in (table.baselines[1].estimate, table[0].estimate, table[0].trained):
             arm, (low, high) = estimate.chosen.arm, estimate.interval
             naive = log.rewards[log.actions == arm].mean()
             found.append(
                 (estimate.value - rates[arm], naive - rates[arm], low <= rates[arm] <= high)
             )
-    return np.reshape(found, (logs, 2, 3)).mean(axis=0)
+    return np.reshape(found, (logs, 3, 3)).mean(axis=0)
 
 
 def settled_share(rates, size, logs):

@@ -48,7 +48,7 @@ def test_rows_are_ranked_printed_and_equal_to_evaluate(models):
     table = rb.compare(policies, log, seed=3)
     alone = sorted((rb.evaluate(policy, log, seed=3).value for policy in policies), reverse=True)
     assert [row.estimate.value for row in table] == alone
-    header, *lines = str(table).splitlines()
+    header, *lines = str(table).split("\n\n")[0].splitlines()
     assert "90% interval" in header
     for row, line in zip((*table, *table.baselines), lines, strict=True):
         assert line.startswith(row.name) and row.verdict in line  # noqa: PT018

@@ -68,3 +68,48 @@ def test_every_result_has_a_frame():
 def test_only_an_evaluator_that_corrects_selection_bias_takes_a_list():
     with pytest.raises(rb.InputError, match="only evaluate, compare and train"):
         rb.replay(rb.BestOf([rb.UCB(), rb.UCB(2)]), experiment([0.2, 0.5], 100, 0))
+
+
+@pytest.mark.usefixtures("few_runs")
+def test_the_decision_is_about_the_agent_that_has_learnt_the_log():
+    rng, rates = np.random.default_rng(0), 0.02 + 0.06 * np.eye(8)
+    rates[:, 0] = 0.04
+    segments, arms = rng.integers(8, size=(2, 8000))
+    log = rb.Log(np.eye(8)[segments], arms, rng.random(8000) < rates[segments, arms])
+    table, agent = rb.compare({"linucb": rb.LinUCB()}, log), rb.train(rb.LinUCB(), log)
+    earns = np.mean([rates[at, agent.choose(row).arm] for at, row in enumerate(np.eye(8))])
+    assert table.decision[:2] == ("deploy", "linucb")
+    assert table[0].estimate.value < 0.04 < table[0].trained.value
+    assert table[0].trained.value == pytest.approx(earns, abs=0.025)
+
+
+def test_the_logging_policy_has_no_lift_with_a_floor_or_after_a_change():
+    log = experiment([0.2, 0.5], 2000, 0)
+    changed = rb.Log(log.contexts, log.actions ^ (np.arange(2000) > 1000), log.rewards)
+    for table in (rb.compare([rb.Uniform()], log, floor=0.1), rb.compare([rb.Uniform()], changed)):
+        assert table[0].trained_lift_interval == (0, 0)
+    assert table.baselines[1].trained.chosen == rb.Always(0)
+    assert table.baselines[1].trained.value == pytest.approx(0.5, abs=0.1)
+
+
+def test_rows_sorted_by_reward_are_not_taken_for_a_change_with_time():
+    log = experiment([0.2, 0.5], 2000, 0)
+    found = rb.evaluate(rb.Trained(rb.UCB()), log[np.argsort(-log.rewards, kind="stable")])
+    assert found.method == "cross_validation"
+    assert found.interval[0] < 0.5 < found.interval[1]
+
+
+def test_a_logger_that_learns_is_scored_on_later_events():
+    log, shares = experiment([0.5, 0.5], 4000, 0), np.linspace(0.3, 0.7, 4000)
+    arms = np.random.default_rng(1).random(4000) < shares
+    learning = rb.Log(log.contexts, arms, log.rewards, 2, None, np.where(arms, shares, 1 - shares))
+    found = rb.evaluate(rb.Trained(rb.UCB()), learning)
+    assert (found.method, found.warnings) == ("progressive_validation", ())
+
+
+def test_one_row_with_most_of_the_weight_leaves_a_wide_interval():
+    log = experiment([0.5, 0.5], 2000, 0)
+    log.weights = np.append(1e4, np.ones(1999))
+    for policy in (rb.Always(0), rb.Always(1), rb.Trained(rb.UCB())):
+        with pytest.warns(rb.LogWarning):
+            assert np.ptp(rb.evaluate(policy, log).interval) > 0.5

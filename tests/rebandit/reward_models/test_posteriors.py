@@ -5,10 +5,10 @@ import pytest
 from scipy import special, stats
 
 import rebandit as rb
+from rebandit.evaluation.posterior.models import checked_models
 from rebandit.reward_models import hierarchy
 from rebandit.reward_models.features import Features, RadialBasisFeatures
 from rebandit.reward_models.regression import EmpiricalRewards, Linear, Probit
-from rebandit.reward_models.selection import fit_reward_models
 from rebandit.reward_models.softmax_sampler import Chain, Observations
 from rebandit.reward_models.tree import TreeFeatures
 
@@ -102,7 +102,7 @@ def test_the_softmax_sampler_matches_importance_sampling_from_its_prior():
     ],
 )
 def test_the_model_is_chosen_from_the_log(models, name, kind, features):
-    found = fit_reward_models(models[name].log(2000, 0), np.ones(2000), True, 0, None)
+    found = checked_models(models[name].log(2000, 0), np.ones(2000), True, 0, None, False)
     assert (type(found.regression), type(found.regression.features)) == (kind, features)
     assert (found.share < 0.1, found.time_varying) == (True, False)
 
@@ -117,7 +117,7 @@ def test_the_softmax_model_is_found_at_any_click_rate_and_under_any_logger(low, 
     actions = rng.choice(8, 3000, p=shares)
     clicks = rng.random(3000) < np.where(actions == winners, high, low)
     log = rb.Log(contexts, actions, clicks, propensities=shares[actions])
-    found = fit_reward_models(log, 1 / log.propensities, True, 0, None)
+    found = checked_models(log, 1 / log.propensities, True, 0, None, False)
     assert found.share > 0.8
     rates = np.mean([found.softmax.draw(rng)[0, -2:] for _ in range(50)], axis=0)
     np.testing.assert_allclose(rates, [low, high], atol=0.1)
@@ -127,7 +127,7 @@ def test_a_mean_of_one_in_k_is_not_enough_for_the_softmax_model():
     rng = np.random.default_rng(0)
     contexts = rng.random((200, 4))
     log = rb.Log(contexts, rng.integers(2, size=200), rng.random(200) < contexts[:, 0])
-    assert fit_reward_models(log, np.ones(200), True, 0, None).share < 0.01
+    assert checked_models(log, np.ones(200), True, 0, None, False).share < 0.01
 
 
 @pytest.mark.parametrize("size", [2, 3, 500])

@@ -99,7 +99,9 @@ class PosteriorEstimator:
         misfit = np.array([np.sign(correction) * bias, 0.0, 0.0])
         check, mean = models.check, earned.mean()
         shift = check.excess(mean) * (mean - check.at_random)
-        misfit[1 + contextual] = np.hypot(_OF_SHIFT * shift, min(check.noise(mean), errors.total_sd))
+        misfit[1 + contextual] = np.hypot(
+            _OF_SHIFT * shift, min(check.noise(mean), errors.total_sd)
+        )
         return replace(errors, misfit=misfit)
 
     def _result(self, policy: Policy, runs: Rollouts, errors: Errors, models: Models) -> Result:

@@ -35,7 +35,7 @@ from rebandit.policies.uniform import Uniform
 # More folds are nearer to the agent that ships, and noisier. That is worth it only while it still
 # learns fast: from the contexts of a short log.
 _FOLDS, _MORE_FOLDS, _SHORT_LOG = 5, 10, 2**17
-_REPEATS, _MORE_REPEATS = 2, 3
+_REPEATS, _MORE_REPEATS, _CHEAP_TRAINING = 2, 3, 2**26  # events × features²
 # The agents share training data, and none is quite the one that ships. These multiples of the plain
 # variance, and of that between repeats, were set on the study's development environments.
 _INFLATION, _INSTABILITY = 1.2, 1.5
@@ -118,7 +118,8 @@ class TrainedEstimator:
         short = len(self._log) <= _SHORT_LOG
         contextual = any(each.learns and each.uses_context for each in _candidates(policy))
         n_folds = _MORE_FOLDS if short and contextual else _FOLDS
-        repeats = 1 if self._change else _MORE_REPEATS if short else _REPEATS
+        cheap = short and len(self._log) * self._log.n_features**2 <= _CHEAP_TRAINING
+        repeats = 1 if self._change else _MORE_REPEATS if cheap else _REPEATS
         found, total = np.zeros((2, repeats, len(self._log))), repeats * len(self._scored)
         with progress_bar(total, self._settings.label, " events") as bar:
             for repeat in range(repeats):
@@ -132,13 +133,17 @@ class TrainedEstimator:
                         announce_if_long(f"Training {policy!r} on parts of the log", seconds)
         weights, expected = found
         weights *= self._weights
-        return *self._score(expected, weights, predictions.residuals), weights.mean(axis=0)
+        value, errors = self._score(expected, weights, predictions.residuals, policy.learns)
+        return value, errors, weights.mean(axis=0)
 
-    def _score(self, expected: Floats, weights: Floats, residuals: Floats) -> tuple[float, Errors]:
+    def _score(
+        self, expected: Floats, weights: Floats, residuals: Floats, learns: bool = False
+    ) -> tuple[float, Errors]:
         """`expected` and `weights` have a row for each repeat."""
         log = self._log
         value, terms = self._doubly_robust(self._scored, expected, weights, residuals)
-        errors = sampling_errors(terms.mean(axis=0) * np.sqrt(_INFLATION), log)
+        inflation = _INFLATION if learns or self._change else 1
+        errors = sampling_errors(terms.mean(axis=0) * np.sqrt(inflation), log)
         if self._change:
             latest = self._scored[len(self._scored) // 2 :]
             recent, others = self._doubly_robust(latest, expected, weights, residuals)
