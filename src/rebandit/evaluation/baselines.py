@@ -44,7 +44,8 @@ def best_arm(log: Log, weights: Floats) -> Always:
     weights = weights / weights.max()
     rewards = log.rewards - np.average(log.rewards, weights=weights)
     sums = np.array(
-        [np.bincount(log.actions, each, log.n_arms) for each in _terms(weights, rewards)]
+        [np.bincount(log.actions, each, log.n_arms) for each in _terms(weights, rewards)],
+        dtype=np.float64,
     )
     shown = sums[1] > 0
     if np.diff(log.pools.offsets).min() < log.n_arms:

@@ -198,7 +198,9 @@ def compare_by(
     logged: Named = (LOGGED, None, *evaluator.logged())
     single: Named = (BEST_ARM, best_arm[0].chosen, *best_arm)
     agents = [
-        result[2:] if isinstance(own, Trained) else evaluator.trained(own, floor, result[2:])
+        result[2:]
+        if isinstance(own, Trained) and floor <= own.floor
+        else evaluator.trained(own, floor, result[2:])
         for (*_, own), result in zip(given, results, strict=True)
     ]
     present, best_agent = (
@@ -212,8 +214,8 @@ def compare_by(
     def completed(row: Row) -> Row:
         cold, agent = both[id(row.estimate)]
         trained_lift = gap_between(agent, present, level, n_events)
-        lift = gap_between(cold, logged[2:], level, n_events)
-        lift = trained_lift if isinstance(row.policy, Trained) else lift
+        baseline = present if isinstance(row.policy, Trained) else logged[2:]
+        lift = gap_between(cold, baseline, level, n_events)
         return replace(
             row,
             lift=lift.value,

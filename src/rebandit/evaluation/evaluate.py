@@ -3,12 +3,8 @@
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from rebandit import checks
-from rebandit._utils import seeds
 from rebandit._utils.parallel import one_blas_thread, thread_count
-from rebandit.checks import Offsets
 from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.log_checks import diagnose
 from rebandit.evaluation.baselines import BestArm, logged_value
@@ -32,7 +28,7 @@ from rebandit.policies.trained import Trained
 from rebandit.policies.uniform import Uniform
 from rebandit.reward_models.cross_fit import CrossFit
 
-_MOST_HORIZON, _SORTED_EVENTS = 10**8, 100
+_MOST_HORIZON = 10**8
 # The doubly robust estimate must be clearly the more precise, or picking it would pick noise.
 _MORE_PRECISE, _MOST_PREDICTIONS = 0.95, 2**28
 
@@ -115,7 +111,7 @@ class Evaluator:
     ) -> None:
         """`method` may insist on "ips" or "doubly_robust", and so on policies that do not learn."""
         self._method = method
-        self._order = _order_of(log := as_log(log))
+        self._order = time_order(log := as_log(log))
         self.log = log = log if self._order is None else log[self._order]
         most = max(_MOST_HORIZON, len(log))
         horizon = len(log) if horizon is None else checks.count("horizon", horizon, most=most)
@@ -217,11 +213,3 @@ class Evaluator:
     def _cross_fit(self) -> CrossFit:
         with one_blas_thread():
             return CrossFit(self.log, None, self.settings.seed)
-
-
-def _order_of(log: Log) -> Offsets | None:
-    """By time. Rows sorted by reward, as when clicks are joined to others, are in no such order."""
-    if log.times is not None or len(log) < _SORTED_EVENTS:
-        return time_order(log)
-    rises, falls = (each(log.rewards[1:], log.rewards[:-1]).any() for each in (np.greater, np.less))
-    return seeds.generator(0, "unsorted").permutation(len(log)) if rises != falls else None

@@ -57,6 +57,7 @@ def with_bounds(
     least, most = min(log.rewards.min(), estimate.value), max(log.rewards.max(), estimate.value)
     low = min(estimate.interval[0], max(least, low - unsupported * (low - least)))
     high = max(estimate.interval[1], min(most, high + unsupported * (most - high)))
-    bounds = (float(estimate.interval[0] - low), float(high - estimate.interval[1]))
+    below, above = estimate.interval[0] - low, high - estimate.interval[1]
+    bounds = errors.bounds[0] + float(below), errors.bounds[1] + float(above)
     wider = replace(estimate, interval=(float(low), float(high)), warnings=tuple(warnings))
     return wider, replace(errors, bounds=bounds)

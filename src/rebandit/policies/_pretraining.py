@@ -17,7 +17,7 @@ from rebandit.policies._matching import EARLIER_LOG, match_arms, match_features,
 from rebandit.policies._problem import Problem
 
 _BLOCK_VALUES = 2**20
-_MOST_MEAN_REPEATS = 16
+_MOST_MEAN_REPEATS, _MOST_UPDATES = 16, 2**22
 
 
 @Loop
@@ -105,6 +105,18 @@ def _repeats(log: Log) -> Indices:
 
     A policy's `update` takes no weight. Counts are rounded at random, without bias.
     """
-    weights = row_weights(log)
-    counts = weights / max(weights[weights > 0].min(), 1 / _MOST_MEAN_REPEATS)
+    counts = row_weights(log) / _unit(log)
     return (counts + seeds.generator(0, "repeats").random(len(log))).astype(np.int32)
+
+
+def _unit(log: Log) -> float:
+    """The weight that is taught once. A few tiny weights do not set it, but thinned clicks do."""
+    weights = row_weights(log)
+    affordable = max(_rewarded_weight(log), len(log) / _MOST_UPDATES)
+    return max(weights[weights > 0].min(), min(affordable, 1 / _MOST_MEAN_REPEATS))
+
+
+def _rewarded_weight(log: Log) -> float:
+    weights = row_weights(log)
+    rewarded = weights[(log.rewards > log.rewards.min()) & (weights > 0)]
+    return float(np.median(rewarded)) if len(rewarded) else 1.0

@@ -60,7 +60,7 @@ def trained_meaning(report: Entry) -> str:
     return (
         f"A trained value is what a policy, trained on this log{floor}, would earn at each new "
         "event without learning more. It is estimated from rewards that the policy did not learn "
-        f"from{_span(report, ', in the last quarter of the log')}."
+        f"from{_span(report, ', among the latest events of the log')}."
         + " A saved agent is scored as it stands, with its own floor."
         * any(map(_is_saved, report["results"]))
     )
@@ -89,7 +89,7 @@ def _is_saved(row: Entry) -> bool:
 
 def _span(report: Entry, words: str) -> str:
     """The words, if the log changes with time, so that only its later events were scored."""
-    return words * (report["baselines"][-1]["trained"]["method"] == "progressive")
+    return words * (report["baselines"][-1]["trained"]["method"] == "progressive_validation")
 
 
 def advice(report: Entry) -> tuple[str, list[str]]:
@@ -107,7 +107,7 @@ def advice(report: Entry) -> tuple[str, list[str]]:
     earns = (
         f"{'As it stands' if _is_saved(row) else 'Trained on this log'}, it should earn "
         f"{row['value']:.{digits}f} an event, where the log earned {shown[-2]['value']:.{digits}f}"
-        f"{_span(report, ' in its last quarter')}: a lift of {row['lift']:+.{digits}f}"
+        f"{_span(report, ' in its latest events')}: a lift of {row['lift']:+.{digits}f}"
         f"{f' ({share})' * bool(share)}, with a {100 * report['level']:g}% interval of {low} to "
         f"{high}."
     )

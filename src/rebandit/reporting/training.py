@@ -10,7 +10,7 @@ from rebandit.policies._choices import checked_floor
 from rebandit.policies.best_of import BestOf
 from rebandit.reporting.assess import earlier_reading, heading, read_assuming
 from rebandit.reporting.findings import chosen_spec
-from rebandit.service.train import best_for_training, train
+from rebandit.service.train import train_and_pick
 from rebandit.specs.parse import candidates, one_policy
 
 
@@ -31,10 +31,9 @@ def train_and_save(
         log, chosen = read_assuming(source, progress=progress, **reading), None
         with refusals_about(source):
             floor, trained = checked_floor(floor, log), one_policy(listed)
+            agent, picked = train_and_pick(trained, log, floor, seed, progress)
             if isinstance(trained, BestOf):
-                trained = best_for_training(trained, log, seed, progress)
-                chosen = chosen_spec(listed, trained)
-            agent = train(trained, log, floor=floor, seed=seed, progress=progress)
+                chosen = chosen_spec(listed, picked)
         agent.save(output)
     return {
         **heading(source, log),

@@ -32,6 +32,7 @@ class PiecewiseRegression:
         self._model = type(stationary)(split, stationary.features, stationary.powers, label)
         self.loo_residuals, self.powers = self._model.loo_residuals, stationary.powers
         self.expected, self.rewards = self._model.expected, self._model.rewards
+        self.mean = self._model.mean.reshape(count, log.n_arms, -1)
         self.n_selected = stationary.n_selected + len(changes)
 
     def draw(self, rng: np.random.Generator) -> Floats:

@@ -66,6 +66,10 @@ class Regression(ABC):
                     announce_if_long("Fitting the rewards", _PASSES * (time.perf_counter() - began))
         self.seconds = time.perf_counter() - began
 
+    @property
+    def mean(self) -> Floats:
+        return self.posterior.means
+
     def draw(self, rng: np.random.Generator) -> Floats:
         return self.posterior.draw(rng)
 

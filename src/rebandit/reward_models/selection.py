@@ -54,6 +54,7 @@ class Model(NamedTuple):
     time_varying: bool
     features: Features  # the linear ones
     n_selected: int = 0
+    mean: Floats | None = None  # of the draws, if the scores are linear in them
 
 
 def fit_reward_model(
@@ -76,15 +77,16 @@ def fit_reward_model(
     linear = (Probit if two_valued else Linear)(log, features, powers, label)
     stationary = min([linear, *_nonlinear(log, linear, rng, label)], key=_error)
     best = min([stationary, *_time_varying(log, linear, stationary, drifts, label)], key=_error)
-    return Model(best, best.loo_residuals, best is not stationary, features, best.n_selected)
+    varying = best is not stationary
+    return Model(best, best.loo_residuals, varying, features, best.n_selected, best.mean)
 
 
 def fit_rival(
     log: Log, regression: Model, weights: Floats, seed: int, label: str | None
-) -> tuple[Model, float] | None:
-    """The softmax model, if the log supports it, and the probability that it predicts better."""
+) -> tuple[Model, float, float] | None:
+    """The softmax model, the probability that it predicts better, and the log's support for it."""
     support = support_for_softmax(log, regression.features, weights)
-    if not support:
+    if support is None:
         return None
     softmax = NoisySoftmax(log, regression.features, weights, seeds.generator(seed, "softmax"))
     residuals, gap = regression.loo_residuals[softmax.events], np.ptp(log.rewards)
@@ -101,7 +103,7 @@ def fit_rival(
                 return None
     loo_residuals = regression.loo_residuals.copy()
     loo_residuals[softmax.events] = np.sign(residuals) * gap * (1 - softmax.loo_likelihoods)
-    return Model(softmax, loo_residuals, False, regression.features), share * support
+    return Model(softmax, loo_residuals, False, regression.features), share, support
 
 
 def _error(fit: Fit) -> float:

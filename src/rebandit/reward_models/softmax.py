@@ -16,27 +16,30 @@ from rebandit.reward_models.softmax_sampler import Chain, Observations, Paramete
 _WARM_UP, _WARM_UP_REWARDS = (30, 80), 4000  # iterations; few rewards make mixing slow
 _MOST_VALUES = 2**22  # events × (arms + features)
 _SIGMAS = (2.0, 3.0)  # of no support, and of full support
+_HINT = 1.0  # the least evidence at which the model is fitted at all
 _RULED_OUT, _FEWEST_REWARDS = 1e-6, 10
 _MOST_ARMS, _MOST_ARMS_WITH_FEATURES = 1000, 50  # this model ignores arm features
 _PLENTY = 25  # higher rewards for each weight, with which a regression has no need of other arms'
 
 
-def support_for_softmax(log: Log, features: Features, weights: Floats) -> float:
+def support_for_softmax(log: Log, features: Features, weights: Floats) -> float | None:
     """From 0 to 1, as the evidence grows that the context decides which arm is better.
+
+    None if the log gives not even a hint of that.
 
     Among many arms, a winner that noise hides can seldom be ruled out, and the sampler will find
     one in any log. So each reward must first be seen to follow from other events' rewards.
     """
     two_valued = ((log.rewards == log.rewards.min()) | (log.rewards == log.rewards.max())).all()
     if not two_valued or features.size == 1 or is_weighted(log):
-        return 0.0
+        return None
     if not _worth_fitting(log, features, weights):
-        return 0.0
+        return None
     events, means = features.sampled, np.bincount(log.actions, log.rewards, log.n_arms)
     residuals, rows = log.rewards - (means / log._arm_counts.clip(1))[log.actions], features[events]
     residuals[events] -= rows @ np.linalg.lstsq(rows, residuals[events], rcond=1e-9)[0]
     sigmas = evidence(log, Features(log, False), features, residuals)
-    return float(np.interp(sigmas, _SIGMAS, (0, 1)))
+    return float(np.interp(sigmas, _SIGMAS, (0, 1))) if sigmas > _HINT else None
 
 
 def _worth_fitting(log: Log, features: Features, weights: Floats) -> bool:

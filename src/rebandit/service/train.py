@@ -47,11 +47,18 @@ def train(
     Agent
         With `choose`, `learn`, `add_arm`, `save` and `arms`.
     """
-    policy, log = as_policy(policy), in_time_order(as_log(log))
+    return train_and_pick(as_policy(policy), as_log(log), floor, seed, progress)[0]
+
+
+def train_and_pick(
+    policy: Policy, log: Log, floor: float, seed: int, progress: bool
+) -> tuple[Agent, Policy]:
+    """The agent, and the policy that it came from."""
+    given, log = log, in_time_order(log)
     floor, picked = checked_floor(floor, log), False
     while isinstance(policy, BestOf | Trained):
         if isinstance(policy, BestOf):
-            policy, picked = best_for_training(policy, log, seed, progress), True
+            policy, picked = _best_of(policy, given, seed, progress), True
         else:
             policy, floor = policy.policy, max(floor, checked_floor(policy.floor, log))
     core, exploration = policy.for_log(log).without_exploration()
@@ -68,10 +75,11 @@ def train(
         for each in (log, *core.earlier_logs):
             seen = seen.with_log(each, problem)
     rng = seeds.generator(seed, "exploration")
-    return Agent(Contents(learner, rng, repr(policy), floor, exploration, log._catalogue, seen))
+    contents = Contents(learner, rng, repr(policy), floor, exploration, log._catalogue, seen)
+    return Agent(contents), policy
 
 
-def best_for_training(policy: BestOf, log: Log, seed: int, progress: bool) -> Policy:
+def _best_of(policy: BestOf, log: Log, seed: int, progress: bool) -> Policy:
     from rebandit.evaluation.evaluate import Evaluator  # slow to import, and seldom needed
 
     return Evaluator(log, seed=seed, progress=progress).best_of(policy)

@@ -28,7 +28,7 @@ from rebandit.policies.trained_model import is_model
 from rebandit.policies.warm_start import WarmStart
 from rebandit.specs.registry import POLICIES, make_policy
 
-_SUFFIX = re.compile(r"\+\s*(?=(?:delayed|scaled|warm[-_]?start|try)\s*(?::|$))", re.IGNORECASE)
+_SUFFIX = re.compile(r"\+\s*(?=(?:delayed|scaled|warm[-_]?start|try)\s*(?:[:+]|$))", re.IGNORECASE)
 _SUFFIX_SETTINGS = {"delayed": ("batch", "delay"), "warmstart": ("log",), "scaled": ()}
 # These have one setting, whose name may be left out. It is text unless it is quoted or bracketed.
 _SOLE_SETTING = {"always": "arm", "fixed": "probabilities", "warmstart": "log"}

@@ -57,7 +57,8 @@ def _thinned(log: Log, share: float) -> Floats:
 
 def _surveyed(log: Log, odds: float) -> Floats:
     """Users above the median of the first feature are so many times likelier to be asked."""
-    return np.where(log.contexts[:, 0] > np.median(log.contexts[:, 0]), 1.0, 1 / odds)
+    first = np.asarray(log.contexts)[:, 0]
+    return np.where(first > np.median(first), 1.0, 1 / odds)
 
 
 ENVIRONMENTS = {

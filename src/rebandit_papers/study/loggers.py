@@ -31,9 +31,9 @@ def make_log(
     """What the logger would have recorded of these steps. `by_user` gives each user one arm."""
     if logger == "uniform" and pools is None:
         return uniform_log(sample, rng)._replace(clusters=users)
-    if logger == "by_user":
+    if logger == "by_user" and users is not None:
         n_events, n_arms = sample.rewards.shape
-        actions = rng.integers(n_arms, size=n_events)[users]
+        actions = rng.integers(n_arms, size=(n_events,))[users]
         rewards = sample.rewards[np.arange(n_events), actions]
         return Log(sample.contexts, actions, rewards, n_arms, clusters=users)
     offered = np.ones(sample.means.shape, dtype=bool) if pools is None else pools

@@ -29,6 +29,7 @@ _MOST_EVENTS, _MOST_VALUES = 2**21, 2**25
 _MOST_ARMS = 50_000
 _NOTABLE_SHARE, _SIGMAS = 0.5, 2
 _WINDOWS = 128
+_SLIGHT, _HOPEFUL_DRAWS = 0.05, 4
 _OF_SHIFT = 1.5  # the error in a shift, which is measured on another learner
 
 
@@ -60,6 +61,12 @@ class PosteriorEstimator:
                     runs = runner.roll_out(list(map(models.for_draw, draws)), threads, label)
                 errors = self._errors(runs, models, policy.uses_context)
                 draws = budget.more_draws(errors)
+            if models.softmax and models.doubt > _SLIGHT:
+                # What the learner would earn if those winners were real widens the interval alone.
+                other = Runner(ready, log, self._weights, horizon, seed)
+                hoped = other.roll_out([models.softmax] * _HOPEFUL_DRAWS, threads, label).earned
+                lead = hoped.sum(axis=2).mean(axis=1).max() - runs.earned.sum(axis=2).mean()
+                errors = replace(errors, bounds=(0.0, models.doubt * max(lead, 0) / horizon))
         return self._result(policy, runs, errors, models)
 
     def _models_for(self, contextual: bool, seed: int, label: str | None) -> Models:
@@ -132,9 +139,11 @@ class PosteriorEstimator:
                 f"To bound memory, the estimate and its interval use {len(sample):,} of the log's "
                 f"{len(self._log):,} events, spread evenly over it."
             )
+        low, high = errors.interval(value, size, settings.level, sample)
+        reach = min(errors.bounds[1], max(float(sample.rewards.max()) - high, 0.0))
         estimate = Estimate(
             value=value,
-            interval=errors.interval(value, size, settings.level, sample),
+            interval=(low, high + reach),
             level=settings.level,
             method="posterior",
             horizon=settings.horizon,
@@ -145,7 +154,7 @@ class PosteriorEstimator:
         )
         support = matched[-1] / (settings.horizon * runs.gains.size)
         found, unseen = diagnose(self._log), policy.unidentified_share(self._log)
-        result = estimate, errors
+        result = estimate, replace(errors, bounds=(0.0, reach))
         return with_bounds(result, sample, found, weights, support, policy.uses_context, unseen)
 
 

@@ -63,6 +63,9 @@ def check_model(log: Log, model: Model, inverse_propensities: Floats, seed: int)
     draws = [posterior.draw(rng) for _ in range(_DRAWS)]
     folds, counts = assign_folds(log, _FOLDS, rng), row_weights(log) / len(log)
     coefficients = _train(log, model, draws, folds, rng)
+    # The leave-one-out predictions are those of the mean draw. Where a few draws stand in for them,
+    # their own mean's error would pass for a gap.
+    centring = None if model.mean is None else model.mean - np.mean(draws, axis=0)
     direct, matched, residuals = np.zeros((3, 1 + _DRAWS))
     influence, at_random = np.zeros(len(log)), 0.0
     for fold in range(_FOLDS):
@@ -70,10 +73,15 @@ def check_model(log: Log, model: Model, inverse_propensities: Floats, seed: int)
             arms = _choices(log, events, model.features[events], coefficients[fold], rng)
             # In each draw: the mean rewards of the real choice, of that draw's and of a random one.
             means = np.empty((_DRAWS, len(events), 3))
+            shifts = np.zeros((len(events), 3))
+            if centring is not None:
+                shifts[:, :1] = np.take_along_axis(
+                    posterior.scores(centring, events), arms[:, :1], 1
+                )
             for number, draw in enumerate(draws):
                 own = arms[:, [0, 1 + number, -1]]
                 scores = np.take_along_axis(posterior.scores(draw, events), own, 1)
-                means[number] = posterior.expected(scores)
+                means[number] = posterior.expected(scores + shifts)
             matches = arms[:, :-1] == log.actions[events, None]
             rewards, loo = log.rewards[events], model.loo_residuals[events]
             unseen = np.where(matches[:, 0], rewards - loo, means[:, :, 0].mean(axis=0))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rebandit.checks import Floats
+from rebandit.errors import InputError
+from rebandit.evaluation.events import is_sorted
 from rebandit.logs.log import Log, row_weights
 from rebandit.logs.pools import offer_counts, window
 from rebandit.reward_models.features import Features, TimeVaryingFeatures
@@ -14,7 +16,7 @@ from rebandit.reward_models.score_tests import SIGMAS_OF_CHANGE, evidence, follo
 _PERIODS = 8
 # Pearson's statistic, of 7 degrees of freedom: its mean over the arms, and any one arm's.
 _MEAN_STATISTIC, _ONE_STATISTIC = 28, 60
-_KNOTS, _MOST_EVENTS = 5, 2**19
+_KNOTS, _MOST_EVENTS, _VALUES_SEEN = 5, 2**19, 2**22
 
 
 class Change(NamedTuple):
@@ -37,15 +39,34 @@ LOGGER = Change(1 / 4, None)
 def find_change(log: Log, residuals: Floats) -> Change | None:
     """`residuals` are those of a model that ignores time, so a new mix of users does not count."""
     features = Features(log, True, cached=False)
-    if _follow_time(log, features, residuals * row_weights(log)):
+    if _follow_time(log, features, _within_arms(log, residuals * row_weights(log))):
+        _refuse_sorted(log, features)
         return REWARDS
     if _pools_change(log):
         return POOLS
     if log.propensities is None or np.ptp(log.propensities) < 1e-9:
         return None
-    logs = np.log(log.propensities)
-    logs -= (np.bincount(log.actions, logs, log.n_arms) / log._arm_counts.clip(1))[log.actions]
+    logs = _within_arms(log, np.log(log.propensities))
     return LOGGER if np.ptp(logs) > 1e-9 and _follow_time(log, features, logs) else None
+
+
+def _within_arms(log: Log, values: Floats) -> Floats:
+    means = np.bincount(log.actions, values, log.n_arms) / log._arm_counts.clip(1)
+    return values - means[log.actions]
+
+
+def _refuse_sorted(log: Log, features: Features) -> None:
+    """In rows that are sorted by a feature, its effect cannot be told from that of time."""
+    if log.times is not None or features.size == 1:
+        return
+    events = np.unique(np.linspace(0, len(log) - 1, _VALUES_SEEN // log.n_features).astype(int))
+    for name, column in zip(log.feature_names, np.asarray(log.contexts[events]).T, strict=False):
+        if is_sorted(column):
+            raise InputError(
+                f"the rows are sorted by {name!r}, and the rewards change along them. That may be "
+                "the effect of that feature or of time, and a trained agent's value differs. Give "
+                "the events' times (time, --time) or, if time does not matter, shuffle the rows."
+            )
 
 
 def _pools_change(log: Log) -> bool:
@@ -53,7 +74,9 @@ def _pools_change(log: Log) -> bool:
     if len(log.pools.starts) == 2 or len(log) < _PERIODS:
         return False
     ends = np.arange(_PERIODS + 1) * len(log) // _PERIODS
-    counts = np.array([offer_counts(window(log.pools, *at), log.n_arms) for at in pairwise(ends)])
+    counts = np.array(
+        [offer_counts(window(log.pools, *at), log.n_arms) for at in pairwise(ends.tolist())]
+    )
     shares, lengths = counts.sum(axis=0) / len(log), np.diff(ends)[:, None]
     variances = (lengths * shares * (1 - shares)).clip(1e-9)
     statistics = ((counts - lengths * shares) ** 2 / variances).sum(axis=0)

@@ -9,7 +9,7 @@ import numpy as np
 from rebandit._utils.parallel import announce_if_long, one_blas_thread, progress_bar
 from rebandit.checks import Floats, Offsets
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import diagnose
+from rebandit.diagnostics.log_checks import Diagnostics, diagnose
 from rebandit.evaluation.baselines import BestArm
 from rebandit.evaluation.estimate import (
     Errors,
@@ -98,6 +98,16 @@ class TrainedEstimator:
         value, errors = self._score(self._log.rewards[None], weights, np.zeros(len(self._log)))
         return replace(self._estimate(value, errors, weights[0]), method="mean"), errors
 
+    @cached_property
+    def _diagnosis(self) -> Diagnostics:
+        """The later events of a log that fails its checks may lack arms that earlier ones show."""
+        found = diagnose(self._log)
+        if not (self._change and found.warnings):
+            return found
+        later = diagnose(self._log[self._scored])
+        violated = found.positivity_violated or later.positivity_violated
+        return replace(found, ratios=later.ratios, positivity_violated=violated)
+
     def _with_bounds(self, result: Result, weights: Floats, tried: list[Policy]) -> Result:
         log, size = self._log, result[0].effective_size
         contextual, support, unidentified = any(each.uses_context for each in tried), 1.0, 1.0
@@ -109,7 +119,7 @@ class TrainedEstimator:
                 found if 1 - found > _SIGMAS * np.sqrt(found / size) or is_weighted(log) else 1
             )
         weights = weights if size else self._weights
-        return with_bounds(result, log, diagnose(log), weights, support, contextual, unidentified)
+        return with_bounds(result, log, self._diagnosis, weights, support, contextual, unidentified)
 
     def _validate(
         self, policy: Policy, floor: float, predictions: Predictions

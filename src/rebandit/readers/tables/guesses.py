@@ -64,12 +64,13 @@ def _make_feature(roles: Roles, role: str, options: Options) -> None:
 def _take_users(table: Table, roles: Roles, batch: Batch) -> None:
     """The column that identifies users becomes the cluster; of several, the one of largest groups.
 
-    A column such as `user` with few values or with fractions is a feature, unless its name says id.
+    A column of few values may name platforms or sites, so it counts only if each has one arm.
+    One of fractions is a feature, unless its name says id.
     """
     free = {*roles.features, *(at for at, why in roles.left_out.items() if why != "as asked")}
     counts, sizes = {}, {}
     for at in sorted(free - roles.asked):
-        if _USER.fullmatch(key(table.columns[at])) and (found := _users(table, at, batch)):
+        if _USER.fullmatch(key(table.columns[at])) and (found := _users(table, roles, at, batch)):
             counts[at], sizes[at] = found
     if counts:
         # A few large groups make a poor interval, so they count only if no smaller ones do.
@@ -79,13 +80,17 @@ def _take_users(table: Table, roles: Roles, batch: Batch) -> None:
         roles.features = [each for each in roles.features if each != at]
 
 
-def _users(table: Table, at: int, batch: Batch) -> tuple[int, float] | None:
+def _users(table: Table, roles: Roles, at: int, batch: Batch) -> tuple[int, float] | None:
     """How many users a column names, and their mean number of rows; None if it holds no users."""
     codes = cells.label_codes([cells.as_text(batch.columns[at])])
     n_users = int(np.count_nonzero(np.bincount(codes[codes >= 0])))
     if not key(table.columns[at]).endswith("id"):
         amounts = cells.numbers(batch.columns[at], ".", False)
         if n_users < _FEW_USERS or (amounts[np.isfinite(amounts)] % 1).any():
+            return None
+    elif n_users < _FEW_USERS and "arm" in roles.taken:
+        arms = cells.label_codes([cells.as_text(batch.columns[roles.taken["arm"]])])
+        if np.unique([codes[codes >= 0], arms[codes >= 0]], axis=1).shape[1] > n_users:
             return None
     return n_users, len(codes) / (n_users + int(np.count_nonzero(codes < 0)))
 
