@@ -48,6 +48,7 @@ def report_of(run, *arguments):
         ("always:a=b,c+d", rb.Always("a=b,c+d")),
         ("fixed:probabilities=[0.25,0.75]", rb.Fixed([0.25, 0.75])),
         ("LinUCB:alpha=1e+1 + delayed:batch=3,delay=1", rb.Delayed(rb.LinUCB(10), 3, 1)),
+        ("ucb+scaled+delayed:batch=3", rb.Delayed(rb.Scaled(rb.UCB()), 3)),
         ("ucb:alpha=0.1,2", rb.BestOf([rb.UCB(0.1), rb.UCB(2)])),
         ("ucb+delayed:batch=[1,9]", rb.BestOf([rb.Delayed(rb.UCB(), n) for n in (1, 9)])),
     ],
@@ -105,6 +106,22 @@ def test_a_saved_agent_is_scored_and_neither_trained_nor_overwritten(run):
     assert (report["decision"]["policy"], report["decision"]["command"]) == ("agent.npz", None)
     run("train", "earlier.csv", "-p", "uniform", "-o", "agent.npz")
     assert report_of(run, "-p", "agent.npz")["decision"]["command"].endswith(" -o agent-2.npz")
+
+
+def test_an_agent_that_was_picked_from_a_list_knows_the_events_that_picked_it(run):
+    run("train", "clicks.csv", "-p", "always:arm=['sport','travel']", "-o", "agent.npz")
+    (found,) = report_of(run, "-p", "agent.npz")["results"]
+    assert found["trained"]["interval"] == [0, 1]
+
+
+def test_after_a_change_the_advice_says_which_events_were_scored(run):
+    rng, late = np.random.default_rng(0), np.arange(3000) >= 1500
+    arms = rng.integers(2, size=3000)
+    clicks = 1 * (rng.random(3000) < np.where(arms == late, 0.7, 0.2))
+    pd.DataFrame({"arm": arms, "click": clicks}).to_csv("changed.csv", index=False)
+    shown = " ".join(run("evaluate", "changed.csv", "-p", "always:1").stdout.split())
+    assert "Deploy always:1" in shown
+    assert "in its latest events" in shown
 
 
 def test_a_list_of_settings_names_its_winner_and_train_saves_that_one(run, few_runs):

@@ -99,6 +99,53 @@ def test_rows_sorted_by_reward_are_not_taken_for_a_change_with_time():
     assert found.interval[0] < 0.5 < found.interval[1]
 
 
+def test_rows_sorted_by_reward_are_shuffled_before_an_agent_learns_them():
+    class Latest:
+        def select(self, context, pool):
+            return pool[0]
+
+        def update(self, context, arm, reward):
+            taught.append(reward)
+
+    taught, log = [], experiment([0.2, 0.5], 2000, 0)
+    rb.train(Latest, log[np.argsort(log.rewards, kind="stable")])
+    assert np.mean(taught[-500:]) == pytest.approx(log.rewards.mean(), abs=0.07)
+
+
+def test_rows_sorted_by_arm_give_the_value_of_the_unsorted_log():
+    log = experiment([0.2, 0.5, 0.3], 3000, 0)
+    found = rb.evaluate(rb.Trained(rb.UCB()), log[np.argsort(log.actions, kind="stable")])
+    assert found.method == "cross_validation"
+    assert found.value == pytest.approx(log.rewards[log.actions == 1].mean(), abs=0.01)
+
+
+def test_a_change_along_rows_that_are_sorted_by_a_feature_is_refused_unless_times_settle_it():
+    rng = np.random.default_rng(0)
+    ages, arms = np.sort(rng.random(4000)), rng.integers(2, size=4000)
+    clicks = rng.random(4000) < np.where((ages * 6 % 2 < 1) == arms, 0.8, 0.2)
+    log = rb.Log(ages[:, None], arms, clicks, feature_names=["age"])
+    with pytest.raises(rb.InputError, match="sorted by 'age'"):
+        rb.evaluate(rb.Trained(rb.UCB()), log)
+    timed = log._replace(times=rng.permutation(4000).astype(float))
+    assert rb.evaluate(rb.Trained(rb.UCB()), timed).method == "cross_validation"
+
+
+def test_an_arm_that_the_latest_events_lack_gets_no_narrow_interval():
+    rng, late = np.random.default_rng(0), np.arange(3000) >= 2000
+    arms = np.where(late, rng.integers(2, size=3000), rng.integers(3, size=3000))
+    clicks = rng.random(3000) < np.where(arms == 2, 0.9, np.where(late, 0.5, 0.1))
+    with pytest.warns(rb.LogWarning):
+        found = rb.evaluate(rb.Trained(rb.UCB()), rb.Log(np.ones((3000, 1)), arms, clicks))
+    assert np.ptp(found.interval) > 0.5
+
+
+def test_the_floor_of_a_comparison_holds_for_a_trained_row_too():
+    log = experiment([0.2, 0.5], 2000, 0)
+    (row,) = rb.compare([rb.Trained(rb.UCB())], log, floor=0.25)
+    assert row.estimate.value == pytest.approx(0.5, abs=0.04)
+    assert row.trained.value == pytest.approx(rb.evaluate(rb.Trained(rb.UCB(), 0.25), log).value)
+
+
 def test_a_logger_that_learns_is_scored_on_later_events():
     log, shares = experiment([0.5, 0.5], 4000, 0), np.linspace(0.3, 0.7, 4000)
     arms = np.random.default_rng(1).random(4000) < shares

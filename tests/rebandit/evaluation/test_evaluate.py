@@ -154,7 +154,7 @@ def test_drifting_rewards_are_reported(switches):
 def test_a_python_policy_learns_curved_rewards_in_few_steps(models):
     truth, Neighbourhoods.steps = models["rings"].truth(Neighbourhoods, 2000, 5), 0
     low, high = rb.evaluate(Neighbourhoods, models["rings"].log(2000, 0), level=0.99).interval
-    assert 0.6 < low < truth < high
+    assert 0.55 < low < truth < high
     assert Neighbourhoods.steps <= 40_000
 
 

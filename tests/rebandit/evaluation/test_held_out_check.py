@@ -7,6 +7,7 @@ from sklearn.datasets import load_digits
 import rebandit as rb
 from rebandit.evaluation.posterior import held_out_check
 from rebandit.evaluation.posterior.held_out_check import check_model
+from rebandit.reward_models import selection
 from rebandit.reward_models.features import Features
 from rebandit.reward_models.selection import fit_reward_model
 from rebandit.reward_models.softmax import support_for_softmax
@@ -56,7 +57,7 @@ def test_the_check_passes_a_true_model_and_finds_draws_that_are_too_hard(models)
 @pytest.mark.parametrize("n_arms", [2, 30, 300])
 def test_noise_gives_the_softmax_model_next_to_no_support(n_arms):
     logs = (noise(seed, 4000, n_arms) for seed in range(20))
-    found = [support_for_softmax(log, Features(log, True), np.ones(4000)) for log in logs]
+    found = [support_for_softmax(log, Features(log, True), np.ones(4000)) or 0 for log in logs]
     assert np.mean(found) < 0.05
 
 
@@ -67,6 +68,19 @@ def test_a_learner_gains_nothing_from_noise_among_many_arms():
         assert table[0].estimate.value == pytest.approx(0.1, abs=0.04)
         assert table[0].lift_interval[0] < 0
         assert table.decision.action != "deploy"
+
+
+@pytest.mark.usefixtures("few_runs")
+def test_a_doubted_softmax_model_raises_the_upper_end_and_nothing_else(monkeypatch):
+    rng = np.random.default_rng(0)
+    contexts, shown = rng.normal(size=(600, 6)), rng.integers(6, size=600)
+    log, found = rb.Log(contexts, shown, shown == contexts.argmax(axis=1)), []
+    for support in (None, 0.0):
+        monkeypatch.setattr(selection, "support_for_softmax", lambda *_, given=support: given)
+        found.append(rb.evaluate(rb.LinUCB(), log))
+    without, doubted = found
+    assert (doubted.value, doubted.interval[0]) == (without.value, without.interval[0])
+    assert doubted.interval[1] > without.interval[1]
 
 
 @pytest.mark.usefixtures("few_runs")

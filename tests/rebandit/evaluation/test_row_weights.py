@@ -85,7 +85,15 @@ def test_training_follows_the_weights():
         assert rb.WarmStart(rb.UCB(), each).start(2, 1).select([1.0]) == best
 
 
-def test_an_event_is_taught_in_proportion_to_its_weight():
+@pytest.mark.parametrize(
+    ("weights", "rewards", "taught"),
+    [
+        ([0, 0.2, 0.5, 0.6], [0, 1, 2, 3], [0, 1, 2.5, 3]),
+        ([1, 100, 100, 100], [1, 0, 0, 0], [1, 100, 100, 100]),  # no click of a thinned log is lost
+        ([1e-6, 1, 1, 2], [0, 1, 0, 1], [0, 16, 16, 32]),
+    ],
+)
+def test_an_event_is_taught_in_proportion_to_its_weight(weights, rewards, taught):
     class Tally:
         def __init__(self):
             self.counts = counts
@@ -97,9 +105,9 @@ def test_an_event_is_taught_in_proportion_to_its_weight():
             self.counts[arm] += 1
 
     counts, actions = np.zeros(4), np.arange(2000) % 4
-    weights = np.array([0, 0.2, 0.5, 0.6])[actions]
-    rb.train(Tally, rb.Log(np.ones((2000, 1)), actions, actions, weights=weights))
-    assert counts == pytest.approx([0, 500, 1250, 1500], rel=0.03)
+    weights, rewards = np.array([weights, rewards])[:, actions]
+    rb.train(Tally, rb.Log(np.ones((2000, 1)), actions, rewards, weights=weights))
+    assert counts / 500 == pytest.approx(taught, rel=0.03)
 
 
 def test_the_checks_allow_for_thinning_and_still_see_unequal_shares():

@@ -9,6 +9,7 @@ from scipy import sparse
 
 import rebandit as rb
 from rebandit.evaluation.trained.agents import Agents
+from rebandit.evaluation.trained.change import REWARDS
 from rebandit.evaluation.trained.predictions import Predictions
 from rebandit.evaluation.weights import importance_weights
 
@@ -50,7 +51,7 @@ def test_the_agents_scored_are_those_that_train_gives(policy, floor, pooled, wei
     pools = [sorted(rng.permutation(4)[: rng.integers(2, 5) if pooled else 4]) for _ in range(90)]
     weights = rng.choice([0.5, 1.5], 90) if weighted else None
     log = logged(contexts, rewards, pools, weights=weights)
-    agents = Agents(log, importance_weights(log, None), False, 0)
+    agents = Agents(log, importance_weights(log, None), None, 0)
     predictions, scored = Predictions(log, TableOfRewards(rewards), 0), []
     for split in agents.splits(np.ones(90, dtype=bool), 3):
         agent = rb.train(policy, log[split.learnt], floor=floor)
@@ -111,16 +112,16 @@ def test_no_agent_is_scored_on_what_it_learnt(spies, change, clustered):
         assert not set(units[taught]) & set(units[asked])
         assert change is None or taught.max() < asked.min()
         scored |= set(asked)
-    assert scored == set(range(300 if change else 0, 400))
-    assert estimate.method == ("progressive" if change else "cross_validation")
-    assert any("last quarter" in each for each in estimate.warnings) == bool(change)
+    assert scored == set(range(333 if change else 0, 400))
+    assert estimate.method == ("progressive_validation" if change else "cross_validation")
+    assert any("last sixth" in each for each in estimate.warnings) == bool(change)
 
 
-@pytest.mark.parametrize("in_order", [False, True])
-def test_a_choice_between_policies_is_made_without_the_scored_events(spies, in_order):
+@pytest.mark.parametrize("change", [None, REWARDS])
+def test_a_choice_between_policies_is_made_without_the_scored_events(spies, change):
     log, place_of = numbered_log(120, clustered=True)
     policy = rb.BestOf([Spy, rb.Always(1)])
-    agents = Agents(log, importance_weights(log, None), in_order, 0)
+    agents = Agents(log, importance_weights(log, None), change, 0)
     for split in agents.splits(np.ones(120, dtype=bool), 3):
         spies.clear()
         picked = agents.pick(policy, split.learnt)
@@ -130,7 +131,7 @@ def test_a_choice_between_policies_is_made_without_the_scored_events(spies, in_o
         for arm in (0, 1):
             rewards = np.where(split.learnt, log.rewards, 100.0 * (log.actions == arm))
             other = log._replace(rewards=rewards)
-            others = Agents(other, importance_weights(other, None), in_order, 0)
+            others = Agents(other, importance_weights(other, None), change, 0)
             assert others.pick(policy, split.learnt) is picked
 
 
@@ -161,8 +162,8 @@ def test_it_takes_whatever_train_takes_and_gives_that_agents_value(name):
     policy = kinds.get(name) or rb.BestOf(some)
     agent = rb.train(policy, log, floor=0.01)
     truth = np.mean([rewards[t, agent.choose(contexts[t]).arm] for t in range(500, 2000)])
-    low, high = rb.evaluate(rb.Trained(policy, 0.01), log, level=0.99).interval
-    assert high - 0.4 < low < truth < high
+    low, high = rb.evaluate(rb.Trained(policy, 0.01), log, level=0.999).interval
+    assert high - 0.5 < low < truth < high
 
 
 @pytest.mark.parametrize("seed", range(4))

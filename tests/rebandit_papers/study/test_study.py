@@ -154,24 +154,24 @@ def test_a_small_study_runs_from_logs_to_figure():
 
 @pytest.mark.usefixtures("few_runs")
 def test_the_study_deploys_what_compare_does_and_knows_the_agent_s_truth():
-    case = Case("many_favourites", "uniform", "fixed", 3000, ("linucb", "ucb"))
+    case = Case("favourites", "uniform", "fixed", 8000, ("linucb", "ucb"))
     (source,) = make_instances(case.environment, 1, [], seed=5)
     found, (log, seed) = estimates(case, [source], 1, 0.9, 5).iloc[0], case.log([source], 0, 5)
     table = rb.compare({name: POLICIES[name] for name in case.policies}, log, seed=seed)
     assert table.decision[:2] == ("deploy", found["deployed"])
     agent = rb.train(POLICIES["linucb"], log)
-    arms = [agent.choose([*row, 1.0]).arm for row in np.eye(14)]
-    assert found["trained_truth"] == pytest.approx(source.rates[range(14), arms].mean(), abs=0.002)
+    arms = [agent.choose([*row, 1.0]).arm for row in np.eye(8)]
+    assert found["trained_truth"] == pytest.approx(source.rates[range(8), arms].mean(), abs=0.002)
 
 
 @pytest.mark.parametrize("name", ["survey", "thinned"])
 def test_a_weighted_log_stands_for_its_environment(name):
     (source,) = make_instances(name, 1, [], seed=5)
-    log, _ = Case(name, "uniform", "fixed", 10_000, ("linucb", "ucb")).log([source], 0, 5)
-    truth = source.sample(100_000, np.random.default_rng(0)).means.mean()
-    assert len(log) == 10_000
-    assert np.average(log.rewards, weights=log.weights) == pytest.approx(truth, rel=0.12)
-    assert log.rewards.mean() != pytest.approx(truth, rel=0.12)
+    log, _ = Case(name, "uniform", "fixed", 50_000, ("linucb", "ucb")).log([source], 0, 5)
+    truth = source.sample(200_000, np.random.default_rng(0)).means.mean()
+    assert len(log) == 50_000
+    assert np.average(log.rewards, weights=log.weights) == pytest.approx(truth, rel=0.05)
+    assert log.rewards.mean() != pytest.approx(truth, rel=0.05)
 
 
 def test_a_small_catalogue_runs_from_logs_to_table(few_runs):

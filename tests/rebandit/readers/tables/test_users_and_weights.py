@@ -30,7 +30,7 @@ def assert_grouped(log, labels):
         ("user_id", USERS),
         ("User ID", np.char.add("u", USERS.astype(str))),
         ("customer", USERS),
-        ("uid", ROW // 40),
+        ("uid", ROW % 6),  # few, but each has one arm
         ("visitorId", 2**62 + USERS),
     ],
 )
@@ -46,6 +46,10 @@ def test_users_who_never_return_or_are_all_one_are_left_out(read, labels):
     log = read({"user_id": labels})
     assert (log.clusters, log.feature_names, log.warnings) == (None, ("constant", "age"), ())
     assert "Left out (an identifier): 'user_id'." in log.notes
+
+
+def test_an_id_of_few_values_that_each_see_many_arms_is_no_cluster(read):
+    assert read({"client_id": ROW // 40}).clusters is None
 
 
 def test_users_are_told_apart_however_their_cells_are_spelt(read):
@@ -66,7 +70,7 @@ def test_each_row_without_a_user_stands_alone(read):
     [
         ({"session_id": ROW // 2, "user_id": USERS}, "user_id"),
         ({"account_id": ROW // 60, "user_id": USERS}, "user_id"),
-        ({"session_id": ROW, "user_id": ROW // 12}, "user_id"),
+        ({"session_id": ROW, "user_id": ROW % 12}, "user_id"),
         ({"user_id": np.where(ROW < 50, ROW // 2, np.nan), "cookie_id": USERS}, "cookie_id"),
     ],
 )
