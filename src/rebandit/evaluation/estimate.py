@@ -38,7 +38,8 @@ class Errors:
 
     A trained agent has `instability`, whose squares add up to the variance that its folds' shared
     training data adds. If it is scored on later events, `trend` holds how far the latest of them
-    differ, and then that gap's influence values.
+    differ, and then that gap's influence values. Where the rewards are known to change, they are in
+    `drift` instead, and count in full.
     """
 
     influence: Floats
@@ -52,12 +53,13 @@ class Errors:
     misfit: Floats | None = None
     instability: Floats | None = None
     trend: Floats | None = None
+    drift: Floats | None = None
 
     def __sub__(self, other: "Errors") -> "Errors":
         influence = self.influence - other.influence
         unpaired = np.square(self.influence).sum() + np.square(other.influence).sum()
         remaining = np.square(influence).sum() / unpaired if unpaired else 1
-        paired = ("gains", "by_draw", "misfit", "instability", "trend")
+        paired = ("gains", "by_draw", "misfit", "instability", "trend", "drift")
         return Errors(
             influence,
             self.dof,
@@ -97,7 +99,8 @@ class Errors:
         # up. In a gap they are as likely to cancel.
         both = (np.hypot if self.is_gap else np.add)(self.sampling_sd, self.posterior_sd[0])
         variance = both**2 + self.selection_bias**2
-        variance += sum(np.vdot(e, e) for e in (self.misfit, self.instability) if e is not None)
+        squared = (self.misfit, self.instability, self.drift)
+        variance += sum(np.vdot(each, each) for each in squared if each is not None)
         if self.gains is not None:
             # The log cannot confirm the mean gain: the real one may be from none to twice it.
             variance += self.gains.mean() ** 2 / 3

@@ -21,7 +21,7 @@ from rebandit.evaluation.estimate import (
 )
 from rebandit.evaluation.partial_identification import with_bounds
 from rebandit.evaluation.trained.agents import Agents
-from rebandit.evaluation.trained.change import Change
+from rebandit.evaluation.trained.change import REWARDS, Change
 from rebandit.evaluation.trained.predictions import Predictions
 from rebandit.evaluation.trained.splits import later_events
 from rebandit.evaluation.weights import importance_weights
@@ -158,7 +158,8 @@ class TrainedEstimator:
             latest = self._scored[len(self._scored) // 2 :]
             recent, others = self._doubly_robust(latest, expected, weights, residuals)
             influence = sampling_errors(others[0] - terms[0], log).influence
-            errors = replace(errors, trend=np.append(recent - value, influence))
+            gap, drifts = np.append(recent - value, influence), self._change is REWARDS
+            errors = replace(errors, drift=gap) if drifts else replace(errors, trend=gap)
         elif len(terms) > 1:
             terms -= terms.mean(axis=0)
             terms *= np.sqrt(_INSTABILITY / (len(terms) - 1))
