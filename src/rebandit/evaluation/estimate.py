@@ -38,8 +38,8 @@ class Errors:
 
     A trained agent has `instability`, whose squares add up to the variance that its folds' shared
     training data adds. If it is scored on later events, `trend` holds how far the latest of them
-    differ, and then that gap's influence values. Where the rewards are known to change, they are in
-    `drift` instead, and count in full.
+    differ, and then that gap's influence values. Where the rewards are known to change, `drift`
+    holds the same and counts in full: a steady change goes twice that far by the log's end.
     """
 
     influence: Floats

@@ -139,6 +139,19 @@ def test_an_arm_that_the_latest_events_lack_gets_no_narrow_interval():
     assert np.ptp(found.interval) > 0.5
 
 
+@pytest.mark.parametrize(("size", "logs", "fewest"), [(2000, 20, 16), (200_000, 2, 2)])
+def test_the_interval_reaches_a_rate_that_rises_to_the_logs_end(size, logs, fewest):
+    covered = 0
+    for seed in range(logs):
+        rng = np.random.default_rng(seed)
+        arms = rng.integers(2, size=size)
+        clicks = rng.random(size) < np.where(arms, np.linspace(0.2, 0.7, size), 0.1)
+        with pytest.warns(rb.LogWarning, match="rewards change"):
+            found = rb.evaluate(rb.Trained(rb.UCB()), rb.Log(np.ones((size, 1)), arms, clicks))
+        covered += found.interval[0] < 0.7 < found.interval[1]
+    assert covered >= fewest
+
+
 def test_the_floor_of_a_comparison_holds_for_a_trained_row_too():
     log = experiment([0.2, 0.5], 2000, 0)
     (row,) = rb.compare([rb.Trained(rb.UCB())], log, floor=0.25)

@@ -158,8 +158,8 @@ class TrainedEstimator:
             latest = self._scored[len(self._scored) // 2 :]
             recent, others = self._doubly_robust(latest, expected, weights, residuals)
             influence = sampling_errors(others[0] - terms[0], log).influence
-            gap, drifts = np.append(recent - value, influence), self._change is REWARDS
-            errors = replace(errors, drift=gap) if drifts else replace(errors, trend=gap)
+            gap = np.append(recent - value, influence)
+            errors = replace(errors, trend=gap, drift=gap if self._change is REWARDS else None)
         elif len(terms) > 1:
             terms -= terms.mean(axis=0)
             terms *= np.sqrt(_INSTABILITY / (len(terms) - 1))
