@@ -306,6 +306,7 @@ study:
     changing_news: { size: 4000, logs: 70, instances: 10, runs: 100 }
     equal_arms: { size: 3000, logs: 70, instances: 10, runs: 20 }
     digits: { size: 2000, logs: 70, instances: 1, runs: 200 }
+    seasons: { size: 4000, logs: 70, instances: 10, runs: 100 }
     noise_2: { size: 2000, logs: 100, instances: 10, runs: 5 }
     noise_30: { size: 4000, logs: 100, instances: 10, runs: 5 }
     noise_100: { size: 5000, logs: 100, instances: 10, runs: 5 }
@@ -324,7 +325,6 @@ study:
     shuttle: { size: 2000, logs: 70, instances: 1, runs: 200 }
     insurance: { size: 4000, logs: 70, instances: 1, runs: 200 }
     ratings: { size: 3000, logs: 70, instances: 10, runs: 100 }
-    seasons: { size: 4000, logs: 70, instances: 10, runs: 100 }
     noise_5: { size: 5000, logs: 100, instances: 10, runs: 5 }
     noise_50: { size: 4000, logs: 100, instances: 10, runs: 5 }
     noise_200: { size: 4000, logs: 100, instances: 10, runs: 5 }
@@ -339,6 +339,7 @@ study:
     many_favourites: { size: 5000, logs: 100, instances: 1, runs: 200 }
     faint_signals: { size: 3000, logs: 100, instances: 10, runs: 50 }
     scarce_clicks: { size: 10000, logs: 100, instances: 10, runs: 50 }
+    wandering: { size: 4000, logs: 100, instances: 50, runs: 20 }
 
 # Your own logs. Each entry runs `rebandit evaluate` once, and again only when its data, the entry,
 # your policy's code or ours changes. `snakemake --cores 8 evaluations` runs just these, into

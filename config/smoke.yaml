@@ -146,3 +146,4 @@ study:
     many_favourites: { size: 400, logs: 3, instances: 2, runs: 3 }
     faint_signals: { size: 400, logs: 3, instances: 2, runs: 3 }
     scarce_clicks: { size: 400, logs: 3, instances: 2, runs: 3 }
+    wandering: { size: 400, logs: 3, instances: 2, runs: 3 }

@@ -76,3 +76,4 @@ properties:
       many_favourites: { $ref: "#/$defs/model" }
       faint_signals: { $ref: "#/$defs/model" }
       scarce_clicks: { $ref: "#/$defs/model" }
+      wandering: { $ref: "#/$defs/model" }

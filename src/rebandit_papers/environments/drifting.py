@@ -46,6 +46,23 @@ class Seasons:
         return Seasons(self.weights + self.axes[0], 0 * self.axes)
 
 
+@dataclass(frozen=True, eq=False)
+class Wandering:
+    """Logistic clicks, whose weights take the values of a `path` in turn."""
+
+    path: Floats
+
+    def sample(self, n_events: int, rng: np.random.Generator) -> Sample:
+        users = np.ones((n_events, self.path.shape[1]))
+        users[:, 1:] = rng.standard_normal(users[:, 1:].shape)
+        weights = self.path[np.arange(n_events) * len(self.path) // n_events]
+        means = expit(np.einsum("tf,tfa->ta", users, weights))
+        return Sample(users, (rng.random((n_events, 1)) < means).astype(np.float64), means)
+
+    def at_end(self) -> "Wandering":
+        return Wandering(self.path[-1:])
+
+
 def draw_changing_news(rng: np.random.Generator, changes: int = 3, **model: Any) -> ChangingNews:
     news = draw_news_model(rng, **model)
     deals = [rng.permutation(len(news.weights)) for _ in range(changes + 1)]
@@ -58,3 +75,11 @@ def draw_seasons(rng: np.random.Generator, n_arms: int = 6, n_features: int = 4)
     weights, *axes = rng.normal(0, spreads, (3, n_features + 1, n_arms))
     weights[0] -= 1.2
     return Seasons(weights, np.array(axes))
+
+
+def draw_wandering(rng: np.random.Generator, n_arms: int = 5, n_features: int = 3) -> Wandering:
+    """A random walk of 100 steps, which ends about twice as far from its start as arms differ."""
+    spreads = np.array([0.5, *[0.3] * n_features])[:, None]
+    start = rng.normal(0, spreads, (n_features + 1, n_arms))
+    start[0] -= 1.2
+    return Wandering(start + rng.normal(0, spreads / 5, (100, *start.shape)).cumsum(axis=0))

@@ -79,7 +79,7 @@ ENVIRONMENTS = {
     "shuttle": Recipe(read_labelled, "labelled/shuttle.csv.gz", held_out=True),
     "insurance": Recipe(behaviour.read_insurance, "behaviour/insurance.csv.gz", held_out=True),
     "ratings": Recipe(stationary.draw_ratings, held_out=True),
-    "seasons": Recipe(drifting.draw_seasons, held_out=True, drifts=True),
+    "seasons": Recipe(drifting.draw_seasons, drifts=True),
     "noise_2": _one_case(_logistic(2, 9, 0.1), futile=True),
     "noise_30": _one_case(_logistic(30, 9, 0.1), futile=True, learners=_WITH_UCB),
     "noise_100": _one_case(_logistic(100, 9, 0.1), futile=True),
@@ -123,6 +123,7 @@ ENVIRONMENTS = {
     ),
     "faint_signals": _fresh(_logistic(6, 20, 0.5, spreads=(0.1, 0.3, 0.3)), logger="skewed"),
     "scarce_clicks": _fresh(_logistic(8, 3, 0.01, spreads=(0.5, 0.5, 0.5)), learners=_WITH_UCB),
+    "wandering": _fresh(drifting.draw_wandering, drifts=True, learners=_WITH_UCB),
 }
 
 
