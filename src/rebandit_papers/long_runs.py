@@ -58,7 +58,7 @@ RESTS_ON: dict[str, tuple[str, ...]] = {
         *_under("nicol2014", "model alpha ridge bonus singles curves sizes logs"),
         *_under("nicol2014", "truth_runs replicates jitter sweep twice"),
     ),
-    # Also logs.csv and targets.csv.
+    # Also logs.csv, targets.csv and the figure of trained agents.
     "evaluation/study": ("seed", "study.level", "study.bred_replicates", "study.models"),
     "evaluation/catalogue": ("seed", "study.level", "study.catalogue"),
 }

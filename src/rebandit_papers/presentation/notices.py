@@ -14,6 +14,7 @@ _MADE_WITH = {
     "search/confirmed": "search/readings",
     "evaluation/logs": "evaluation/study",
     "evaluation/targets": "evaluation/study",
+    "evaluation/trained": "evaluation/study",
 }
 _MOST_KEYS = 3
 

@@ -11,10 +11,9 @@ from rebandit.evaluation.simulate import simulate
 from rebandit.logs.log import Log
 from rebandit.policies.linear import EpsilonGreedy, LinUCB
 from rebandit.policies.pseudo_reward import LinPRUCB
+from rebandit.policies.scaled import Scaled
 from rebandit.policies.ucb import UCB
 from rebandit.policies.uniform import Uniform
-from rebandit.specs.defaults import DEFAULT_LEARNER
-from rebandit.specs.parse import parse_policy
 from rebandit_papers.environments.awkward import Returning, users_of
 from rebandit_papers.environments.sample import Environment, Sample, uniform_log
 from rebandit_papers.study.environments import ENVIRONMENTS
@@ -25,7 +24,7 @@ POLICIES = {
     "ucb": UCB(alpha=1),
     "epsilongreedy": EpsilonGreedy(),
     "linprucb": LinPRUCB(),
-    "default": parse_policy(DEFAULT_LEARNER),
+    "default": Scaled(LinUCB(alpha=0.5, ridge=10)),  # the command's
     "uniform": Uniform(),
 }
 # Over an environment's three loggers, each row gives every learner a turn.

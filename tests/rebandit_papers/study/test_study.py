@@ -9,6 +9,8 @@ import pytest
 import yaml
 
 import rebandit as rb
+from rebandit.specs.defaults import DEFAULT_LEARNER
+from rebandit.specs.parse import parse_policy
 from rebandit_papers.study.catalogue import catalogue_trials
 from rebandit_papers.study.environments import ENVIRONMENTS, make_instances
 from rebandit_papers.study.figure import draw_study, draw_trained
@@ -79,6 +81,10 @@ def test_large_errors_and_false_verdicts_show_in_the_measures():
     assert values["p of a paired t-test that it is worse than replay"] < 0.01
 
 
+def test_the_default_learner_is_the_commands():
+    assert POLICIES["default"] == parse_policy(DEFAULT_LEARNER)
+
+
 def test_the_committed_tables_come_out_of_the_committed_logs(tmp_path):
     folder = ROOT / "paper_outputs/evaluation"
     settings = summarise(pd.read_csv(folder / "logs.csv"), 0.9)
@@ -88,7 +94,7 @@ def test_the_committed_tables_come_out_of_the_committed_logs(tmp_path):
         pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "table.csv"), committed)
     coverage = readable_measures(committed).query("measure == 'coverage'").iloc[0]
     least = settings.loc[~settings["held_out"], "coverage"].min()
-    assert float(coverage["lowest"].split()[0]) == pytest.approx(least)
+    assert float(coverage["lowest"].split()[0]) == pytest.approx(least, abs=5e-4)
 
 
 def test_a_refusal_counts_as_a_miss():

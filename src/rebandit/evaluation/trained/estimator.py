@@ -70,7 +70,8 @@ class TrainedEstimator:
         size = estimate_checks.effective_size(weights)
         # The imagined event matters less, the more variation the real ones show.
         unseen = unseen_variance(log, value, size)
-        errors = replace(errors, extra_variance=unseen**2 / (unseen + errors.total_sd**2 or 1.0))
+        share = unseen / (unseen + errors.total_sd**2 or 1.0)
+        errors = replace(errors, extra_variance=share * unseen)
         tried = _candidates(chosen if plain else policy)
         warnings = [
             *filter(None, [self._change and self._change.warning]),
