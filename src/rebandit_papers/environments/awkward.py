@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from rebandit.checks import Floats, Offsets
-from rebandit_papers.environments.sample import Environment, Sample, clicks
+from rebandit_papers.environments.sample import Environment, Sample, clicks, draw_clicks
 from rebandit_papers.environments.stationary import Revenue, draw_revenue
 
 
@@ -88,7 +88,7 @@ class Returning:
         # A third are keen, on every arm, and the rest make up for them.
         shifts = np.where(rng.random((len(means), 1)) < 1 / 3, 1.0, -0.5)
         rates = (means + shifts * np.minimum(1 - means, 2 * means))[users]
-        drawn = (rng.random((n_events, 1)) < rates).astype(np.float64)
+        drawn = draw_clicks(rates, rng)
         return Sample(contexts[users], drawn, means[users])
 
 

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from rebandit.checks import Floats, Offsets
 from rebandit_papers.environments.news import NewsModel, draw_news_model
-from rebandit_papers.environments.sample import Sample
+from rebandit_papers.environments.sample import Sample, draw_clicks, normal_users
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +35,11 @@ class Seasons:
     axes: Floats
 
     def sample(self, n_events: int, rng: np.random.Generator) -> Sample:
-        users = np.ones((n_events, len(self.weights)))
-        users[:, 1:] = rng.standard_normal(users[:, 1:].shape)
+        users = normal_users(n_events, len(self.weights), rng)
         angles = np.linspace(0, 2 * np.pi, n_events)[:, None]
         one, other = users @ self.axes
         means = expit(users @ self.weights + np.cos(angles) * one + np.sin(angles) * other)
-        return Sample(users, (rng.random((n_events, 1)) < means).astype(np.float64), means)
+        return Sample(users, draw_clicks(means, rng), means)
 
     def at_end(self) -> "Seasons":
         return Seasons(self.weights + self.axes[0], 0 * self.axes)
@@ -53,11 +52,10 @@ class Wandering:
     path: Floats
 
     def sample(self, n_events: int, rng: np.random.Generator) -> Sample:
-        users = np.ones((n_events, self.path.shape[1]))
-        users[:, 1:] = rng.standard_normal(users[:, 1:].shape)
+        users = normal_users(n_events, self.path.shape[1], rng)
         weights = self.path[np.arange(n_events) * len(self.path) // n_events]
         means = expit(np.einsum("tf,tfa->ta", users, weights))
-        return Sample(users, (rng.random((n_events, 1)) < means).astype(np.float64), means)
+        return Sample(users, draw_clicks(means, rng), means)
 
     def at_end(self) -> "Wandering":
         return Wandering(self.path[-1:])

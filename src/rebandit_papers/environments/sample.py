@@ -27,8 +27,16 @@ def uniform_log(sample: Sample, rng: np.random.Generator) -> Log:
     return Log(sample.contexts, actions, sample.rewards[np.arange(n_events), actions], n_arms)
 
 
+def normal_users(n_events: int, n_columns: int, rng: np.random.Generator) -> Floats:
+    """Contexts of a constant and then standard normal features."""
+    return np.column_stack([np.ones(n_events), rng.standard_normal((n_events, n_columns - 1))])
+
+
+def draw_clicks(rates: Floats, rng: np.random.Generator) -> Floats:
+    """A run sees one arm a step, so the arms may share a draw."""
+    return (rng.random((len(rates), 1)) < rates).astype(np.float64)
+
+
 def clicks(features: Floats, means: Floats, rng: np.random.Generator) -> Sample:
     """Clicks at these rates, for contexts of the features and then a constant."""
-    # A run sees one arm a step, so the arms may share a draw.
-    drawn = (rng.random((len(means), 1)) < means).astype(np.float64)
-    return Sample(np.column_stack([features, np.ones(len(means))]), drawn, means)
+    return Sample(np.column_stack([features, np.ones(len(means))]), draw_clicks(means, rng), means)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from rebandit.checks import Floats, Offsets
-from rebandit_papers.environments.sample import Sample, clicks
+from rebandit_papers.environments.sample import Sample, clicks, draw_clicks, normal_users
 
 _CLUSTERS = 5
 _SEGMENT_FEATURES, _SEGMENT_SPLITS = 6, 3
@@ -87,11 +87,10 @@ class Revenue:
     prices: Floats
 
     def sample(self, n_events: int, rng: np.random.Generator) -> Sample:
-        users = np.ones((n_events, len(self.weights)))
-        users[:, 1:] = rng.standard_normal(users[:, 1:].shape)
+        users = normal_users(n_events, len(self.weights), rng)
         rates = expit(users @ self.weights)
         amounts = self.prices * rng.lognormal(-0.32, 0.8, (n_events, 1))
-        return Sample(users, (rng.random((n_events, 1)) < rates) * amounts, rates * self.prices)
+        return Sample(users, draw_clicks(rates, rng) * amounts, rates * self.prices)
 
 
 @dataclass(frozen=True, eq=False)
