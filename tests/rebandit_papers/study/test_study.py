@@ -94,7 +94,7 @@ def test_the_committed_tables_come_out_of_the_committed_logs(tmp_path):
         pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "table.csv"), committed)
     coverage = readable_measures(committed).query("measure == 'coverage'").iloc[0]
     least = settings.loc[~settings["held_out"], "coverage"].min()
-    assert float(coverage["lowest"].split()[0]) == pytest.approx(least, abs=5e-4)
+    assert float(coverage["lowest"].split()[0]) == float(f"{least:.3g}")
 
 
 def test_a_refusal_counts_as_a_miss():
