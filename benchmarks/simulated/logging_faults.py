@@ -134,11 +134,13 @@ MISLEADING = {
         ),
         "'price'",
     ),
-    "a count of events": (
+    "a loose outcome that the arm affects": (
         lambda env: env.log(
-            env.even(), None, Impressions=lambda *_: env.rng.integers(1, 99, env.size)
+            env.even(),
+            None,
+            z=lambda arms, clicks: env.rng.normal(0.6 * (arms % 2) + 0.5 * clicks),
         ),
-        "count of events",
+        "Most likely it is a later outcome",
     ),
     "a later outcome of every click": (
         lambda env: env.log(

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from rebandit.readers.yahoo.write import write_yahoo
 from rebandit_papers.environments.front_page import FrontPage
+from rebandit_papers.yahoo.write import write_yahoo
 
 VISITS_A_PORTION = 44_000
 DAYS = {"r6a": ["20090501", "20090502"], "r6b": ["20111002", "20111003"]}

@@ -61,7 +61,7 @@ def test_sparse_contexts_that_were_changed_in_place_are_refused(log):
 
 
 def test_a_valid_reassignment_gives_what_a_new_log_gives(log):
-    keep = log.rewards > 0.3
+    keep = np.arange(len(log)) % 3 > 0
     expected = rb.Log(log.contexts[keep, :2], log.actions[keep], 2 * log.rewards[keep])
     log.contexts, log.actions = log.contexts[keep, :2], log.actions[keep].tolist()
     log.rewards = 2 * log.rewards[keep]
@@ -135,7 +135,7 @@ def test_training_copies_nothing_of_the_logs_length():
     peaks = []
     for part in (log[: 10**5], log):
         tracemalloc.start()
-        rb.train(rb.UCB(), part)
+        rb.train(rb.UCB(), part, trust="all")
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     # The record of the events learnt is built in blocks of a fixed size.

@@ -29,6 +29,12 @@ def opened(group, name):
     return pickle.loads(STORED[group][name])
 
 
+def reseeded(agent):
+    """An agent's pickle opens with fresh draws."""
+    agent._reseed(0)
+    return agent
+
+
 @pytest.fixture
 def logs(tmp_path):
     return examples.logs() | {"table": examples.table_log(tmp_path)}
@@ -75,12 +81,13 @@ def test_an_agent_and_one_trained_on_a_stored_log_serve_raw_rows(name, policy, l
     expected = examples.serve(rb.train(policy, logs["table"], floor=0.05))
     assert examples.serve(rb.train(policy, opened("logs", "table"), floor=0.05)) == expected
     opened("agents", name).save(tmp_path / "agent.npz")
-    assert examples.serve(opened("agents", name)) == expected
-    assert examples.serve(rb.load(tmp_path / "agent.npz")) == expected
+    assert examples.serve(reseeded(opened("agents", name))) == expected
+    assert examples.serve(rb.load(tmp_path / "agent.npz", seed=0)) == expected
 
 
 def test_an_agents_choice_keeps_its_fields():
-    assert pickle.loads(STORED["choice"]) == opened("agents", "hybrid").choose(examples.ROWS[0])
+    agent = reseeded(opened("agents", "hybrid"))
+    assert pickle.loads(STORED["choice"]) == agent.choose(examples.ROWS[0])
 
 
 @pytest.mark.parametrize("name", STORED["results"])

@@ -31,7 +31,11 @@ additionalProperties:
     features: &columns {type: array, items: *text}
     categorical: *columns
     ignore: *columns
+    trust: *columns
     decimal: {enum: [".", ","]}
+    date_order: {enum: [dmy, mdy, ymd]}
+    encoding: {type: string}
+    labels: {enum: [exact, loose]}
     scale: {type: boolean}
     sort_by_time: {type: boolean}
     drop_bad_rows: {type: boolean}

@@ -3,27 +3,107 @@
 import os
 import re
 import shutil
+import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
+if sys.platform != "win32":
+    import fcntl
+
 PathLike = str | os.PathLike[str]
+_PARTIAL = re.compile(r"\.partial-[0-9a-f]{8}-(.*)", re.DOTALL)
+_LONGEST_NAME = 50  # with its prefix, within any file system's limit
 
 
 @contextmanager
 def atomic(path: PathLike) -> Iterator[Path]:
-    """Yield a hidden sibling to write a file or a folder to; it becomes `path` on success."""
-    final = Path(path)
+    """Yield a private place to write a file or a folder to; it becomes `path` on success.
+
+    A link is followed, and what is replaced passes on its mode and owner.
+    """
+    given, final = Path(path), Path(os.path.realpath(path))
+    if given.exists() and not (given.is_file() or given.is_dir()):
+        yield given  # a device or a pipe must not be replaced
+        return
     final.parent.mkdir(parents=True, exist_ok=True)
-    partial = final.with_name(f".partial-{uuid4().hex[:8]}-{final.name}")
-    try:
+    _clear_abandoned(final)
+    with _private_folder(final) as folder:
+        partial = folder / f"new{given.suffix}"  # some writers take the format from it
+        if final.is_file():
+            partial.touch(0o600)
         yield partial
+        if final.exists():
+            _inherit_access(partial, final)
         if partial.is_dir() and final.is_dir():
-            shutil.rmtree(final)
+            final.rename(folder / "old")
         partial.replace(final)
+
+
+@contextmanager
+def _private_folder(final: Path) -> Iterator[Path]:
+    """A hidden sibling, under a lock that ends with this process, however that ends."""
+    while True:
+        folder = final.with_name(f".partial-{uuid4().hex[:8]}-{final.name[:_LONGEST_NAME]}")
+        folder.mkdir(0o700)
+        with _claim(folder, without_locks=True) as ours:
+            # Until it was locked, another writer could take it for abandoned.
+            if ours:
+                yield folder
+                return
+
+
+def _clear_abandoned(final: Path) -> None:
+    """Delete what killed writers of this path left."""
+    with suppress(OSError):
+        for name in os.listdir(final.parent):  # noqa: PTH208 (no Path for each of many files)
+            if (found := _PARTIAL.fullmatch(name)) and found[1] == final.name[:_LONGEST_NAME]:
+                leftover = final.with_name(name)
+                with suppress(OSError):
+                    if stat.S_ISDIR(leftover.lstat().st_mode):
+                        with _claim(leftover, without_locks=False):
+                            continue
+                    leftover.unlink()  # earlier releases wrote a bare file
+
+
+@contextmanager
+def _claim(folder: Path, without_locks: bool) -> Iterator[bool]:
+    """Whether nobody else holds the folder, in which case it is deleted afterwards."""
+    lock, descriptor, ours = folder / "lock", None, without_locks
+    try:
+        if sys.platform != "win32":
+            try:
+                descriptor = os.open(lock, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                ours = os.path.samestat(os.fstat(descriptor), lock.stat())
+            except (BlockingIOError, FileNotFoundError):
+                ours = False
+            except OSError:
+                pass  # this file system has no locks
+        yield ours
     finally:
-        remove(partial)
+        if ours:
+            shutil.rmtree(folder, ignore_errors=True)
+        if descriptor is not None:
+            os.close(descriptor)
+            if ours:
+                shutil.rmtree(folder, ignore_errors=True)  # NFS keeps a file while it is open
+
+
+def _inherit_access(partial: Path, final: Path) -> None:
+    old = final.stat()
+    if sys.platform != "win32":
+        for owner in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(partial, *owner)
+    with suppress(OSError):  # some file systems have no modes
+        shutil.copystat(final, partial)  # with any access control list
+        if partial.stat().st_gid != old.st_gid:
+            # Another group gets no more than everybody does.
+            partial.chmod(stat.S_IMODE(old.st_mode) & (~0o070 | (old.st_mode & 0o007) << 3))
+    os.utime(partial)
 
 
 def write_text(text: str, path: PathLike) -> None:

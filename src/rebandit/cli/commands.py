@@ -50,6 +50,7 @@ from rebandit.specs.defaults import DEFAULT_LEARNER, DEFAULT_POLICIES
 @options.as_json
 @options.plot
 @options.report
+@options.trust
 @options.reading_options
 def evaluate(
     log: str,
@@ -80,13 +81,14 @@ def evaluate(
 @click.command()
 @click.argument("log")
 @options.as_json
+@options.trust
 @options.reading_options
-def inspect(log: str, as_json: bool, **given: Any) -> None:
+def inspect(log: str, as_json: bool, trust: tuple[str, ...], **given: Any) -> None:
     """Show how a log is read, its arms and their balance, and any warnings."""
     from rebandit.reporting.assess import read_assuming
     from rebandit.reporting.describe import describe
 
-    summary = {"log": log, **describe(read_assuming(log, progress=True, **given))}
+    summary = {"log": log, **describe(read_assuming(log, progress=True, **given), trust)}
     click.echo(json.dumps(summary, indent=2) if as_json else text.inspection(summary))
 
 
@@ -105,6 +107,7 @@ def inspect(log: str, as_json: bool, **given: Any) -> None:
 @click.option("--floor", default=0.0, help="Each arm's least probability. [default: 0]")
 @options.seed
 @options.as_json
+@options.trust
 @options.reading_options
 def train(log: str, policy: str, output: Path, as_json: bool, **given: Any) -> None:
     """Train a policy on every event of a log, and save it for rebandit.load.

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import click
 
 from rebandit import __version__
-from rebandit._utils.formatting import printable
+from rebandit._utils.formatting import narrowed, printable
 from rebandit.cli.commands import demo, evaluate, inspect, train
 from rebandit.errors import InputError
 
@@ -20,7 +20,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except (InputError, FloatingPointError) as error:
-            message = "\n".join(map(printable, str(error).split("\n")))
+            message = "\n".join(map(printable, narrowed(str(error)).split("\n")))
             raise click.ClickException(message) from None
         except MemoryError:
             raise click.ClickException("out of memory. Use fewer features or events.") from None

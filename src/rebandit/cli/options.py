@@ -94,6 +94,17 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         ),
         click.option("--items", metavar="FILE", help="A table of the arms' features, a row each."),
         click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+        click.option("--encoding", metavar="NAME", help="Such as cp1251. [default: detected]"),
+        click.option(
+            "--labels",
+            type=click.Choice(["exact", "loose"]),
+            help="Whether labels that differ only in case or spacing stay apart.",
+        ),
+        click.option(
+            "--date-order",
+            type=click.Choice(["dmy", "mdy", "ymd"]),
+            help="The order of day, month and year in a date such as 01/02/24.",
+        ),
         *(click.option(f"--{name}", is_flag=True, help=use) for name, use in _FLAGS.items()),
     ]
     for option in reversed(options):
@@ -103,6 +114,13 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the table.")
 seed = click.option("--seed", type=click.IntRange(0), default=0, help="Random seed. [default: 0]")
+trust = click.option(
+    "--trust",
+    metavar="A,B",
+    multiple=True,
+    callback=_split_names,
+    help="These columns were known before the choice, and are no outcomes. 'all' runs no check.",
+)
 plot = file_option(
     "--plot",
     suffixes=(".png", ".pdf", ".svg"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from rebandit._utils.formatting import printable
+from rebandit._utils.formatting import narrowed, printable
 from rebandit.checks import Floats, Offsets
 from rebandit.errors import LogWarning
 from rebandit.logs.log import Log
@@ -92,7 +92,11 @@ def merged(named: Sequence[tuple[str, Sequence[str]]]) -> list[str]:
     return found
 
 
-def warn(messages: Iterable[str]) -> None:
-    """Raise each message as a LogWarning at the caller of the public function."""
+def warn(messages: Iterable[str], log: Log | None = None) -> None:
+    """Issue each as a LogWarning at the public function's caller, but for the `log`'s own.
+
+    Those were issued when it was read.
+    """
     for message in messages:
-        warnings.warn(printable(message), LogWarning, stacklevel=3)
+        if log is None or message not in log.warnings:
+            warnings.warn(printable(narrowed(message)), LogWarning, stacklevel=3)

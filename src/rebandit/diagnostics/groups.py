@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rebandit._utils.formatting import shortened
 from rebandit.checks import Floats, Mask, Offsets
 
 _BINS, _PAIRED_COLUMNS, _QUANTILE_EVENTS = 8, 8, 4096
@@ -31,7 +32,8 @@ def by_time(n_events: int) -> Groups:
 def by_context(columns: Sequence[tuple[str, Floats]]) -> Iterator[Groups]:
     """The tails and the bins of each column, and the quadrants of the first few pairs."""
     halves: list[tuple[Mask, list[str]]] = []
-    for name, values in columns:
+    for whole_name, values in columns:
+        name = shortened(whole_name)
         edges = bin_edges(values)
         bins, count = np.searchsorted(edges, values), len(edges) + 1
         below = np.tri(count)[:-1]
@@ -51,9 +53,9 @@ def by_context(columns: Sequence[tuple[str, Floats]]) -> Iterator[Groups]:
         yield Groups(2 * upper + other, np.eye(4), descriptions)
 
 
-def bin_edges(values: Floats) -> Floats:
+def bin_edges(values: Floats, n_bins: int = _BINS) -> Floats:
     """The upper ends of bins of about equal size, all but the last. The values must vary."""
     some = values[:: -(-len(values) // _QUANTILE_EVENTS)]
-    edges = np.unique(np.quantile(some, np.arange(1, _BINS) / _BINS, method="lower"))
+    edges = np.unique(np.quantile(some, np.arange(1, n_bins) / n_bins, method="lower"))
     edges = edges[edges < values.max()]
     return edges if len(edges) else values[values < values.max()].max(keepdims=True)

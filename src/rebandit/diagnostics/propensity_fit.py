@@ -6,8 +6,7 @@ number at which the arm was on offer, on average. That holds for a logging polic
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import sparse
@@ -21,18 +20,28 @@ from rebandit.logs.pools import portions_at
 
 # For each family of groups, with all its tests taken together.
 _FALSE_ALARMS = 0.005
-_NOTABLE = 0.05
+_NOTABLE, _CLEAR_MARGIN = 0.05, math.log(100)
 # For the test of the whole log's counts: five standard deviations.
-_SIGNIFICANCE, _NOTABLE_SKEW = 3e-7, 0.1
+_SIGNIFICANCE, _SLIGHT_SIGNIFICANCE, _NOTABLE_SKEW = 3e-7, 0.02, 0.1
 
 
-class Deviation(NamedTuple):
-    """An arm is shown `ratio` times as often as stated, `where`. `evidence` is −ln of a p-value."""
+@dataclass(frozen=True, order=True)
+class Deviation:
+    """An `arm` is shown `ratio` times as often as stated in one `group` of some groups, `by`.
+
+    `evidence` is −ln of a p-value. It is `faint` if a sound log in some thousands shows as much.
+    """
 
     evidence: float
     arm: int
     ratio: float
-    where: str
+    by: Groups = field(compare=False)
+    group: int = 0
+    faint: bool = False
+
+    @property
+    def where(self) -> str:
+        return self.by.descriptions[self.group]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +80,12 @@ class Assignments:
         total, _, offers = self.sums(groups.whole(len(self.actions)))
         return np.divide(total, offers, out=np.ones_like(total), where=offers > 0)[0]
 
+    def at_own_shares(self) -> "Assignments":
+        """As if each arm's overall share had been stated rightly."""
+        ratios = self.ratios()
+        offered = self.offered.multiply(ratios > 0).tocsr()
+        return replace(self, weights=self.weights / ratios[self.actions], offered=offered)
+
 
 def deviations(
     shown: Assignments, family: Iterable[Groups]
@@ -94,11 +109,14 @@ def deviations(
             best = strongest[side]
             if best is None or scores[group, arm] > best.evidence:
                 strongest[side] = Deviation(
-                    scores[group, arm], arm, float(ratios[group, arm]), by.descriptions[group]
+                    scores[group, arm], arm, float(ratios[group, arm]), by, group
                 )
     needed = math.log(max(tests, 1) / _FALSE_ALARMS)
     too_often, too_seldom = (
-        each if each and each.evidence > needed else None for each in strongest
+        replace(each, faint=each.evidence < needed + _CLEAR_MARGIN)
+        if each and each.evidence > needed
+        else None
+        for each in strongest
     )
     return too_often, too_seldom
 
@@ -110,12 +128,18 @@ def uniform_counts(log: Log) -> Floats:
     return np.bincount(arms, np.repeat(np.diff(starts) / sizes, sizes), log.n_arms).astype(float)
 
 
-def most_skewed_arm(log: Log) -> int | None:
-    """The arm furthest from uniform logging, if the deviation is significant and large."""
+def skew(log: Log, size: int, slight: bool = False) -> Deviation | None:
+    """The arm furthest from uniform logging, if the deviation is significant and large.
+
+    The whole log is counted; the evidence is that of a sample of this `size`.
+    """
     expected = uniform_counts(log)
     offered = np.flatnonzero(expected)
     terms = (log._arm_counts - expected)[offered] ** 2 / expected[offered]
     p_value = chdtrc(max(len(offered) - 1, 1), terms.sum())
-    if p_value > _SIGNIFICANCE or math.sqrt(terms.sum() / len(log)) < _NOTABLE_SKEW:
+    level = _SLIGHT_SIGNIFICANCE if slight else _SIGNIFICANCE
+    if p_value > level or math.sqrt(terms.sum() / len(log)) < _NOTABLE_SKEW:
         return None
-    return int(offered[terms.argmax()])
+    arm = int(offered[terms.argmax()])
+    ratio = float(log._arm_counts[arm] / expected[arm])
+    return Deviation(terms.max() / 2 * size / len(log), arm, ratio, groups.whole(size), 0, slight)

@@ -31,6 +31,12 @@ def sample_columns(log: Log) -> tuple[Offsets, list[tuple[str, Floats]]]:
     return events, [(name, values) for name, values in named if np.ptp(values) > 0]
 
 
+def table_columns(log: Log) -> dict[str, str]:
+    """For each feature, the column of the table that it came from."""
+    coded = {name: own.name for own in log._columns.columns for name in own.feature_names}
+    return {name: coded.get(name, name) for name in log.feature_names}
+
+
 def spread_events(n_events: int, size: int, rng: np.random.Generator) -> Offsets:
     """One event at random from each of `size` equal parts of a log."""
     bounds = np.arange(size + 1) * n_events // size

@@ -33,7 +33,11 @@ def logged_value(log: Log, settings: Settings) -> Result:
     errors = sampling_errors(weights * (log.rewards - value) / len(log), log)
     level, size, curve = settings.level, effective_size(weights), settings.flat_curve(value)
     ends = errors.interval(value, size, level, log)
-    return Estimate(value, ends, level, "mean", settings.horizon, len(log), size, (), curve), errors
+    warnings = tuple(dict.fromkeys(log.warnings))
+    estimate = Estimate(
+        value, ends, level, "mean", settings.horizon, len(log), size, warnings, curve
+    )
+    return estimate, errors
 
 
 def best_arm(log: Log, weights: Floats) -> Always:

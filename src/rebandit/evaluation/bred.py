@@ -9,17 +9,21 @@ from rebandit import checks
 from rebandit._utils.frames import as_frame
 from rebandit.checks import Floats
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import diagnose
+from rebandit.diagnostics.drift import drift_size
+from rebandit.diagnostics.log_checks import ALL, Trust, trusted_columns
 from rebandit.errors import InputError
+from rebandit.evaluation.alignment import in_time
 from rebandit.evaluation.bred_loop import expanded_starts, tally_bred
-from rebandit.evaluation.events import as_events, in_time_order, in_windows
+from rebandit.evaluation.events import as_events, in_windows
+from rebandit.evaluation.refusals import refuse_biased
 from rebandit.evaluation.target_probabilities import for_replay
+from rebandit.evaluation.weights import pool_sizes
 from rebandit.logs.log import Log, as_log, is_weighted
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
 
 MOST_REPLICATES = 100_000
-_FEW_EVENTS_PER_ARM = 5
+_FEW_EVENTS_PER_ARM, _NOTABLE_SHARE = 5, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +56,7 @@ def bred(
     seed: int = 0,
     propensity_floor: float | None = None,
     threads: int | None = None,
+    trust: Trust = (),
     progress: bool = False,
 ) -> Bred:
     """Estimate a learner's mean reward over as many steps as the log has events.
@@ -59,7 +64,8 @@ def bred(
     Each replicate replays a fresh policy on K·T events drawn from the log with replacement, so
     that it accepts about T (Nicol et al. 2014, Algorithm 1). Where the pool changes, a replicate
     takes the portions in order, keeps its learner and draws Kᵢ·Tᵢ times from each. With
-    propensities it draws T / floor times and thins as `replay` does.
+    propensities it draws T / floor times and thins as `replay` does. A log whose checks say
+    that the value would be biased is refused.
 
     Parameters
     ----------
@@ -86,6 +92,9 @@ def bred(
         least propensity; a higher one keeps more events and adds bias.
     threads : int, optional
         By default every core. The result does not depend on it.
+    trust : list of str, or "all"
+        Columns that were known before the arm was chosen, though they look like later outcomes.
+        "all" runs no check of the log.
     progress : bool
         Show a progress bar on a terminal.
 
@@ -117,9 +126,19 @@ def bred(
             "spread, but no rule suits every log. evaluate (--method auto) has nothing to tune."
         )
     jitter = checks.number("jitter", 0.0 if jitter is None else jitter, high=checks.LARGEST_VALUE)
+    given, trusted = log, trusted_columns(log, trust)
+    checked = refuse_biased("bred", policy, given, trusted)
+    policy, log, _ = in_time(policy, given)
+    if policy.learns and ALL not in trusted and (share := _in_short_portions(log)):
+        raise InputError(
+            f"{share:.0%} of the events lie in stretches with one pool of fewer than "
+            f"{_FEW_EVENTS_PER_ARM} events an arm. bred resamples within those, so a learner would "
+            "meet the same few events again and again. Use evaluate (--method auto) or replay "
+            "(--method replay)."
+        )
     player, cut = for_replay(policy := policy.for_log(log), log)
     if window is not None:
-        cut = in_windows(in_time_order(cut), checks.count("window", window))
+        cut = in_windows(cut, checks.count("window", window))
     if player is not policy:  # its contexts are then probabilities, not features
         jitter = 0.0
     settings = (replicates, jitter, seed, propensity_floor, threads, progress)
@@ -137,24 +156,41 @@ def bred(
     share = len(log) / expanded_starts(log, floor)[-1]
     rewarded = np.count_nonzero(log.rewards)
     warnings = (
-        *diagnose(log).warnings,
+        *dict.fromkeys(log.warnings),
+        *checked,
         *estimate_checks.policy_warnings(policy, log),
         *estimate_checks.floor_warnings(log, floor, share * len(log)),
-        *_short_portions(cut),
+        *(_ignored_drift(log) if policy.learns and window is None else ()),
+        *_short_windows(cut) * policy.learns,
         *estimate_checks.sample_size_warnings(round(share * len(log)), round(share * rewarded)),
         *[f"{empty} of {replicates} replicates accepted nothing and were left out."] * (empty > 0),
     )
-    estimate_checks.warn(warnings)
+    estimate_checks.warn(warnings, given)
     return Bred(float(values.mean()), values, round(accepted[usable].mean()), empty, warnings)
 
 
-def _short_portions(log: Log) -> list[str]:
+def _ignored_drift(log: Log) -> list[str]:
+    weights = pool_sizes(log) if log.propensities is None else 1 / log.propensities.clip(1e-50)
+    message = (
+        "The arms' rewards change along the log, and bred resamples across the change: its value "
+        "is for the same events in random order. To follow their order, give a window (--window) "
+        "or use evaluate (--method auto)."
+    )
+    return [message] * (len(log.pools.starts) == 2 and drift_size(log, weights) > 0)
+
+
+def _in_short_portions(log: Log) -> float:
+    """The share of the events in portions too short to resample; 0 unless notable."""
     lengths, sizes = np.diff(log.pools.starts), np.diff(log.pools.offsets)
-    share = lengths[lengths < _FEW_EVENTS_PER_ARM * sizes].sum() / len(log)
-    if len(lengths) == 1 or share < 0.1:
-        return []
-    return [
+    share = float(lengths[lengths < _FEW_EVENTS_PER_ARM * sizes].sum() / len(log))
+    return share if len(lengths) > 1 and share >= _NOTABLE_SHARE else 0.0
+
+
+def _short_windows(log: Log) -> list[str]:
+    share = _in_short_portions(log)
+    message = (
         f"{share:.0%} of the events lie in windows, or stretches with one pool, of fewer than "
-        f"{_FEW_EVENTS_PER_ARM} events an arm, too short for resampling. Use replay "
-        "(--method replay)."
-    ]
+        f"{_FEW_EVENTS_PER_ARM} events an arm, too short for resampling. Use evaluate "
+        "(--method auto)."
+    )
+    return [message] * bool(share)

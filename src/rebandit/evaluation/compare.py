@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rebandit._utils.formatting import decimals, printable
+from rebandit._utils.formatting import WIDEST_CELL, decimals, printable, shortened
 from rebandit._utils.frames import as_frame, interval_columns
 from rebandit.diagnostics import estimate_checks
+from rebandit.diagnostics.log_checks import Trust
 from rebandit.errors import InputError
 from rebandit.evaluation.baselines import BEST_ARM, LOGGED, BestArm
 from rebandit.evaluation.decision import CANNOT_TELL, DEPLOY, Decision, decide, gap_between
@@ -95,6 +96,7 @@ class Comparison(tuple[Row, ...]):
 
         def cells(row: Row, estimate: Estimate, lift: tuple[float, float] | None) -> list[str]:
             name = printable(row.name + (f": {estimate.chosen!r}" if estimate.chosen else ""))
+            name = shortened(name, WIDEST_CELL)
             lifted = span(lift if row.name != LOGGED else None, "+")
             return [name, f"{estimate.value:.{digits}f}", span(estimate.interval), lifted]
 
@@ -110,9 +112,8 @@ class Comparison(tuple[Row, ...]):
         tables = [_aligned(cold), *[_aligned([["trained", *heads], *trained])] * bool(trained)]
         if self.decision is not None:
             action, name = self.decision[:2]
-            tables.append(
-                printable(f"decision: {action} {name if action == DEPLOY else ''}").strip()
-            )
+            deployed = shortened(printable(name), WIDEST_CELL) * (action == DEPLOY)
+            tables.append(f"decision: {action} {deployed}".strip())
         return "\n\n".join(tables)
 
 
@@ -131,6 +132,7 @@ def compare(
     seed: int = 0,
     propensity_floor: float | None = None,
     threads: int | None = None,
+    trust: Trust = (),
     progress: bool = False,
 ) -> Comparison:
     """`evaluate` each of a list of policies, or a dict of them by name, and rank them.
@@ -160,6 +162,9 @@ def compare(
         Smaller propensities are raised to it, which trades variance for bias.
     threads : int, optional
         By default every core. The result does not depend on it.
+    trust : list of str, or "all"
+        Columns that were known before the arm was chosen, though they look like later outcomes.
+        "all" runs no check of the log.
     progress : bool
         Show a progress bar on a terminal.
 
@@ -182,9 +187,11 @@ def compare(
     [('ucb', 'best'), ('random', 'worse')]
     """
     named = _named(policies)
-    evaluator = Evaluator(log, level, horizon, seed, propensity_floor, threads, progress)
+    evaluator = Evaluator(
+        log, level, horizon, seed, propensity_floor, threads, progress, trust=trust
+    )
     comparison = compare_by(evaluator, named, floor)
-    estimate_checks.warn(comparison.warnings)
+    estimate_checks.warn(comparison.warnings, log)
     return comparison
 
 

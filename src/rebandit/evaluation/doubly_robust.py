@@ -7,6 +7,8 @@ import numpy as np
 
 from rebandit._utils.parallel import one_blas_thread
 from rebandit.diagnostics import estimate_checks
+from rebandit.diagnostics.log_checks import Trust, trusted_columns
+from rebandit.evaluation.alignment import in_time
 from rebandit.evaluation.estimate import Estimate, Result, Settings, sampling_errors
 from rebandit.evaluation.ips import ips_result, refuse_learner
 from rebandit.evaluation.target_probabilities import action_probabilities
@@ -25,6 +27,7 @@ def doubly_robust(
     level: float = 0.9,
     propensity_floor: float | None = None,
     seed: int = 0,
+    trust: Trust = (),
     progress: bool = False,
 ) -> Estimate:
     """The mean over the events of Σₐ π(a | x)·q(x, a) + w·(r − q(x, arm)), with w as in `ips`.
@@ -39,14 +42,18 @@ def doubly_robust(
     log : Log
         The events, as `read_log` or `Log` gives them.
     reward_model : regressor, optional
-        Anything with `fit` and `predict`, such as scikit-learn's. Each arm gets a copy; or, if the
-        arms have features, one copy gets those beside the context. By default, our own regression.
+        Anything with `fit` and `predict`, such as scikit-learn's. Each arm gets an unfitted clone;
+        or, if the arms have features, one clone gets those beside the context. One whose settings
+        name columns gets the table's own cells. By default, our own regression.
     level : float
         The share of logs in which an interval should hold the truth.
     propensity_floor : float, optional
         Smaller propensities are raised to it, which trades variance for bias.
     seed : int
         Fixes the folds.
+    trust : list of str, or "all"
+        Columns that were known before the arm was chosen, though they look like later outcomes.
+        "all" runs no check of the log.
     progress : bool
         Show a progress bar on a terminal.
 
@@ -64,15 +71,16 @@ def doubly_robust(
     >>> round(doubly_robust(Always(1), log).value - float(x.mean()), 2)
     1.0
     """
-    policy, log = as_policy(policy), as_log(log)
-    label = "doubly robust" if progress else None
-    settings = Settings(level, len(log), seed, propensity_floor, label)
+    policy, given = as_policy(policy), as_log(log)
+    label, trusted = "doubly robust" if progress else None, trusted_columns(given, trust)
+    settings = Settings(level, len(given), seed, propensity_floor, label, trusted)
     refuse_learner("doubly_robust", policy)
+    policy, log, _ = in_time(policy, given)
     inverse_propensities(log, propensity_floor)  # its refusals come before the fit
     with one_blas_thread():
         model = CrossFit(log, reward_model, seed)
     (estimate, _), _ = doubly_robust_and_snips(policy, log, model, settings)
-    estimate_checks.warn(estimate.warnings)
+    estimate_checks.warn(estimate.warnings, given)
     return estimate
 
 

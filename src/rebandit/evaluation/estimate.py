@@ -195,13 +195,17 @@ Result = tuple[Estimate, Errors]
 
 @dataclass
 class Settings:
-    """What every estimator takes. `floor` is the propensity floor; a `label` shows progress."""
+    """What every estimator takes. `floor` is the propensity floor; a `label` shows progress.
+
+    The checks of the log take none of the `trusted` columns for a later outcome.
+    """
 
     level: float
     horizon: int
     seed: int
     floor: float | None
     label: str | None = None
+    trusted: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if checks.number("level", self.level, above=True) >= 1:

@@ -6,11 +6,12 @@ from functools import cached_property
 from rebandit import checks
 from rebandit._utils.parallel import one_blas_thread, thread_count
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import diagnose
+from rebandit.diagnostics.drift import refuse_lost_order
+from rebandit.diagnostics.log_checks import ALL, Trust, diagnose, trusted_columns
+from rebandit.evaluation.alignment import aligned
 from rebandit.evaluation.baselines import BestArm, logged_value
 from rebandit.evaluation.doubly_robust import doubly_robust_and_snips
 from rebandit.evaluation.estimate import Estimate, Result, Settings
-from rebandit.evaluation.events import time_order
 from rebandit.evaluation.ips import ips_result, refuse_learner
 from rebandit.evaluation.posterior.estimator import PosteriorEstimator
 from rebandit.evaluation.selection_bias import select_best
@@ -19,11 +20,11 @@ from rebandit.evaluation.trained.estimator import TrainedEstimator, best_single_
 from rebandit.evaluation.trained.predictions import Predictions
 from rebandit.evaluation.weights import importance_weights
 from rebandit.logs.log import Log, as_log
+from rebandit.logs.order import reordered, time_order
 from rebandit.policies._served import Served
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
 from rebandit.policies.custom import as_policy
-from rebandit.policies.fixed import Fixed
 from rebandit.policies.trained import Trained
 from rebandit.policies.uniform import Uniform
 from rebandit.reward_models.cross_fit import CrossFit
@@ -42,6 +43,7 @@ def evaluate(
     seed: int = 0,
     propensity_floor: float | None = None,
     threads: int | None = None,
+    trust: Trust = (),
     progress: bool = False,
 ) -> Estimate:
     """Estimate the mean reward of a fresh policy over `horizon` steps, by default the log's length.
@@ -69,6 +71,9 @@ def evaluate(
         Smaller propensities are raised to it, which trades variance for bias.
     threads : int, optional
         By default every core. The result does not depend on it.
+    trust : list of str, or "all"
+        Columns that were known before the arm was chosen, though they look like later outcomes.
+        "all" runs no check of the log.
     progress : bool
         Show a progress bar on a terminal.
 
@@ -89,9 +94,11 @@ def evaluate(
     True
     """
     policy = as_policy(policy)
-    evaluator = Evaluator(log, level, horizon, seed, propensity_floor, threads, progress)
+    evaluator = Evaluator(
+        log, level, horizon, seed, propensity_floor, threads, progress, trust=trust
+    )
     estimate, _ = evaluator(policy)
-    estimate_checks.warn(estimate.warnings)
+    estimate_checks.warn(estimate.warnings, log)
     return estimate
 
 
@@ -108,15 +115,19 @@ class Evaluator:
         threads: int | None = None,
         progress: bool = False,
         method: str = "auto",
+        trust: Trust = (),
     ) -> None:
         """`method` may insist on "ips" or "doubly_robust", and so on policies that do not learn."""
         self._method = method
-        self._order = time_order(log := as_log(log))
-        self.log = log = log if self._order is None else log[self._order]
+        self._given = log = as_log(log)
+        self._order = time_order(log)
+        self.log = log = reordered(log, self._order)
         most = max(_MOST_HORIZON, len(log))
         horizon = len(log) if horizon is None else checks.count("horizon", horizon, most=most)
         seed, label = checks.count("seed", seed, low=0), "evaluating" if progress else None
-        self.settings = Settings(level, horizon, seed, propensity_floor, label)
+        self.settings = Settings(
+            level, horizon, seed, propensity_floor, label, trusted_columns(log, trust)
+        )
         self._threads = thread_count(threads)
         importance_weights(log, propensity_floor)  # its refusals come before any fit
 
@@ -132,6 +143,7 @@ class Evaluator:
         if isinstance(policy, Trained):
             return self.trained(policy.policy, policy.floor)
         if policy.learns:
+            self._refuse_lost_order()
             return self._posterior(policy, self._threads)
         return self._fixed(policy)
 
@@ -144,7 +156,9 @@ class Evaluator:
         floor = 0.0 if isinstance(policy, Served) else floor
         if (isinstance(policy, BestArm) or not policy.learns) and not (floor or self.changes):
             return known or self(policy)
-        estimate, errors = self._trained(given := self._in_order(policy), floor)
+        if policy.learns and not isinstance(policy, BestArm):
+            self._refuse_lost_order()
+        estimate, errors = self._trained(given := aligned(policy, self.log, self._order), floor)
         if isinstance(policy, BestOf) and isinstance(given, BestOf):
             place = [each is estimate.chosen for each in given.policies].index(True)
             estimate = replace(estimate, chosen=policy.policies[place])
@@ -153,7 +167,9 @@ class Evaluator:
     def best_of(self, policy: BestOf) -> Policy:
         """The one that `train` trains."""
         with one_blas_thread():
-            return self._trained.pick(policy)
+            given = aligned(policy, self.log, self._order)
+            picked = self._trained.pick(given)
+        return policy.policies[[each is picked for each in given.policies].index(True)]
 
     def logged(self, later: bool = False) -> Result:
         """What the log itself earned, at all its events or at the `later` ones."""
@@ -186,19 +202,18 @@ class Evaluator:
     @property
     def _modelled(self) -> bool:
         log = self.log
-        futile = len(log) * log.n_arms > _MOST_PREDICTIONS or diagnose(log).warnings
+        futile = (
+            len(log) * log.n_arms > _MOST_PREDICTIONS
+            or diagnose(log, self.settings.trusted).warnings
+        )
         return self._method == "doubly_robust" or (self._method == "auto" and not futile)
 
-    def _in_order(self, policy: Policy) -> Policy:
-        """A table of probabilities follows its events when they are put in order of time."""
-        if isinstance(policy, BestOf):
-            return BestOf(map(self._in_order, policy.policies))
-        return (
-            policy.for_events(len(self.log), self._order) if isinstance(policy, Fixed) else policy
-        )
+    def _refuse_lost_order(self) -> None:
+        if self._order is not None and ALL not in self.settings.trusted:
+            refuse_lost_order(self._given)
 
     def _fixed(self, policy: Policy) -> Result:
-        log, policy = self.log, self._in_order(policy)
+        log, policy = self.log, aligned(policy, self.log, self._order)
         is_logger = isinstance(policy, Uniform) and log.propensities is None
         if not self._modelled or (is_logger and self._method == "auto"):
             return self.snips(policy)

@@ -4,11 +4,9 @@ from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import gammaln
 
 from rebandit import checks
-from rebandit._utils import seeds
-from rebandit.checks import Floats, Indices, Offsets
+from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
 from rebandit.kernels.jit import kernel
 from rebandit.kernels.prefetch import prefetch
@@ -19,7 +17,6 @@ from rebandit.logs.pools import Pools, from_portions, pool_of, portions_at
 from rebandit.policies.base import Policy, Problem
 
 _FLOATS_A_LINE = 8
-_SORTED_EVENTS, _BY_CHANCE = 100, 1e-9
 
 
 class Events(NamedTuple):
@@ -47,33 +44,6 @@ def as_events(log: Log, propensity_floor: float | None = None) -> Events:
         checks.frozen(propensities, np.float64),
         floor,
     )
-
-
-def in_time_order(log: Log) -> Log:
-    """The log itself, unless its events are out of order."""
-    order = time_order(log)
-    return log if order is None else log[order]
-
-
-def time_order(log: Log) -> Offsets | None:
-    """The events' positions by time, or None if they are in order.
-
-    Rows sorted by reward, as when clicks are joined to others, have lost it and are shuffled.
-    """
-    if log.times is None:
-        lost = is_sorted(log.rewards)
-        return seeds.generator(0, "unsorted").permutation(len(log)) if lost else None
-    return None if (log.times[1:] >= log.times[:-1]).all() else np.argsort(log.times, kind="stable")
-
-
-def is_sorted(values: Floats) -> bool:
-    """Whether they only rise or only fall, and are too many to do so by chance."""
-    rises, falls = (each(values[1:], values[:-1]).any() for each in (np.greater, np.less))
-    if rises == falls or len(values) < _SORTED_EVENTS:
-        return False
-    # The share of all orders that are sorted.
-    counts = np.unique(values, return_counts=True)[1]
-    return bool(gammaln(counts + 1).sum() - gammaln(len(values) + 1) < np.log(_BY_CHANCE))
 
 
 def in_windows(log: Log, size: int) -> Log:

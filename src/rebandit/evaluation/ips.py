@@ -6,8 +6,9 @@ import numpy as np
 
 from rebandit.checks import Floats
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import diagnose
+from rebandit.diagnostics.log_checks import Trust, diagnose, trusted_columns
 from rebandit.errors import InputError
+from rebandit.evaluation.alignment import in_time
 from rebandit.evaluation.estimate import (
     Estimate,
     Result,
@@ -31,6 +32,7 @@ def ips(
     level: float = 0.9,
     propensity_floor: float | None = None,
     seed: int = 0,
+    trust: Trust = (),
     progress: bool = False,
 ) -> Estimate:
     """The mean reward of a policy that does not learn, such as `Fixed` or `Uniform`.
@@ -52,6 +54,9 @@ def ips(
         Smaller propensities are raised to it, which trades variance for bias.
     seed : int
         Fixes every random draw.
+    trust : list of str, or "all"
+        Columns that were known before the arm was chosen, though they look like later outcomes.
+        "all" runs no check of the log.
     progress : bool
         Show a progress bar on a terminal.
 
@@ -69,11 +74,13 @@ def ips(
     >>> result.value, round(result.effective_size)
     (0.5, 320)
     """
-    policy, log = as_policy(policy), as_log(log)
-    settings = Settings(level, len(log), seed, propensity_floor, "IPS" if progress else None)
+    policy, given = as_policy(policy), as_log(log)
+    label, trusted = "IPS" if progress else None, trusted_columns(given, trust)
+    settings = Settings(level, len(given), seed, propensity_floor, label, trusted)
     refuse_learner("ips", policy)
+    policy, log, _ = in_time(policy, given)
     estimate, _ = ips_result(policy, log, settings, normalised=bool(normalised))
-    estimate_checks.warn(estimate.warnings)
+    estimate_checks.warn(estimate.warnings, given)
     return estimate
 
 
@@ -117,5 +124,5 @@ def ips_result(
         curve=settings.flat_curve(value),
     )
     unseen = policy.unidentified_share(log)
-    found, contextual = diagnose(log), policy.uses_context
+    found, contextual = diagnose(log, settings.trusted), policy.uses_context
     return with_bounds((estimate, errors), log, found, weights, weights.mean(), contextual, unseen)

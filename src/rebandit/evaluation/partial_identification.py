@@ -29,7 +29,7 @@ def with_bounds(
     """
     estimate, errors = result
     low, high = estimate.interval
-    warnings = [*found.warnings, *estimate.warnings]
+    warnings = [*log.warnings, *found.warnings, *estimate.warnings]
     if found.ratios is not None:
         reweighted = weights / found.ratios[log.actions].clip(1e-9)
         support *= reweighted.sum() / weights.sum()
@@ -59,5 +59,7 @@ def with_bounds(
     high = max(estimate.interval[1], min(most, high + unsupported * (most - high)))
     below, above = estimate.interval[0] - low, high - estimate.interval[1]
     bounds = errors.bounds[0] + float(below), errors.bounds[1] + float(above)
-    wider = replace(estimate, interval=(float(low), float(high)), warnings=tuple(warnings))
+    wider = replace(
+        estimate, interval=(float(low), float(high)), warnings=tuple(dict.fromkeys(warnings))
+    )
     return wider, replace(errors, bounds=bounds)

@@ -10,6 +10,7 @@ from rebandit.checks import Floats
 from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.propensity_model import cross_fitted_propensities
 from rebandit.errors import InputError
+from rebandit.logs.labelled import arm_places, find_arms, labelled, listed_arms
 from rebandit.logs.log import Log, as_log, offered_arms
 from rebandit.logs.pools import portions_at
 
@@ -29,7 +30,7 @@ def assume_propensities(
     ----------
     log : Log
         Any propensities that it has are replaced.
-    shares : dict, optional
+    shares : dict or Series, optional
         Each arm's share of the traffic, by its name, in any unit. They must have been the same for
         every user; where a pool lacks some arms, the others keep their proportions. Without them,
         a softmax regression gives each event's propensity, fitted on other events.
@@ -63,17 +64,20 @@ def assume_propensities(
 
 
 def _from_shares(log: Log, shares: Mapping[Hashable, float]) -> Floats:
-    if not isinstance(shares, Mapping):
+    given, labels, _, default = labelled(shares)
+    if not labels or np.size(given) != len(labels):
         raise InputError(f"shares must be a dict from each arm's name to its share, not {shares!r}")
-    # By their text, since a command line and a config cannot tell the arm 1 from the arm "1".
-    given = {str(name): share for name, share in shares.items()}
-    names = list(map(str, log.arm_names))
-    if unknown := [name for name in given if name not in names]:
-        raise InputError(f"shares names {unknown[0]!r}, but the arms are {', '.join(names[:20])}")
-    if missing := [name for name in names if name not in given]:
-        raise InputError(f"shares lacks the arm {missing[0]!r}: give every arm's share")
-    values = np.array(
-        [checks.number(f"shares[{name!r}]", given[name], above=True) for name in names]
-    )
+    if not default and None in (named := find_arms(labels, log.arm_names)):
+        unknown, arms = labels[named.index(None)], listed_arms(log.arm_names)
+        raise InputError(f"shares names {unknown!r}, but the arms are {arms}")
+    values = np.zeros(log.n_arms)
+    cells = shares.values() if isinstance(shares, Mapping) else np.ravel(given).tolist()
+    values[arm_places("shares", labels, log.arm_names, default)] = [
+        checks.number(f"shares[{name!r}]", share, above=True)
+        for name, share in zip(labels, cells, strict=True)
+    ]
+    if not values.all():
+        missing = log.arm_names[int(values.argmin())]
+        raise InputError(f"shares lacks the arm {missing!r}: give every arm's share")
     totals = offered_arms(log) @ values
     return values[log.actions] / totals[portions_at(log.pools, np.arange(len(log)))]

@@ -6,10 +6,12 @@ from typing import Any
 from rebandit._utils.frames import as_frame
 from rebandit.checks import Offsets
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import diagnose
+from rebandit.diagnostics.log_checks import Trust, trusted_columns
 from rebandit.diagnostics.sampling import unweighted_events
 from rebandit.errors import InputError
+from rebandit.evaluation.alignment import in_time
 from rebandit.evaluation.events import as_events
+from rebandit.evaluation.refusals import refuse_biased
 from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.evaluation.target_probabilities import for_replay
 from rebandit.logs.log import Log, as_log, is_weighted
@@ -21,7 +23,7 @@ from rebandit.policies.custom import as_policy
 class Replay:
     """The mean reward `value` over the `accepted` events, whose rewards add up to `reward_sum`.
 
-    `events` are their positions in the log, if `keep_events` was set, and else None.
+    `events` are their positions in the log as given, in order of time, if `keep_events` was set.
     """
 
     value: float
@@ -44,13 +46,15 @@ def replay(
     seed: int = 0,
     propensity_floor: float | None = None,
     keep_events: bool = False,
+    trust: Trust = (),
     progress: bool = False,
 ) -> Replay:
     """Offer each event to a fresh policy, which learns from those where it picks the logged arm.
 
     A uniform log of T events over K arms keeps about T/K, so the value estimates a learner's mean
     reward over T/K steps, not over T. A log with propensities is first thinned to a uniform one,
-    and one with row weights to an unweighted one.
+    and one with row weights to an unweighted one. Events come in order of time. A log whose
+    checks say that the value would be biased is refused.
 
     Parameters
     ----------
@@ -65,6 +69,9 @@ def replay(
         least propensity; a higher one keeps more events and adds bias.
     keep_events : bool
         Also give the positions of the accepted events.
+    trust : list of str, or "all"
+        Columns that were known before the arm was chosen, though they look like later outcomes.
+        "all" runs no check of the log.
     progress : bool
         Show a progress bar on a terminal.
 
@@ -82,8 +89,10 @@ def replay(
     >>> result.accepted, round(result.value, 3)
     (501, 0.998)
     """
-    policy, log = as_policy(policy), as_log(log)
-    floor = as_events(log, propensity_floor).floor
+    policy, given = as_policy(policy), as_log(log)
+    floor = as_events(given, propensity_floor).floor
+    checked = refuse_biased("replay", policy, given, trusted_columns(given, trust))
+    policy, log, order = in_time(policy, given)
     player, replayed = for_replay(policy, log)
     kept = unweighted_events(log, seed) if is_weighted(log) else None
     replayed = replayed if kept is None else replayed[kept]
@@ -93,12 +102,15 @@ def replay(
         cause = f"replay accepted none of the log's {len(log):,} events, so there is no estimate."
         raise InputError(" ".join([cause, *(about_floor or ["Use a longer log."])]))
     warnings = (
-        *diagnose(log).warnings,
+        *dict.fromkeys(log.warnings),
+        *checked,
         *estimate_checks.policy_warnings(policy, log),
         *about_floor,
         *estimate_checks.sample_size_warnings(tally.accepted, tally.rewarded),
     )
-    estimate_checks.warn(warnings)
+    estimate_checks.warn(warnings, given)
     value = tally.reward_sum / tally.accepted
-    events = tally.events if kept is None or tally.events is None else kept[tally.events]
+    events = tally.events
+    for places in (kept, order):
+        events = events if places is None or events is None else places[events]
     return Replay(value, tally.accepted, tally.reward_sum, events, warnings)

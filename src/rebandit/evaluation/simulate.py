@@ -118,7 +118,7 @@ def simulate(
     problem = Problem(n_arms, features.shape[1], binary, as_arm_features(arm_features, n_arms))
     rng = seeds.generator(seed, "policy")
     if isinstance(policy, StaticPolicy) and policy.works_on_blocks:
-        blocks = policy.probability_blocks(problem, features, offered)
+        blocks = policy.probability_blocks(problem.with_rows(contexts), features, offered)
         actions = np.concatenate([_draw_arms(block, rng) for _, block in blocks])
     else:
         state = policy.new_state(problem, rng)

@@ -13,6 +13,7 @@ from rebandit.errors import InputError
 from rebandit.evaluation.events import start_on
 from rebandit.evaluation.simulate import play
 from rebandit.evaluation.weights import pool_sizes
+from rebandit.logs.cells import LogCells
 from rebandit.logs.log import Log, as_log, offered_arms
 from rebandit.logs.pools import window
 from rebandit.policies._static import NO_ARM_ON_OFFER, StaticPolicy
@@ -44,7 +45,9 @@ def action_probabilities(
 ) -> Iterator[tuple[slice, Floats]]:
     """Every arm's probability, block by block. A policy that does not know them is run once."""
     if isinstance(policy, StaticPolicy):
-        yield from policy.probability_blocks(Problem.of(log), log.contexts, log.pools, label)
+        policy.for_log(log)  # which refuses a model that is no policy
+        problem = Problem.of(log)._replace(cells=LogCells(log))
+        yield from policy.probability_blocks(problem, log.contexts, log.pools, label)
         return
     state, _ = start_on(policy, log, seeds.generator(seed, "policy"))
     step = max(1, _BLOCK_VALUES // log.n_arms)

@@ -5,7 +5,7 @@ import gc
 import inspect
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial, wraps
 from pathlib import Path
 from types import FunctionType, NoneType
@@ -132,7 +132,10 @@ def _build(
             with suppress(RuntimeError):
                 dispatcher = numba.njit(cache=True, nogil=True, **options)(copy)
             if dispatcher is not None:
-                dispatcher.compile(signature)
+                # NUMBA_CACHE_DIR moves the machine code to a folder of numba's choosing.
+                kept = Path(dispatcher.stats.cache_path)
+                with nullcontext() if kept.is_relative_to(folder) else sealed(kept):
+                    dispatcher.compile(signature)
         if dispatcher is not None and dispatcher.signatures:
             dispatcher.disable_compile()
             return dispatcher

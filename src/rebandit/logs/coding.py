@@ -5,12 +5,6 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from rebandit.checks import Floats
-from rebandit.logs.labels import EMPTY, own_names
-
 CONSTANT = "constant"
 
 
@@ -41,15 +35,6 @@ class Coded:
     @cached_property
     def feature_of_level(self) -> dict[str, int]:
         return {level: self.first + at for at, level in enumerate(self.levels or ())}
-
-    def cells(self, contexts: Floats) -> NDArray[Any]:
-        """The column that these contexts were made from."""
-        if self.levels is not None:
-            levels = [None if each == EMPTY else each for each in self.levels]
-            named = np.array(levels if None in levels else own_names(list(self.levels)))
-            return named[contexts[:, self.first : self.first + len(levels)].argmax(axis=1)]
-        values = contexts[:, self.first] * self.spread + self.mean
-        return np.where(contexts[:, self.first + 1], np.nan, values) if self.flagged else values
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,20 @@ class SparseContexts:
 Contexts = Floats | SparseContexts
 
 
+def with_ones(contexts: Contexts, rows: Offsets, features: Offsets) -> Contexts:
+    """The contexts with 1 at these places, where they had 0. Dense ones are changed in place."""
+    if not isinstance(contexts, SparseContexts):
+        contexts[rows, features] = 1
+        return contexts
+    width, own = contexts.n_features, np.repeat(np.arange(len(contexts)), np.diff(contexts.offsets))
+    places = np.concatenate([own * width + contexts.columns, rows * width + features])
+    places, firsts = np.unique(places, return_index=True)
+    values = contexts.values
+    values = values if values is None else np.append(values, np.ones(len(rows)))[firsts]
+    offsets = np.searchsorted(places, np.arange(len(contexts) + 1) * width)
+    return SparseContexts(offsets, (places % width).astype(np.uint16), width, values)
+
+
 class Rows(NamedTuple):
     """Either kind of contexts as one type, the unused arrays empty, so a loop compiles once."""
 

@@ -13,18 +13,20 @@ from rebandit import checks
 from rebandit.checks import Floats, Indices, Offsets
 from rebandit.errors import InputError
 from rebandit.logs import contexts as context_forms
+from rebandit.logs import labelled
 from rebandit.logs import pools as pool_forms
 from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.coding import Coding
 from rebandit.logs.contexts import SparseContexts
 from rebandit.logs.pools import Pools, PoolsLike
+from rebandit.logs.sources import Source, keep_events
 
 _BLOCK_EVENTS = 2**20
 _ARM_AXES = ("arms", "features")
 _PARTS = (
     *("contexts", "actions", "rewards", "n_arms", "pools", "propensities", "arm_features"),
     *("times", "clusters", "weights", "arm_names", "feature_names", "notes", "warnings"),
-    *("_coding", "_catalogue"),
+    *("_coding", "_catalogue", "_rows", "_source"),
 )
 
 
@@ -32,11 +34,12 @@ class Log:
     """Events in the order they happened: a context, the arm shown and the reward it earned.
 
     Arrays are shared, not copied. An evaluator checks the log again if any has been replaced.
+    Frames and Series are matched by their labels: to each other, and to the arms and features.
 
     Parameters
     ----------
     contexts : array of shape (T, d)
-        Dense or SciPy sparse, used as given.
+        Dense or SciPy sparse, used as given. A frame's columns name the features.
     actions : array of T integers
         The arms shown, from 0 to `n_arms` - 1.
     rewards : array of T numbers
@@ -76,6 +79,8 @@ class Log:
     arm_features: Floats | None = None
     _coding: Coding | None = None
     _catalogue: Catalogue | None = None
+    _rows: Indices | None = None
+    _source: Source | None = None
     _seal: tuple[int, ...] | None = None
 
     def __init__(
@@ -98,7 +103,19 @@ class Log:
         # For readers: how raw columns became the contexts, and the arms' features.
         _coding: Coding | None = None,
         _catalogue: Catalogue | None = None,
+        _rows: Indices | None = None,  # each event's position among its table's rows
+        _source: Source | None = None,
     ) -> None:
+        events, index = labelled.in_one_order(
+            {"contexts": contexts, "actions": actions, "rewards": rewards, "pools": pools}
+            | {"propensities": propensities, "times": times, "clusters": clusters}
+            | {"weights": weights}
+        )
+        contexts, actions, rewards, pools, propensities, times, clusters, weights = events.values()
+        contexts, feature_names = labelled.by_feature(contexts, feature_names)
+        names = None if arm_names is None else list(arm_names)
+        labelled.refuse_names_as_numbers(actions, names)
+        pools, arm_features = labelled.by_arm(names, pools, arm_features)
         if n_arms is not None:
             n_arms = checks.count("n_arms", n_arms, 2, checks.MOST_ARMS)
         elif arm_names is not None:
@@ -135,13 +152,18 @@ class Log:
         )
         self.notes = tuple(notes)
         self.warnings = tuple(warnings)
-        self._coding, self._catalogue = _coding, _catalogue
+        self._coding, self._catalogue, self._rows = _coding, _catalogue, _rows
+        self._source = _source
+        if _rows is None and (own := keep_events(contexts, self.feature_names, index)):
+            self._rows, self._source = np.arange(len(self), dtype=np.int32), own
         self._seal = self._checksums()
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__(name, value)
         if not name.startswith("_") and name not in ("notes", "warnings"):
             vars(self).pop("_seal", None)
+        if name in ("contexts", "feature_names"):  # they may no longer be the table's
+            vars(self).pop("_source", None)
 
     def __len__(self) -> int:
         return len(self.actions)
@@ -158,7 +180,9 @@ class Log:
             span = range(len(self))[events]
             picked = events if span.step == 1 and span else np.array(span, dtype=np.int64)
         else:
-            picked = np.arange(len(self))[np.asarray(events)]
+            picked = np.asarray(events)
+            if picked.dtype.kind not in "iu" or picked.min(initial=0) < 0:
+                picked = np.arange(len(self))[picked]
         pools = None
         if isinstance(picked, slice):
             pools = pool_forms.window(self.pools, span.start, span.stop)
@@ -175,6 +199,7 @@ class Log:
             times=None if self.times is None else self.times[picked],
             clusters=None if self.clusters is None else self.clusters[picked],
             weights=None if self.weights is None else self.weights[picked],
+            _rows=None if self._rows is None else self._rows[picked],
         )
 
     def _replace(self, **changes: Any) -> "Log":
@@ -210,6 +235,7 @@ class Log:
             arm_names=None if numbered else self.arm_names,
             feature_names=self.feature_names if named else None,
             _coding=coding if coded else None,
+            _rows=self._rows if self._rows is not None and len(self._rows) == len(self) else None,
             _catalogue=catalogue if catalogue and catalogue.coding.width == width else None,
         )
         self.__dict__ = vars(fresh)
@@ -255,6 +281,7 @@ def as_arm_features(arm_features: ArrayLike | None, n_arms: int) -> Floats | Non
     """A checked row of features for each arm."""
     if arm_features is None:
         return None
+    _, arm_features = labelled.by_arm(None, None, arm_features)
     rows = checks.finite_array("arm_features", arm_features, _ARM_AXES)
     if len(rows) != n_arms or rows.size == 0:
         raise InputError(

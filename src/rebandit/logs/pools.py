@@ -135,6 +135,8 @@ def window(pools: Pools, start: int, stop: int) -> Pools:
 
 def gather(pools: Pools, events: Offsets) -> Pools:
     """The pools of the given events, in the given order."""
+    if len(pools.starts) == 2:
+        return from_portions([len(events)], [pools.arms])
     portions = portions_at(pools, events)
     starts = np.flatnonzero(np.diff(portions, prepend=-1))
     sizes = np.diff(pools.offsets)[portions[starts]]
@@ -143,6 +145,14 @@ def gather(pools: Pools, events: Offsets) -> Pools:
     return from_arrays(
         np.append(starts, len(events)), offsets, pools.arms[entries + np.arange(offsets[-1])]
     )
+
+
+def coded_pools(codes: Indices, offered: list[list[int]]) -> Pools:
+    """Pools from each event's code into a list of the different ones."""
+    distinct: dict[tuple[int, ...], int] = {}
+    pools = (tuple(sorted(arms)) for arms in offered)
+    places = np.array([distinct.setdefault(pool, len(distinct)) for pool in pools])[codes]
+    return gather(from_portions([1] * len(distinct), list(distinct)), places)
 
 
 def portions(pools: Pools) -> Iterable[tuple[int, int, Indices]]:

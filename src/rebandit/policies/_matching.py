@@ -1,5 +1,6 @@
 """Matching one problem's arms and features to another's, by name."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,10 +9,12 @@ from scipy import sparse
 from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
 from rebandit.logs.contexts import Contexts
+from rebandit.logs.labels import LabelIndex, loose, may_be_codes
 from rebandit.policies._problem import Problem
 
 # How messages name the problem that is matched, and the one that it is matched to.
 EARLIER_LOG, LOG_OF_AGENT = ("the earlier log", "this log"), ("the log", "the agent")
+_SAMPLED_LABELS = 100
 
 
 class Recoding(NamedTuple):
@@ -34,8 +37,14 @@ def match_arms(theirs: Problem, ours: Problem, names: tuple[str, str]) -> Indice
                 "matched by name. Give a log of the same arms."
             )
         return np.arange(theirs.n_arms, dtype=np.int32)
-    places = {name: arm for arm, name in enumerate(ours.labels)}
-    arms = np.array([places.get(name, -1) for name in theirs.labels], dtype=np.int32)
+    arms = np.array(_places(theirs.labels, ours.labels), dtype=np.int32)
+    if theirs.n_arms == ours.n_arms and arms.min() < 0 <= arms.max():
+        for title, problem in zip(names, (theirs, ours), strict=True):
+            if problem.names == tuple(range(problem.n_arms)) and _unnamed(problem.coding):
+                raise InputError(
+                    f"the arms of {title} have only numbers, and some are the names of other arms, "
+                    "so they cannot be matched. Give both the same arm_names."
+                )
     if arms.max() < 0:
         raise InputError(
             f"{names[0]} has arms such as {theirs.labels[0]!r}, and {names[1]} such as "
@@ -60,6 +69,11 @@ def match_features(theirs: Problem, ours: Problem, names: tuple[str, str]) -> Re
     for place, name in enumerate(target.feature_names):
         if name in places:
             matrix[places[name], place] = 1
+    for column in target.columns:
+        if column.levels and (given := source.by_name.get(column.name)) and given.levels:
+            for level, place in enumerate(_places(given.levels, column.levels)):
+                if place >= 0:
+                    matrix[given.first + level, column.first + place] = 1
     if target.constant and not source.constant:
         shift[0] = 1
     for column in target.columns:
@@ -79,5 +93,18 @@ def match_features(theirs: Problem, ours: Problem, names: tuple[str, str]) -> Re
     return Recoding(matrix.tocsr(), shift)
 
 
+def _places(theirs: Sequence[str], ours: Sequence[str]) -> list[int]:
+    """Where each of their labels is among ours, or -1. Spelling counts where it may matter."""
+    if len(set(map(loose, theirs))) == len(theirs):
+        find: Any = LabelIndex(ours).get
+    else:
+        find = {name: place for place, name in enumerate(ours)}.get
+    places, sample = list(map(find, theirs)), ours[:_SAMPLED_LABELS]
+    return [
+        -1 if at is None or (own != ours[at] and may_be_codes([own, ours[at]], sample)) else at
+        for own, at in zip(theirs, places, strict=True)
+    ]
+
+
 def _unnamed(coding: Any) -> bool:
-    return coding.feature_names == [f"x{at}" for at in range(coding.width)]
+    return coding is not None and coding.feature_names == [f"x{at}" for at in range(coding.width)]

@@ -1,13 +1,15 @@
 """An agent as it stands, as a policy that does not learn, for a log other than its own."""
 
 import copy
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
+from rebandit._utils import seeds
 from rebandit.checks import Floats, Mask
 from rebandit.errors import InputError
 from rebandit.kernels.protocol import State
+from rebandit.logs.cells import LogCells
 from rebandit.logs.log import Log
 from rebandit.logs.pools import as_pools
 from rebandit.policies._choices import as_probabilities, draw_choices, uniform_share
@@ -21,16 +23,34 @@ _SAMPLED_VALUES = 2**20
 
 
 class Served(StaticPolicy):
-    """It keeps a copy of the learner, and never plays an arm that the agent does not know."""
+    """It keeps a copy of the learner, and never plays an arm that the agent does not know.
+
+    It plays an arm that is `gone` only where a pool singles it out, and a `removed` one nowhere.
+    """
 
     falls_back_to_uniform: ClassVar[bool] = True
 
     def __init__(
-        self, learner: Learner, exploration: float, floor: float, seen: Seen, name: str
+        self,
+        learner: Learner,
+        exploration: float,
+        floor: float,
+        seen: Seen,
+        name: str,
+        gone: Mask,
+        removed: Mask,
     ) -> None:
         self._learner, self._problem = _own_copy(learner), learner._problem
+        self._gone, self._removed = gone, removed
+        if self._learner is not learner:  # an estimate must not depend on the agent's own draws
+            self._learner._reseed(seeds.generator(0, "policy"))
         self._mixture, self._seen, self._name = (exploration, floor), seen, name
         object.__setattr__(self, "uses_context", learner._policy.uses_context)
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        """In an older result's pickle, every arm is on offer."""
+        none = np.zeros(saved["_problem"].n_arms, dtype=bool)
+        vars(self).update({"_gone": none, "_removed": none} | saved)
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__
@@ -52,8 +72,10 @@ class Served(StaticPolicy):
         known = arms >= 0
         own = np.zeros((len(contexts), self._problem.n_arms), dtype=bool)
         own[:, arms[known]] = True if offered is None else offered[:, known]
-        own[~own.any(axis=1)] = True
-        return self._own_probabilities(problem, contexts, own)[:, arms] * known
+        every = True if offered is None else offered.all(axis=1, keepdims=True)
+        own &= ~np.where(every, self._gone, self._removed)
+        own[~own.any(axis=1)] = ~self._gone
+        return self._own_probabilities(problem, contexts, events, own)[:, arms] * known
 
     def cautions(self, log: Log) -> list[str]:
         if self._seen.overlaps(log, self._problem):
@@ -80,24 +102,28 @@ class Served(StaticPolicy):
     def _share_elsewhere(self, log: Log) -> float:
         """How often it picks an arm that the log lacks, unless pools say what was on offer."""
         problem, n_arms = Problem.of(log), self._problem.n_arms
-        absent = np.setdiff1d(np.arange(n_arms), match_arms(problem, self._problem, LOG_OF_AGENT))
+        shown = match_arms(problem, self._problem, LOG_OF_AGENT)
+        absent = np.setdiff1d(np.flatnonzero(~self._gone), shown)
         if not len(absent) or np.diff(log.pools.offsets).min() < log.n_arms:
             return 0.0
         stride = -(-len(log) * max(n_arms, log.n_features) // _SAMPLED_VALUES)
-        contexts = np.asarray(log.contexts[::stride])
-        every = np.ones((len(contexts), n_arms), dtype=bool)
-        return float(
-            self._own_probabilities(problem, contexts, every)[:, absent].sum(axis=1).mean()
-        )
+        events, problem = slice(None, None, stride), problem._replace(cells=LogCells(log))
+        contexts = np.asarray(log.contexts[events])
+        every = np.tile(~self._gone, (len(contexts), 1))
+        rows = self._own_probabilities(problem, contexts, events, every)
+        return float(rows[:, absent].sum(axis=1).mean())
 
-    def _own_probabilities(self, problem: Problem, contexts: Floats, offered: Mask) -> Floats:
+    def _own_probabilities(
+        self, problem: Problem, contexts: Floats, events: slice, offered: Mask
+    ) -> Floats:
         """Of the agent's arms, at contexts in the problem's coding."""
         learner, (n_events, n_arms) = _own_copy(self._learner), offered.shape
-        if self.uses_context:
+        policy, own = learner._policy, self._problem._replace(cells=problem.cells)
+        if self.uses_context and not (isinstance(policy, StaticPolicy) and policy.reads_cells(own)):
             recoding = match_features(problem, self._problem, LOG_OF_AGENT)
             contexts = np.ascontiguousarray(recoded(contexts, recoding))
-        if isinstance(policy := learner._policy, StaticPolicy):
-            rows = policy.action_probabilities(self._problem, contexts, slice(n_events), offered)
+        if isinstance(policy, StaticPolicy):
+            rows = policy.action_probabilities(own, contexts, events, offered)
         else:
             pools = as_pools(offered, n_events, n_arms)
             drawn = draw_choices(policy, learner._state, contexts, pools, np.arange(n_events))

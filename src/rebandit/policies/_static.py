@@ -32,6 +32,10 @@ class StaticPolicy(Policy):
         """Whether it is a table or a model, which no compiled loop can ask event by event."""
         return False
 
+    def reads_cells(self, problem: Problem) -> bool:
+        """Whether it takes the problem's `cells`, and so needs none of its features."""
+        return False
+
     @abstractmethod
     def constant_probabilities(self, problem: Problem) -> Floats | None:
         """The probabilities when every arm is on offer, if they are the same at every event."""

@@ -20,7 +20,7 @@ from rebandit.errors import InputError
 from rebandit.kernels import slots
 from rebandit.kernels.jit import kernel, subroutine
 from rebandit.kernels.lanes import Lanes, load, maximum, new_table, only, splat, sqrt, store
-from rebandit.kernels.matrices import triangle
+from rebandit.kernels.matrices import pack, triangle
 from rebandit.kernels.ridge import (
     ridge_arrays,
     ridge_depth,
@@ -181,6 +181,18 @@ def _refresh(state: HybridModels) -> None:
         shared.gain[j >> 2, j & 3] = 1.0
         _propagate(state, shared.gain, j + 1, 0.0, shared.diagonal[j])
     state.stale[0] = 0
+
+
+def set_arm_features(state: HybridModels, arm: int, features: Floats) -> None:
+    """Give one arm its f, Wf and C, without the work of `_refresh` for all the others."""
+    block, lane = slots.place_of(state.slots, arm)
+    weights, factor, diagonal = shared_arrays(state.shared).values()
+    size, shape = len(diagonal), (len(state.work), len(features))
+    columns = (np.tril(factor, -1) + np.eye(size)).reshape(size, *shape) @ features
+    covariance = pack((columns.T * diagonal) @ columns)
+    rows = np.concatenate([features, weights.reshape(shape) @ features, covariance])
+    first = _rows(state, block)[0]
+    state.slots.table[first : first + len(rows), lane] = rows
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,9 @@ so any release can read the version before it meets anything unknown, and it say
 kernels lay a state out.
 """
 
-from collections.abc import Callable, Iterable
+import random
+from collections.abc import Callable, Iterable, Iterator
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +30,7 @@ MOST_DRAWS = 32
 FORMAT_VERSION = 2
 # What makes the policy of each kind from its settings. Built-in classes enter themselves.
 KINDS: dict[str, Callable[..., Any]] = {}
+_HOLDS_NO_GENERATOR = (np.ndarray, int, float, str, type, ModuleType)
 _MIGRATIONS = {1: _version1.migrate}
 
 
@@ -46,6 +49,22 @@ def _up_to_date(saved: dict[str, Any]) -> dict[str, Any]:
     if saved["version"] != FORMAT_VERSION or saved["kind"] not in KINDS:
         raise InputError("this learner was saved by a later rebandit: upgrade to load it")
     return saved
+
+
+def _generators(value: Any, visited: set[int], depth: int = 8) -> Iterator[Any]:
+    """Those among a state's attributes, and among theirs."""
+    if id(value) in visited or not depth or isinstance(value, _HOLDS_NO_GENERATOR):
+        return
+    visited.add(id(value))
+    if isinstance(value, np.random.Generator | np.random.RandomState | random.Random):
+        yield value
+        return
+    parts: Any = value.values() if isinstance(value, dict) else value
+    if not isinstance(value, dict | list | tuple):
+        slots = (getattr(value, name, None) for name in getattr(value, "__slots__", ()))
+        parts = [*slots, *getattr(value, "__dict__", {}).values()]
+    for part in parts:
+        yield from _generators(part, visited, depth - 1)
 
 
 @Loop
@@ -201,19 +220,33 @@ class Learner:
         self._n_offered = 0
         self._offer(one_pool("pool", pool, self.n_arms))
 
-    def _enlarged(self, problem: Problem) -> "Learner":
-        """A learner of more arms, with this one's arrays in the leading corner of its own."""
-        larger = Learner(self._policy, problem)
-        arrays = {name: each.copy() for name, each in self._policy.learnt(larger._state).items()}
+    def _resized(self, problem: Problem) -> "Learner":
+        """A learner of more or fewer arms, whose arrays share their leading corner with these."""
+        other, shrinks = Learner(self._policy, problem), problem.n_arms < self.n_arms
+        arrays = self._policy.learnt(other._state)
         for name, values in self._policy.learnt(self._state).items():
             fresh = arrays.get(name, values)
-            if fresh.ndim != values.ndim or np.less_equal(fresh.shape, values.shape).all():
+            if shrinks:
+                arrays[name] = values[tuple(map(slice, fresh.shape))]
+            elif fresh.ndim != values.ndim or np.less_equal(fresh.shape, values.shape).all():
                 arrays[name] = values
             else:
                 arrays[name] = fresh.astype(np.result_type(fresh, values))
                 arrays[name][tuple(map(slice, values.shape))] = values
-        larger._resume(arrays, self._rng.bit_generator.state, self._pool)
-        return larger
+        other._resume(arrays, None, self._pool)
+        other._reseed(self._rng)
+        return other
+
+    def _reseed(self, source: np.random.Generator) -> None:
+        """Go on from this stream, also in any generators that a user's learner has made itself."""
+        self._rng.bit_generator.state = source.bit_generator.state
+        if self._policy.learns:
+            for each in _generators(self._state, {id(self._rng)}):
+                seed = int(self._rng.integers(2**32))
+                if isinstance(each, np.random.Generator):
+                    each.bit_generator.state = type(each.bit_generator)(seed).state
+                else:
+                    each.seed(seed)
 
     def _draw(self, count: int) -> list[int]:
         """So many selections, for the context and the pool that are in place."""

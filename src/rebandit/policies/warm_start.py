@@ -12,6 +12,7 @@ from rebandit._utils import seeds
 from rebandit.checks import Arrays
 from rebandit.kernels.protocol import State
 from rebandit.logs.log import Log, as_log
+from rebandit.logs.order import in_time_order
 from rebandit.policies._overlap import OVERLAP, Seen
 from rebandit.policies._pretraining import PretrainingData
 from rebandit.policies._wrapper import Wrapper
@@ -25,7 +26,7 @@ _training = threading.RLock()
 
 @dataclass(frozen=True, eq=False)
 class WarmStart(Wrapper):
-    """Learns from every event of an earlier log before its first step.
+    """Learns from every event of an earlier log, in order of time, before its first step.
 
     It is trained once, and each run gets a copy. Arms and features are matched by name.
 
@@ -67,14 +68,16 @@ class WarmStart(Wrapper):
         return (*self.policy.earlier_logs, self.earlier_log)
 
     def cautions(self, log: Log) -> list[str]:
-        return super().cautions(log) + [OVERLAP] * self._overlaps(log)
+        earlier = [f"The earlier log: {each}" for each in dict.fromkeys(self.earlier_log.warnings)]
+        return super().cautions(log) + earlier + [OVERLAP] * self._overlaps(log)
 
     def unidentified_share(self, log: Log) -> float:
         return 1.0 if self._overlaps(log) else super().unidentified_share(log)
 
     def _overlaps(self, log: Log) -> bool:
-        problem = Problem.of(log)
-        return Seen.nothing().with_log(log, problem).overlaps(as_log(self.earlier_log), problem)
+        problem, log = Problem.of(log), in_time_order(log)
+        earlier = in_time_order(as_log(self.earlier_log))
+        return Seen.nothing().with_log(log, problem).overlaps(earlier, problem)
 
     def learnt(self, state: State) -> Arrays:
         return self.policy.learnt(state)
@@ -87,7 +90,7 @@ class WarmStart(Wrapper):
         return self.policy.stored(state)
 
     def _train(self, problem: Problem) -> tuple[Problem, State, np.random.Generator]:
-        data = PretrainingData(as_log(self.earlier_log), problem, self.uses_context)
+        data = PretrainingData(in_time_order(as_log(self.earlier_log)), problem, self.uses_context)
         problem = problem._replace(binary=problem.binary and data.is_binary)
         stream = seeds.generator(0, "warm start")
         state = self.policy.new_state(problem, stream)

@@ -1,88 +1,72 @@
-"""A folder of files as one table. A subfolder called key=value gives its rows a column."""
+"""Which files of a folder hold data."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections import deque
 from pathlib import Path
-from typing import Any, NamedTuple
-from urllib.parse import unquote
-
-import pyarrow as pa
 
 from rebandit._utils.files import natural_order
 from rebandit.errors import InputError
-from rebandit.readers.tables.source import Batch, Table, listed
+from rebandit.readers.opening import head_text
 
-Opener = Callable[[Path], AbstractContextManager[Table]]
-
-_NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
-
-
-class _Place(NamedTuple):
-    part: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.line} of {self.part}"
-
-
-class _Places(Sequence[_Place]):
-    def __init__(self, part: str, lines: Sequence[int]) -> None:
-        self._part, self._lines = part, lines
-
-    def __len__(self) -> int:
-        return len(self._lines)
-
-    def __getitem__(self, row: Any) -> Any:
-        return _Place(self._part, self._lines[row])
+_HIDDEN = re.compile(r"(\.|~\$).*|__pycache__|__MACOSX|_temporary")
+# Any other file counts, whatever its name, and is refused if it is no part of the log.
+_NO_DATA = re.compile(
+    r"_(success|common_metadata|started_.*|committed_.*)|thumbs\.db|desktop\.ini|licen[cs]e(\.txt)?"
+    r"|(([^.]*[-_ ])?readme|(md5|sha\d*|check)sums?|_?manifest|_?metadata|schema)(\.txt|\.json)?"
+    r"|.*\.(crc|md5|sha\d*|md|rst|pdf|html|png|py|r|ipynb|sql|ya?ml|metadata|identifier)",
+    re.IGNORECASE,
+)
+_NO_PROSE = re.compile(rb'(?i)[\0-\x08]|(?<![^\s,;|:"])(-?\d[\d.]*|true|false|yes|no)[\s,;|:"}]')
+_TABLE_LOGS = ("_delta_log", "metadata/*.metadata.json", ".hoodie", "_spark_metadata")
+_UNFINISHED = (".crdownload", ".download", ".part", ".partial", ".filepart", ".tmp", "._COPYING_")
 
 
-def _parts(folder: Path, suffixes: Sequence[str]) -> list[Path]:
-    """In the order of their names, without the markers and checksums that writers leave."""
-    table_name = re.compile(
-        rf"(?!readme).*\.({'|'.join(suffixes)})(\.(gz|bz2|xz|zst|zip))?|part-\d.*|\d+_\d+",
-        re.IGNORECASE,
-    )
-    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    shown = (path for path in found if not any(n.startswith((".", "_", "~$")) for n in path.parts))
-    tables = (
-        path for path in shown if table_name.fullmatch(path.name) and (folder / path).stat().st_size
-    )
-    return sorted(tables, key=natural_order)
+def data_files(path: Path) -> list[Path]:
+    """The file itself, or a folder's in order of name; each once, however many links lead to it."""
+    files, waiting, seen = [], deque([path]), set(path.resolve().parents)
+    while waiting:
+        if (real := (here := waiting.pop()).resolve()) in seen:
+            continue
+        seen.add(real)
+        if here.is_dir():
+            for each in _entries(here):  # links wait until last, so that files keep their names
+                (waiting.appendleft if each.is_symlink() else waiting.append)(each)
+        elif here == path or (here.is_file() and _is_data(here)):
+            files.append(here)
+    files.sort(key=natural_order)
+    is_rotated = all(re.match(r"\.\d\d?\b", str(f).removeprefix(str(files[0]))) for f in files[1:])
+    return files[::-1] if is_rotated else files  # log.2 is older than log.1, and that than log
 
 
-def join_parts(folder: Path, suffixes: Sequence[str], opener: Opener) -> Table:
-    """The table of the files that have one of the `suffixes`, or are named as Spark's parts are."""
-    parts = _parts(folder, suffixes)
-    if not parts:
-        raise InputError(f"{folder}: this folder holds no tables and no Yahoo files. Name a file.")
-    with opener(folder / parts[0]) as first:
-        names = [*first.columns, *(n for n in _partitions(parts[0]) if n not in first.columns)]
-    note = f"{len(parts):,} files are read as one table: {listed(parts, most=3)}."
-    table = Table(str(folder), names, iter(()), first.unit, first.separator, [note, *first.notes])
-    table.indexes = first.indexes
-
-    def batches() -> Iterator[Batch]:
-        for part in parts:
-            with opener(folder / part) as own:
-                keys = {n: v for n, v in _partitions(part).items() if n not in own.columns}
-                if odd := {*own.columns, *keys} ^ set(names):
-                    raise table.error(
-                        f"{part} and {parts[0]} differ in the column {min(odd)!r}, so they are not "
-                        "parts of one table. Move one away, or name a single file."
-                    )
-                for batch in filter(lambda batch: batch.places, own.batches):
-                    found = dict(zip(own.columns, batch.columns, strict=True))
-                    for name, value in keys.items():
-                        found[name] = pa.repeat(pa.scalar(value, pa.string()), len(batch.places))
-                    yield Batch([found[name] for name in names], _Places(str(part), batch.places))
-                table.skipped += [_Place(str(part), line) for line in own.skipped]
-                table.warnings += [f"{part}: {each}" for each in own.warnings]
-
-    table.batches = batches()
-    return table
+def filled_files(path: Path) -> list[Path]:
+    """The data files that are not empty, even once unpacked."""
+    if found := [f for f in data_files(path) if f.stat().st_size > 512 or head_text(f).strip()]:
+        return found
+    cause = "the folder holds no data" if path.is_dir() else "the file is empty"
+    raise InputError(f"{path}: {cause}. A log needs a row for each event.")
 
 
-def _partitions(part: Path) -> dict[str, str | None]:
-    pairs = (map(unquote, name.split("=", 1)) for name in part.parts[:-1] if "=" in name)
-    return {name: None if value == _NO_VALUE else value for name, value in pairs}
+def _is_data(file: Path) -> bool:
+    """A short .txt file is a note, unless it is binary or has a value that could be a reward."""
+    is_short = file.suffix.lower() == ".txt" and file.stat().st_size < 2**16
+    is_note = is_short and not _NO_PROSE.search(file.read_bytes() + b"\n")
+    return not (is_note or _NO_DATA.fullmatch(file.name))
+
+
+def _entries(folder: Path) -> list[Path]:
+    """What a folder holds, unless it shows that rows are missing or deleted."""
+    if found := [each for pattern in _TABLE_LOGS for each in folder.glob(pattern)]:
+        cause = "this marks a Delta Lake, Iceberg, Hudi or streamed table, which keeps deleted rows"
+        raise InputError(f"{found[0]}: {cause}. Load it with its own library, as a DataFrame.")
+    if (folder / "_temporary").exists() and not (folder / "_SUCCESS").exists():
+        cause = "it has _temporary but no _SUCCESS, so the job that wrote it did not finish"
+        raise InputError(f"{folder}: {cause} and rows may be missing. Run the job again.")
+    for each in (found := sorted(f for f in folder.iterdir() if not _HIDDEN.fullmatch(f.name))):
+        if not each.exists() or re.search("[\ud800-\udfff]", str(each)):
+            raise InputError(f"{each}: the link is broken, or the name not UTF-8. Mend or move it.")
+        if each.suffix in _UNFINISHED:
+            raise InputError(f"{each}: by its name, this is not yet whole. Finish or remove it.")
+    # Databricks leaves the parts that it overwrote, and lists them.
+    commits = "".join(each.read_text("latin-1") for each in folder.glob("_committed_*"))
+    removed = "".join(re.findall(r'"removed"\s*:[^\]]*', commits))
+    return [each for each in found if f'"{each.name}"' not in removed]

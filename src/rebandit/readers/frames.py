@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +18,7 @@ from rebandit.readers.tables.times import PER_SECOND
 
 _BATCH_ROWS = 2**16
 _UNIT = "row at position"
-
-
-def is_parquet(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(4) == b"PAR1"
+_TIMES = ("datetime64", "datetime", "date", "period")
 
 
 def is_frame(source: object) -> bool:
@@ -36,98 +30,82 @@ def is_frame(source: object) -> bool:
 def open_parquet(path: Path, options: Options, progress: bool) -> Iterator[Table]:
     from pyarrow import parquet
 
+    title = f"reading {path.name}" if progress else None
     try:
-        with path.open("rb") as raw:
+        with path.open("rb") as raw, progress_bar(None, title, " rows") as bar:
             file = parquet.ParquetFile(raw, pre_buffer=False)
-            title = f"reading {path.name}" if progress else None
-            with progress_bar(file.metadata.num_rows, title, " rows") as bar:
-                parts = (part.columns for part in file.iter_batches(_BATCH_ROWS, use_threads=False))
-                names = list(map(tidy, file.schema_arrow.names))
-                table = Table(str(path), names, _numbered(parts, bar), _UNIT)
-                table.notes, table.indexes = ["Read as Parquet."], _indexes(file.schema_arrow)
-                yield table
+            bar.total = file.metadata.num_rows
+            batches = _numbered(file.iter_batches(_BATCH_ROWS, use_threads=False), bar)
+            table = Table(str(path), list(map(tidy, file.schema_arrow.names)), batches, _UNIT)
+            saved = (file.schema_arrow.pandas_metadata or {}).get("index_columns", ())
+            table.indexes = {tidy(name) for name in saved if isinstance(name, str)}
+            table.notes.append("Read as Parquet.")
+            yield table
     except (pa.ArrowException, OSError) as error:
-        raise InputError(
-            f"{path}: the Parquet file is truncated or damaged ({error}). Write or copy it again."
-        ) from None
+        cause = f"the Parquet file is truncated or damaged ({error})"
+        raise InputError(f"{path}: {cause}. Write or copy it again.") from None
 
 
 def frame_table(frame: Any, name: str = "the DataFrame") -> Table:
-    """A DataFrame's columns, without a pandas index. Messages call the table by its `name`."""
-    indexes: set[str] = set()
-    if hasattr(frame, "iloc"):
-        names = [tidy(str(column)) for column in frame.columns]
-        parts = (
-            [_from_pandas(series) for _, series in frame.iloc[start : start + _BATCH_ROWS].items()]
-            for start in range(0, len(frame), _BATCH_ROWS)
-        )
-    else:
-        arrow = _as_arrow(frame)
-        names, indexes = list(map(tidy, arrow.column_names)), _indexes(arrow.schema)
-        parts = (part.columns for part in arrow.to_batches(_BATCH_ROWS))
-    return Table(name, names, _numbered(parts), _UNIT, indexes=indexes)
+    """A DataFrame's columns, and an index that has a name or times. Messages use the `name`."""
+    if not hasattr(frame, "iloc"):
+        with suppress(pa.ArrowException):
+            arrow = pa.table(frame)
+            return whole_table(name, arrow.column_names, arrow.columns, range(len(arrow)))
+        return frame_table(pa.table({n: texts(frame[n]) for n in frame.columns}), name)
+    levels = map(frame.index.get_level_values, range(frame.index.nlevels))
+    index = ((own.name or "timestamp" * (own.inferred_type in _TIMES), own) for own in levels)
+    named = [*((n, own) for n, own in index if n and n not in frame), *frame.items()]
+    columns = [_from_pandas(series) for _, series in named]
+    table = whole_table(name, [str(n) for n, _ in named], columns, range(len(frame)))
+    table.indexes = set(table.columns[: len(named) - frame.shape[1]])
+    return table
 
 
-def _as_arrow(frame: Any) -> Any:
-    try:
-        return pa.table(frame)
-    except pa.ArrowException:
-        if len(frame.columns) > 1:
-            return pa.table({name: _as_arrow(frame[[name]])[0] for name in frame.columns})
-    # A type that Arrow lacks is read as the text that a CSV of it would hold.
-    (name,) = frame.columns
-    return pa.table({name: pa.array([label(cell) or None for cell in frame[name]], pa.string())})
+def whole_table(name: str, names: list[str], columns: list[Any], places: Any) -> Table:
+    """The table of some chunked arrays."""
+    spans = [slice(start, start + _BATCH_ROWS) for start in range(0, len(places), _BATCH_ROWS)]
+    batches = (Batch([_plain(c[at].combine_chunks()) for c in columns], places[at]) for at in spans)
+    late = {tidy(n): c for n, c in zip(names, columns, strict=True) if c.null_count >= _BATCH_ROWS}
+    samples = {n: _plain(c.drop_null()[:_BATCH_ROWS].combine_chunks()) for n, c in late.items()}
+    return Table(name, list(map(tidy, names)), batches, _UNIT, samples=samples)
 
 
-def _indexes(schema: Any) -> set[str]:
-    listed = (schema.pandas_metadata or {}).get("index_columns", ())
-    return {tidy(name) for name in listed if isinstance(name, str)}
+def _from_pandas(series: Any) -> Any:
+    with suppress(pa.ArrowException, OverflowError, TypeError):
+        if not isinstance((array := pa.array(series, from_pandas=True)).type, pa.BaseExtensionType):
+            return pa.chunked_array(getattr(array, "chunks", [array]), array.type)
+    cells = (None if gap else cell for cell, gap in zip(series, series.isna(), strict=True))
+    return pa.chunked_array([texts(cells)])
 
 
-def _numbered(parts: Iterable[list[Any]], bar: Any = None) -> Iterator[Batch]:
+def _numbered(parts: Iterable[Any], bar: Any) -> Iterator[Batch]:
     start = 0
-    for columns in parts:
-        yield Batch(list(map(_plain, columns)), range(start, start + len(columns[0])))
-        start += len(columns[0])
-        if bar is not None:
-            bar.update(len(columns[0]))
+    for part in parts:
+        yield Batch(list(map(_plain, part.columns)), range(start, start := start + len(part)))
+        bar.update(len(part))
 
 
 def _plain(array: Any) -> Any:
     """The array in a type that Arrow's functions take: they know neither views nor extensions."""
     coded = pa.types.is_dictionary(array.type)
     values = array.dictionary if coded else array
-    if pa.types.is_binary_view(values.type):
-        values = values.cast(pa.large_binary())
-    elif pa.types.is_string_view(values.type):
+    if pa.types.is_string_view(values.type):
         values = values.cast(pa.large_string())
-    elif isinstance(values.type, pa.BaseExtensionType):
-        values = pa.array([label(cell) or None for cell in values.to_pylist()], pa.string())
+    elif isinstance(values.type, pa.BaseExtensionType) or pa.types.is_binary_view(values.type):
+        values = texts(values.to_pylist())
     elif pa.types.is_duration(values.type):
         ticks = values.view(pa.int64()).cast(pa.float64(), safe=False)
         values = pc.divide(ticks, PER_SECOND[values.type.unit])
     return pa.DictionaryArray.from_arrays(array.indices, values) if coded else values
 
 
-def _as_text(cell: Any) -> str:
-    return json.dumps(cell, default=_as_plain) if is_nested(cell) else str(cell)
+def texts(cells: Iterable[Any]) -> Any:
+    """Mixed or unusual objects, as the text that a CSV of them would hold."""
+    texts = (json.dumps(c, default=_as_plain) if is_nested(c) else label(c) for c in cells)
+    return pa.array([text or None for text in texts], pa.string())
 
 
 def _as_plain(value: Any) -> Any:
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    return list(value) if is_nested(value) else str(value)
-
-
-def _from_pandas(series: Any) -> Any:
-    try:
-        array = pa.array(series, from_pandas=True)
-    except (pa.ArrowException, OverflowError, TypeError):
-        array = None
-    if array is None or isinstance(array.type, pa.BaseExtensionType):
-        # Mixed or unusual objects are read as the text that a CSV of them would hold.
-        cells = [
-            None if gap else _as_text(cell) for cell, gap in zip(series, series.isna(), strict=True)
-        ]
-        return pa.array(cells, pa.string())
-    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    other = list if is_nested(value) else str
+    return value.tolist() if hasattr(value, "tolist") else other(value)

@@ -2,12 +2,11 @@
 
 import bz2
 import io
-import json
 import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -18,16 +17,10 @@ from isal import igzip, isal_zlib
 
 from rebandit._utils.parallel import progress_bar
 from rebandit.errors import InputError
+from rebandit.readers.tables.source import option
 
-_SAMPLE_BYTES = 2**16
-_DAMAGE: tuple[Any, ...] = (
-    EOFError,
-    OSError,
-    zlib.error,
-    isal_zlib.error,
-    lzma.LZMAError,
-    zipfile.BadZipFile,
-)
+_BLOCK_BYTES = 2**16
+_DAMAGE: Any = (EOFError, OSError, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 @contextmanager
@@ -38,47 +31,40 @@ def open_bytes(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         try:
             yield stack.enter_context(_unpacked(path, raw)), raw
         except _DAMAGE as error:
-            raise InputError(
-                f"{path}: the archive is truncated or damaged ({error}). Copy or download it again."
-            ) from None
+            cause = f"the archive is truncated or damaged ({error})"
+            raise InputError(f"{path}: {cause}. Copy or download it again.") from None
 
 
 @contextmanager
-def open_text(path: Path, progress: bool) -> Iterator[tuple[io.TextIOWrapper, Callable[[], Any]]]:
+def open_text(path: Path, encoding: str | None, progress: bool) -> Iterator[tuple[Any, Any]]:
     """The decoded content, with any line end as a newline, and a call that moves the bar on."""
-    encoding, label = _encoding(path), f"reading {path.name}" if progress else None
+    with open_bytes(path) as (content, _):
+        encoding = encoding or _encoding(content)
+    label = f"reading {path.name}" if progress else None
+    remedy = f"Save it as UTF-8, or name its encoding with {option('encoding')}."
+    if encoding is None:
+        raise InputError(f"{path}: this is neither text nor a format that can be read. {remedy}")
     with open_bytes(path) as (content, raw), progress_bar(path.stat().st_size, label, "B") as bar:
         try:
-            text = io.TextIOWrapper(content, encoding, newline=None)
-            yield text, lambda: bar.update(raw.tell() - bar.n)
+            yield io.TextIOWrapper(content, encoding), lambda: bar.update(raw.tell() - bar.n)
         except UnicodeError:
-            raise InputError(
-                f"{path}: this is neither Parquet nor valid text in one of UTF-8, UTF-16 and "
-                "Windows-1252. Save the table as CSV in UTF-8."
-            ) from None
+            raise InputError(f"{path}: not all of it is {encoding} text. {remedy}") from None
 
 
 def head_text(path: Path) -> str:
     """The first lines, well enough decoded to tell a format."""
     with open_bytes(path) as (content, _):
-        block = content.read(_SAMPLE_BYTES)
-    return block.decode(json.detect_encoding(block), errors="replace")
+        block = content.read(_BLOCK_BYTES)
+    if block[257:262] == b"ustar":
+        raise InputError(f"{path}: this is a tar archive. Unpack it, and name the file or folder.")
+    return block.decode(_encoding(io.BytesIO(block)) or "ascii", errors="replace")
 
 
-def _encoding(path: Path) -> str:
-    with open_bytes(path) as (content, _):
-        block = content.read(_SAMPLE_BYTES)
-        if block[257:262] == b"ustar":
-            raise InputError(
-                f"{path}: this is a tar archive. Unpack it, and name the file or folder."
-            )
-        # This tells Unicode's forms apart, with or without a mark. chardet often fails without one.
-        if (form := json.detect_encoding(block)) != "utf-8":
-            return form
-        while block and block.isascii():
-            block = content.read(_SAMPLE_BYTES)
-        block += content.readline(_SAMPLE_BYTES)
-    return chardet.detect(block, include_encodings=["utf-8", "cp1252"])["encoding"] or "utf-8"
+def _encoding(content: IO[bytes]) -> str | None:
+    """From the first block that is not plain ASCII, which a log may begin with for gigabytes."""
+    blocks = iter(lambda: content.read(_BLOCK_BYTES), b"")
+    sample = next((block for block in blocks if not block.isascii() or 0 in block), b"")
+    return chardet.detect(sample, prefer_superset=True)["encoding"]
 
 
 def _unpacked(path: Path, raw: Any) -> Any:
@@ -86,7 +72,7 @@ def _unpacked(path: Path, raw: Any) -> Any:
     magic = raw.peek(10)[:10]
     if magic.startswith(b"\x1f\x8b"):
         return igzip.IGzipFile(fileobj=raw)
-    if magic.startswith(b"BZh") and magic[3:4].isdigit():
+    if re.match(rb"BZh\d", magic):
         return bz2.BZ2File(raw)
     if magic.startswith(b"\xfd7zXZ"):
         return lzma.LZMAFile(raw)
@@ -95,11 +81,10 @@ def _unpacked(path: Path, raw: Any) -> Any:
     if not magic.startswith(b"PK\x03\x04"):
         return raw
     archive = zipfile.ZipFile(raw)
-    members = [name for name in archive.namelist() if not name.startswith("__MACOSX/")]
-    members = [name for name in members if not name.endswith("/")]
-    if len(members) != 1 or archive.getinfo(members[0]).flag_bits & 1:
-        raise InputError(
-            f"{path}: the archive must hold one file, without a password, and holds "
-            f"{len(members)}. Unpack it, and name the table inside."
-        )
-    return archive.open(members[0])
+    files = [f for f in archive.infolist() if not (f.is_dir() or f.filename.startswith("__MACOSX"))]
+    try:
+        (only,) = files
+        return archive.open(only)
+    except (ValueError, RuntimeError) as error:  # several files, a password, or Deflate64
+        cause = error if len(files) == 1 else f"it holds {len(files)} files, not one"
+        raise InputError(f"{path}: this zip cannot be read ({cause}). Unpack it first.") from None

@@ -1,23 +1,25 @@
 """One way in for every format of log."""
 
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from rebandit._utils.column_names import key
-from rebandit.checks import Floats
-from rebandit.errors import InputError
+from rebandit._utils.formatting import printable
+from rebandit.errors import InputError, LogWarning
 from rebandit.logs.log import Log
+from rebandit.logs.sources import expanded, keep
 from rebandit.readers.formats import open_table, read_path, read_table
 from rebandit.readers.frames import frame_table, is_frame
 from rebandit.readers.open_bandit import ITEM_CATEGORIES, ITEMS_FILE, LAYOUT
-from rebandit.readers.tables.cells import decimal_marks, numbers
 from rebandit.readers.tables.items import with_items
+from rebandit.readers.tables.nested import expand_nested
+from rebandit.readers.tables.roles import assign_roles
 from rebandit.readers.tables.source import Options, Table
 
 
@@ -39,6 +41,9 @@ def read_log(
     items: Any = None,
     item_columns: Sequence[str] = (),
     decimal: str | None = None,
+    encoding: str | None = None,
+    labels: str | None = None,
+    date_order: str | None = None,
     scale: bool = False,
     sort_by_time: bool = False,
     drop_bad_rows: bool = False,
@@ -47,25 +52,17 @@ def read_log(
 ) -> Log:
     """Read a DataFrame or a path, whose format is told from its content.
 
-    A table (CSV, JSON Lines, Parquet or a workbook) has one event a row. Its text columns are
-    one-hot coded, and a constant feature is added. The Open Bandit layout, Vowpal Wabbit's logs and
-    Yahoo's R6A and R6B files are recognised too.
+    A table has one event a row. Its text columns are one-hot coded, and a constant is added.
 
     Parameters
     ----------
     source : path or DataFrame
-        A file, or a folder of a table's parts or of Yahoo's daily files.
-    arm, reward, propensity, time, pool : str, optional
-        The columns with these roles, where their usual names do not tell.
+        A table, a log of Vowpal Wabbit, Open Bandit or Yahoo, or a folder of such files.
+    arm, reward, propensity, time, pool, cluster, weight, count : str, optional
+        The columns with these roles, where their usual names do not tell. A cluster says whose
+        event each is, a weight how much its row counts, and a count how many events it stands for.
     cost : str, optional
         A column to negate, in place of the reward.
-    count : str, optional
-        The number of events that each row stands for.
-    cluster : str, optional
-        The column that says whose event each is, if not one such as user_id. Intervals allow for
-        their repeated events.
-    weight : str, optional
-        The column of row weights, if not one such as sample_weight.
     features : list of str, optional
         By default every other column, except indexes, times and identifiers.
     categorical : list of str
@@ -78,6 +75,12 @@ def read_log(
         Or the log's own columns that describe the item shown.
     decimal : "." or ",", optional
         The decimal mark, for a file in which it is ambiguous.
+    encoding : str, optional
+        A text file's encoding, such as "cp1251", in place of the one detected.
+    labels : "exact" or "loose", optional
+        Whether labels that differ only in case, spacing or a last full stop stay apart.
+    date_order : "dmy", "mdy" or "ymd", optional
+        For dates such as 01/02/24, where the cells do not show it.
     scale : bool
         Give numeric features mean 0 and variance 1.
     sort_by_time : bool
@@ -92,7 +95,7 @@ def read_log(
     Returns
     -------
     Log
-        Its `notes` say what was taken for what, and its `warnings` what was lost.
+        Its `notes` say what was taken for what. Its `warnings` are also issued, as `LogWarning`.
 
     Examples
     --------
@@ -105,49 +108,54 @@ def read_log(
     given = dict(locals())  # nothing but the arguments, so far
     options = Options(**{name: given[name] for name in vars(Options()) if name in given})
     if items is None:
-        log = _read_events(source, options, progress)
-        return log if options.item_columns else _with_open_bandit_items(log, source)
-    if options.item_columns:
+        log = _with_open_bandit_items(_read_events(source, options, progress), source)
+    elif options.item_columns:
         raise InputError("give the arms' features either as items or as item_columns, not both")
-    with _opened(items, Options(arm=arm, drop_bad_rows=drop_bad_rows)) as table:
-        # A column that only the items have is not looked for in the log.
-        own = replace(options, items_have=tuple(map(key, table.columns)))
-        return with_items(_read_events(source, own, progress), table, options)
-
-
-def read_numbers(source: Any) -> dict[str, Floats]:
-    """Each named column of a table of numbers."""
-    with _opened(source, Options()) as table:
-        batches = [batch for batch in table.batches if batch.places]
-    if not batches:
-        raise table.error("there is a header but no row.")
-    marks = decimal_marks(table, batches[0], range(len(table.columns)), None)
-    return {
-        name: np.concatenate([numbers(batch.columns[at], marks[at], True) for batch in batches])
-        for at, name in enumerate(table.columns)
-        if name and name not in table.indexes
-    }
+    else:
+        shared = Options(arm=arm, encoding=encoding, labels=labels, drop_bad_rows=drop_bad_rows)
+        with open_source(items, shared) as table:
+            # A column that only the items have is not looked for in the log.
+            own = replace(options, items_have=tuple(map(key, table.columns)))
+            log = with_items(_read_events(source, own, progress), table, options)
+    for message in dict.fromkeys(log.warnings):
+        warnings.warn(printable(message), LogWarning, stacklevel=2)
+    return log
 
 
 def _read_events(source: Any, options: Options, progress: bool) -> Log:
+    kept = keep(source, partial(open_source, options=options), partial(_outcomes, options=options))
     if is_frame(source):
-        return read_table(frame_table(source), options)
-    with _existing(source) as path:
-        return read_path(path, options, progress)
+        log = read_table(frame_table(source), options)
+    else:
+        with _existing(source) as path:
+            log = read_path(path, options, progress)
+    if kept and log._rows is not None and not log._columns.sparse:
+        log._source, kept.used = kept, log._rows
+    return log
+
+
+def _outcomes(source: Any, options: Options) -> set[str]:
+    """The columns that are known only once the arm is chosen."""
+    with open_source(source, options) as table:
+        expand_nested(table, options)
+        roles = assign_roles(table, options)
+    later = [at for role, at in roles.taken.items() if role in ("arm", "reward", "propensity")]
+    later += [at for at, reason in roles.left_out.items() if reason.startswith("another")]
+    return {table.columns[at] for at in (*later, *roles.items)}
 
 
 def _with_open_bandit_items(log: Log, source: Any) -> Log:
     if is_frame(source) or not any(note.startswith(LAYOUT) for note in log.notes):
         return log
-    path = Path(source).expanduser().with_name(ITEMS_FILE)
+    path = expanded(source).with_name(ITEMS_FILE)
     if log.arm_features is not None or not path.is_file():
         return log
-    with _opened(path, Options()) as table:
+    with open_source(path, Options()) as table:
         return with_items(log, table, Options(categorical=ITEM_CATEGORIES))
 
 
 @contextmanager
-def _opened(source: Any, options: Options) -> Iterator[Table]:
+def open_source(source: Any, options: Options) -> Iterator[Table]:
     if is_frame(source):
         yield frame_table(source)
     else:
@@ -159,13 +167,13 @@ def _opened(source: Any, options: Options) -> Iterator[Table]:
 def _existing(source: Any) -> Iterator[Path]:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"read_log takes a path or a DataFrame, not {type(source).__name__}")
-    path = Path(source).expanduser()
+    path = expanded(source)
     try:
         if not (path.is_file() or path.is_dir()):
-            cause = (
-                "this is a pipe or a device. Save it to a file" if path.exists() else "no such file"
-            )
+            cause = "this is a pipe or a device. Save it" if path.exists() else "no such file"
             raise InputError(f"{path}: {cause}.")
         yield path
+    except RecursionError:
+        raise InputError(f"{path}: its lists or records are nested too deeply.") from None
     except OSError as error:
         raise InputError(f"{error.filename or path}: {error.strerror or error}.") from None

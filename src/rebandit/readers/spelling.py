@@ -8,7 +8,6 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import timedelta
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,6 @@ _NUMBER = {
     )
     for mark, other in (".,", ",.")
 }
-_PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _DURATION = re.compile(r"(-?\d+) days?,? \+?(\d+):(\d\d):(\d\d\.?\d*)", re.ASCII)
 SHORTENED = "the list was cut short with '...' when it was printed. Save it whole, as JSON"
 # NumPy prints a scalar inside a list as np.float64(0.5), and an array without commas.
@@ -36,7 +34,11 @@ _BARE_LIST = re.compile(r"[\[{]([^\[\]{}:]*)[\]}]")
 def category(cell: Any) -> str:
     """A feature's label. NA may be Namibia, but only a program writes NaN, for no value."""
     text = label(cell)
-    return EMPTY if text in ("", "NaN", "nan", "<NA>", "\\N") else text
+    return EMPTY if text in ("", "NaN", "nan", "<NA>", "#N/A", "\\N") else text
+
+
+def arm_cell(cell: Any) -> str:
+    return "" if (text := category(cell)) == EMPTY else text
 
 
 def pool_cell(cell: Any) -> Any:
@@ -47,13 +49,6 @@ def pool_cell(cell: Any) -> Any:
 def is_missing(cell: Any) -> bool:
     """Whether a cell among numbers says that there is none."""
     return label(cell).lower() in NO_VALUE
-
-
-def in_order(labels: list[str]) -> list[str]:
-    """Labels sorted, numerically if all are numbers."""
-    if all(map(_PLAIN_NUMBER.fullmatch, labels)):
-        return sorted(labels, key=lambda text: (Decimal(text), text))
-    return sorted(labels)
 
 
 def number(cell: Any, mark: str) -> float:
@@ -68,6 +63,11 @@ def number(cell: Any, mark: str) -> float:
         with suppress(ValueError):
             return float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
     return math.nan
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell is a number or a truth value, as a reward is."""
+    return tidy(cell).lower() in TRUTH or any(math.isfinite(number(cell, mark)) for mark in ".,")
 
 
 def parsed(cell: Any) -> Any:

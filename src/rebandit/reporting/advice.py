@@ -4,7 +4,7 @@ import os
 import shlex
 from typing import Any
 
-from rebandit._utils.formatting import decimals, printable
+from rebandit._utils.formatting import LONGEST_NAME, decimals, printable, shortened
 
 Entry = dict[str, Any]
 
@@ -101,7 +101,7 @@ def advice(report: Entry) -> tuple[str, list[str]]:
         ]
     shown = leading_rows(report)
     row = next(each for each in shown if each["policy"] == decision["policy"])
-    name, digits = row["chosen"] or row["policy"], digits_of(report)
+    name, digits = shortened(row["chosen"] or row["policy"], LONGEST_NAME), digits_of(report)
     low, high = (f"{end:+.{digits}f}" for end in row["lift_interval"])
     share = relative_lift(report, row)
     earns = (
@@ -131,9 +131,9 @@ def advice(report: Entry) -> tuple[str, list[str]]:
             "The same log chose it, so these figures score that choice on events that had no part "
             "in it."
         )
-    if decision["rivals"]:
+    if rivals := [shortened(each, LONGEST_NAME) for each in decision["rivals"]]:
         sentences.append(
-            f"The log cannot tell it from {' or '.join(decision['rivals'])}, so cost or simplicity "
+            f"The log cannot tell it from {' or '.join(rivals)}, so cost or simplicity "
             "may decide between them."
         )
     return f"Deploy {name}.", sentences

@@ -32,6 +32,7 @@ def assess(
     propensity_floor: float | None = None,
     seed: int = 0,
     threads: int | None = None,
+    trust: Sequence[str] = (),
     progress: bool = False,
     **reading: Any,
 ) -> dict[str, Any]:
@@ -43,6 +44,7 @@ def assess(
     settings: dict[str, Any] = {
         "seed": seed,
         "propensity_floor": propensity_floor,
+        "trust": trust,
         "progress": progress,
     }
     for name, owner in _METHOD_OF.items():
@@ -64,7 +66,8 @@ def assess(
             if fixed or method == "auto":
                 floor = float(settings.pop("floor", 0))
                 found, baselines, decision, to_train = compared(method, named, log, floor, settings)
-                command = to_train and train_command(source, reading, to_train, floor, seed, named)
+                given = reading | {"trust": trust}
+                command = to_train and train_command(source, given, to_train, floor, seed, named)
                 decision["command"] = command
             else:
                 (found, baselines), floor, decision = (
@@ -84,7 +87,9 @@ def assess(
         "floor": floor,
         "seed": seed,
         "notes": list(log.notes),
-        "warnings": [*log.warnings, *cautions, *dict.fromkeys(str(w.message) for w in others)],
+        "warnings": list(
+            dict.fromkeys([*log.warnings, *cautions, *(str(w.message) for w in others)])
+        ),
         "results": [_entry(found[spec]) | {"rank": ranking.index(spec) + 1} for spec in named],
         "baselines": [{"baseline": each["baseline"]} | _entry(each) for each in baselines],
         "decision": decision,
@@ -111,13 +116,13 @@ def read_assuming(
 ) -> Log:
     if shares and estimate_propensities:
         raise InputError("give either the arms' shares or estimate_propensities, not both")
-    log = read_log(source, **reading)
-    if not (shares or estimate_propensities):
-        return log
-    from rebandit.evaluation.propensities import assume_propensities
-
-    # The log keeps its warning, and the report shows it.
+    # The log keeps its warnings, and the report shows them.
     with warnings.catch_warnings(action="ignore", category=LogWarning):
+        log = read_log(source, **reading)
+        if not (shares or estimate_propensities):
+            return log
+        from rebandit.evaluation.propensities import assume_propensities
+
         return assume_propensities(log, shares or None)
 
 

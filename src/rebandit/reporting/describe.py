@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import diagnose
+from rebandit.diagnostics.log_checks import Trust, diagnose
 from rebandit.diagnostics.propensity_fit import uniform_counts
 from rebandit.logs.log import Log, mean_reward, row_weights
+from rebandit.logs.order import order_warnings
 from rebandit.reporting.assess import FORMAT_VERSION
 
 _BLOCK_EVENTS = 2**20
 
 
-def describe(log: Log) -> dict[str, Any]:
+def describe(log: Log, trust: Trust = ()) -> dict[str, Any]:
     """The log's size, its reader's notes, a row for each arm, and the warnings."""
     lengths, sizes = np.diff(log.pools.starts), np.diff(log.pools.offsets)
     (sums, totals), weights = np.zeros((2, log.n_arms)), row_weights(log)
@@ -24,7 +25,8 @@ def describe(log: Log) -> dict[str, Any]:
     floor = None if log.propensities is None else float(log.propensities.min())
     kept = float((lengths / sizes).sum()) if floor is None else floor * len(log)
     kept /= weights.max()
-    cautions = [*diagnose(log).warnings, *estimate_checks.floor_warnings(log, floor or 1.0, kept)]
+    cautions = [*order_warnings(log), *diagnose(log, trust).warnings]
+    cautions += estimate_checks.floor_warnings(log, floor or 1.0, kept)
     rewarded = round(kept * np.average(log.rewards != 0, weights=log.weights))
     opening = "Replay would accept about {:,.0f} events"
     cautions += estimate_checks.sample_size_warnings(round(kept), rewarded, opening)
@@ -51,7 +53,7 @@ def describe(log: Log) -> dict[str, Any]:
             )
         ],
         "notes": list(log.notes),
-        "warnings": [*log.warnings, *cautions],
+        "warnings": list(dict.fromkeys([*log.warnings, *cautions])),
     }
 
 

@@ -15,6 +15,7 @@ from rebandit.evaluation.estimate import Estimate, Settings
 from rebandit.evaluation.replay import replay
 from rebandit.evaluation.trained.estimator import best_single_arm
 from rebandit.logs.log import Log, mean_reward
+from rebandit.logs.order import in_time_order
 from rebandit.policies._served import Served
 from rebandit.policies.base import Policy
 from rebandit.policies.fixed import Fixed
@@ -91,8 +92,9 @@ def replayed(
     for spec, listed in named.items():
         with refusals_about(f"policy {spec!r}"):
             results[spec] = {"policy": spec} | _run_one(method, one_policy(listed), log, settings)
-    seed, sample, estimates = settings["seed"], log, []
+    seed, estimates = settings["seed"], []
     common = Settings(_REPLAYED_LEVEL, len(log), seed, settings["propensity_floor"])
+    log = sample = in_time_order(log)
     if len(log) > _MOST_EVENTS:
         sample = log[spread_events(len(log), _MOST_EVENTS, seeds.generator(seed, "sample"))]
     # Replay takes some logs that can give no interval.

@@ -8,7 +8,14 @@ from typing import Any
 import click
 from wcwidth import wcswidth
 
-from rebandit._utils.formatting import decimals, printable
+from rebandit._utils.formatting import (
+    LONGEST_NAME,
+    WIDEST_CELL,
+    decimals,
+    narrowed,
+    printable,
+    shortened,
+)
 from rebandit.reporting.advice import (
     advice,
     command,
@@ -21,7 +28,7 @@ from rebandit.reporting.advice import (
     verdict,
 )
 
-_MOST_ARMS = 40
+_MOST_ARMS, _LONGEST_COMMAND = 40, 1000
 _FIXED = "From cold, a value is the mean reward of a policy that does not learn, with no floor."
 _MEANING = {
     "auto": "From cold, a value is the mean reward of a policy that starts from nothing and learns "
@@ -55,15 +62,22 @@ def evaluation(report: dict[str, Any]) -> str:
         *ranked,
         _warnings(report),
         click.style(_wrapped([headline]), bold=True) + "\n" + _wrapped([" ".join(sentences)]),
-        command(report) and f"To train it:\n{command(report)}",
+        _to_train(command(report)),
     )
+
+
+def _to_train(line: str) -> str:
+    """A command cut short would not run."""
+    if len(line) > _LONGEST_COMMAND:
+        return "The command to train it is too long to show here. --json gives it."
+    return line and f"To train it:\n{line}"
 
 
 def trained_table(report: dict[str, Any], shown: list[dict[str, Any]]) -> tuple[Columns, str]:
     """The columns of rows as trained, and what they mean."""
     meaning = trained_meaning(report)
     for row in filter(lambda row: row["chosen"], shown):
-        meaning += f" Of {row['policy']}, training picks {row['chosen']}."
+        meaning += f" Of {row['policy']}, training picks {shortened(row['chosen'], LONGEST_NAME)}."
     if "truth" in shown[0]:
         meaning += " The truth is known from the simulation; about one interval in ten misses it."
     return [*_values(report, shown, "trained"), *_lifts(report, shown)], meaning
@@ -123,9 +137,11 @@ def _cells(shown: list[dict[str, Any]], name: str, digits: int, style: str = "")
 
 def training(summary: dict[str, Any]) -> str:
     """The reader's notes, what was saved, and the warnings."""
+    name = shortened(summary["chosen"] or summary["policy"], LONGEST_NAME)
+    columns = ", ".join(map(shortened, summary["columns"][:_MOST_ARMS]))
     facts = [
-        f"Trained {summary['chosen'] or summary['policy']} and saved it as {summary['output']}.",
-        f"Its rows have these columns: {', '.join(summary['columns'][:_MOST_ARMS]) or 'none'}.",
+        f"Trained {name} and saved it as {summary['output']}.",
+        f"Its rows have these columns: {columns or 'none'}.",
         f"Each arm on offer keeps a probability of at least {summary['floor']:g}."
         if summary["floor"]
         else "The agent may never show some arms, and its log then cannot evaluate other policies. "
@@ -166,7 +182,7 @@ def inspection(summary: dict[str, Any]) -> str:
 
 def _heading(report: dict[str, Any]) -> str:
     size = "{events:,} events, {arms:,} arms, {features:,} features".format_map(report)
-    name = click.style(f"{printable(report['log'])}: {size}", bold=True)
+    name = click.style(f"{printable(narrowed(report['log']))}: {size}", bold=True)
     return f"{name}\n{_wrapped(report['notes'], '  ')}".rstrip()
 
 
@@ -180,13 +196,13 @@ def _wrapped(paragraphs: Iterable[str], indent: str = "", hang: str = "  ") -> s
     wrapper = textwrap.TextWrapper(
         width, indent, indent + hang, break_long_words=False, break_on_hyphens=False
     )
-    return "\n".join(wrapper.fill(printable(paragraph)) for paragraph in paragraphs)
+    return "\n".join(wrapper.fill(printable(narrowed(paragraph))) for paragraph in paragraphs)
 
 
 def _table(columns: Sequence[tuple[str, Sequence[object]]], left: Sequence[str]) -> str:
     padded = []
     for head, cells in columns:
-        texts = [head, *map(printable, cells)]
+        texts = [head, *(shortened(printable(cell), WIDEST_CELL) for cell in cells)]
         gaps = [" " * (max(map(wcswidth, texts)) - wcswidth(text)) for text in texts]
         padded.append([t + g if head in left else g + t for t, g in zip(texts, gaps, strict=True)])
     header, *lines = ("  ".join(line).rstrip() for line in zip(*padded, strict=True))

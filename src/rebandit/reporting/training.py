@@ -1,9 +1,11 @@
 """Training a named policy on a log file, and saving it. The workflow runs it too."""
 
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 from rebandit._utils.files import PathLike
+from rebandit._utils.formatting import narrowed, printable
 from rebandit._utils.user_code import user_code_errors
 from rebandit.errors import LogWarning, refusals_about
 from rebandit.policies._choices import checked_floor
@@ -21,24 +23,29 @@ def train_and_save(
     *,
     floor: float = 0.0,
     seed: int = 0,
+    trust: Sequence[str] = (),
     progress: bool = False,
     **reading: Any,
 ) -> dict[str, Any]:
     """What `rebandit train --json` prints."""
     with warnings.catch_warnings(record=True) as said, user_code_errors():
         warnings.simplefilter("always", LogWarning)
-        listed = candidates(policy, earlier_reading(reading))
+        # An earlier log's warnings come with its policy's.
+        with warnings.catch_warnings(action="ignore", category=LogWarning):
+            listed = candidates(policy, earlier_reading(reading))
         log, chosen = read_assuming(source, progress=progress, **reading), None
         with refusals_about(source):
             floor, trained = checked_floor(floor, log), one_policy(listed)
-            agent, picked = train_and_pick(trained, log, floor, seed, progress)
+            agent, picked = train_and_pick(trained, log, floor, seed, progress, trust)
             if isinstance(trained, BestOf):
                 chosen = chosen_spec(listed, picked)
         agent.save(output)
+    issued = dict.fromkeys(str(each.message) for each in said)
+    own = {printable(narrowed(each)) for each in log.warnings}
     return {
         **heading(source, log),
         "notes": list(log.notes),
-        "warnings": [*log.warnings, *dict.fromkeys(str(each.message) for each in said)],
+        "warnings": [*dict.fromkeys(log.warnings), *(each for each in issued if each not in own)],
         "policy": policy,
         "chosen": chosen,
         "floor": floor,

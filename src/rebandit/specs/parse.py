@@ -192,26 +192,14 @@ def _made(part: _Part, settings: dict[str, Any], reading: Mapping[str, Any]) -> 
         source = load(*part.name.rsplit(":", 1))
         if isinstance(source, type) or hasattr(source, "select") or not is_model(source):
             return as_policy(source, settings)
-        if settings.keys() - {"greedy"}:
-            raise InputError("a trained model takes only the setting greedy")
+        if settings.keys() - {"greedy", "arms"}:
+            raise InputError("a trained model takes only the settings greedy and arms")
         return Fixed.from_model(source, **settings)
     if part.name == "fixed" and isinstance(path := settings.get("probabilities"), str):
-        return Fixed(_probability_table(path, bool(reading.get("sort_by_time"))))
+        from rebandit.specs.probability_table import read_probabilities  # slow to import
+
+        return Fixed(read_probabilities(path, bool(reading.get("sort_by_time"))))
     return make_policy(part.name, settings)
-
-
-def _probability_table(path: str, log_is_sorted: bool) -> dict[str, Any]:
-    from rebandit.readers.read import read_numbers
-
-    columns = read_numbers(path)
-    if all(len(column) == 1 for column in columns.values()):
-        return {arm: column[0] for arm, column in columns.items()}
-    if log_is_sorted:
-        raise InputError(
-            "the table's rows are in the order of the log's file, so after sorting by time they "
-            "would belong to other events. Leave out --sort-by-time (sort_by_time)."
-        )
-    return columns
 
 
 def _earlier_log(path: str, **reading: Any) -> Any:

@@ -25,7 +25,7 @@ def agent_truth(policy: Policy, log: Log, source: Any, seed: int) -> float:
     contexts, _, means = _new_events(source, log.n_arms, seed)
     pools = from_portions([len(means)], [pool_of(log.pools, len(log.pools.starts) - 2)])
     with warnings.catch_warnings(action="ignore", category=LogWarning):
-        agent = train(policy, log)._as_it_stands()
+        agent = train(policy, log, trust="all")._as_it_stands()
     blocks = agent.probability_blocks(Problem.of(log), contexts, pools)
     return float(sum(np.vdot(block, means[events]) for events, block in blocks) / len(means))
 

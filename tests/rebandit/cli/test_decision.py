@@ -92,7 +92,7 @@ def test_the_printed_command_gives_the_agent_that_was_scored(run, few_runs):
     run(*shlex.split(command)[1:])
     log = rb.read_log("-my log.csv", arm="-it's shown", scale=True)
     expected = rb.train(rb.BestOf([rb.LinUCB(50), rb.LinUCB(0.5)]), log, floor=0.01, seed=2)
-    agent = rb.load("agent.npz")
+    agent = rb.load("agent.npz", seed=2)
     assert repr(agent) == repr(expected)
     assert list(map(agent.choose, log.contexts)) == list(map(expected.choose, log.contexts))
 
@@ -118,7 +118,7 @@ def test_after_a_change_the_advice_says_which_events_were_scored(run):
     rng, late = np.random.default_rng(0), np.arange(3000) >= 1500
     arms = rng.integers(2, size=3000)
     clicks = 1 * (rng.random(3000) < np.where(arms == late, 0.7, 0.2))
-    pd.DataFrame({"arm": arms, "click": clicks}).to_csv("changed.csv", index=False)
+    pd.DataFrame({"arm": arms, "click": clicks}).to_csv("changed.csv", index_label="timestamp")
     shown = " ".join(run("evaluate", "changed.csv", "-p", "always:1").stdout.split())
     assert "Deploy always:1" in shown
     assert "in its latest events" in shown
@@ -132,7 +132,7 @@ def test_a_list_of_settings_names_its_winner_and_train_saves_that_one(run, few_r
     (result,) = report_of(run, "-p", spec)["results"]
     shown = run("train", "clicks.csv", "-p", spec, "--floor", "0.01", "-o", "a.npz", "--json")
     assert json.loads(shown.stdout)["chosen"] == result["trained"]["chosen"]
-    choice = rb.load("a.npz").choose({"device": "phone", "loyalty": 0.2})
+    choice = rb.load("a.npz", seed=0).choose({"device": "phone", "loyalty": 0.2})
     assert choice == ("sport", pytest.approx(0.97))
 
 

@@ -73,8 +73,9 @@ def test_replay_of_a_csv_runs_from_the_wheel_alone_and_loads_nothing_slow(tmp_pa
     lines = (details / "METADATA").read_text().splitlines()
     required = [line for line in lines if line.startswith("Requires-Dist") and "extra" not in line]
     names = {re.split("[<>=]", line.split()[1])[0].replace("-", "_") for line in required}
-    # Only those who ask for a DataFrame, or whose model was trained on one, need pandas.
-    assert names == third_parties(site) - {"pandas"}
+    names = {name.replace("python_dateutil", "dateutil") for name in names}
+    # Only those who ask for a DataFrame, or whose model was trained on one, need its library.
+    assert names == third_parties(site) - {"pandas", "polars"}
     assert (site / "rebandit/reporting/page.html").is_file()
     imported, shown = imports_of(
         *("evaluate", "clicks.csv", "-p", "ucb", "--method", "replay", "--json"),

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -26,11 +28,14 @@ def test_a_misleading_log_is_named_and_the_interval_still_holds_the_truth(name):
     assert result.interval[0] <= env.means.mean() <= result.interval[1]
 
 
-def test_every_evaluator_and_inspect_give_the_warning():
+def test_what_has_no_interval_to_widen_refuses_with_the_same_words():
     log = MISLEADING["a column of the item shown"][0](Environment(0, 600))
     (message,) = diagnose(log).warnings
-    for evaluator in (rb.evaluate, rb.replay, rb.bred):
-        assert message in evaluator(rb.UCB(), log).warnings
+    assert message in rb.evaluate(rb.UCB(), log).warnings
+    for refusing in (rb.replay, rb.bred, rb.train):
+        with pytest.raises(rb.InputError, match=re.escape(message)):
+            refusing(rb.UCB(), log)
+        refusing(rb.UCB(), log, trust="all")
     assert message in describe(log)["warnings"]
 
 

@@ -16,7 +16,7 @@ def test_each_replicate_equals_its_twin(policy, jitter, weighted):
     propensities = np.random.default_rng(1).uniform(0.2, 0.4, 24) if weighted else None
     log = logged(contexts, rewards, pools, propensities=propensities)
     expected = [twins.bred_replicate(policy, log, pools, jitter, 4, index) for index in range(2)]
-    result = rb.bred(policy, log, replicates=2, jitter=jitter, seed=4)
+    result = rb.bred(policy, log, replicates=2, jitter=jitter, seed=4, trust="all")
     assert result.replicates == pytest.approx(expected, abs=1e-12)
     assert result.value == pytest.approx(np.mean(expected))
 
@@ -39,7 +39,8 @@ def test_windows_are_taken_in_order_and_cut_across_the_pools():
     pools = changing_pools(60, 5, 25, seed=1)
     log = logged(*linear_problem(60, 3, 5), pools)
     expected = twins.bred_replicate(rb.LinUCB(), log, pools, 0.2, 4, 0, window=7)
-    assert rb.bred(rb.LinUCB(), log, 1, 0.2, window=7, seed=4).value == pytest.approx(expected)
+    found = rb.bred(rb.LinUCB(), log, 1, 0.2, window=7, seed=4, trust="all")
+    assert found.value == pytest.approx(expected)
 
 
 def test_the_thread_count_changes_nothing():
@@ -83,10 +84,13 @@ def test_only_empty_replicates_is_an_error():
         rb.bred(rb.UCB(), rb.Log([[1.0]], [1], [1.0]), replicates=3)
 
 
-def test_short_portions_give_a_warning():
+def test_a_learner_is_refused_short_portions_and_warned_of_short_windows():
     log = logged(*linear_problem(600, 2, 6), changing_pools(600, 6, 3))
-    with pytest.warns(rb.LogWarning, match="too short for resampling"):
+    with pytest.raises(rb.InputError, match="stretches with one pool"):
         rb.bred(rb.UCB(), log, replicates=2)
+    assert "too short" not in str(rb.bred(rb.Uniform(), log, replicates=2).warnings)
+    with pytest.warns(rb.LogWarning, match="too short for resampling"):
+        rb.bred(rb.UCB(), logged(*linear_problem(600, 2, 6)), replicates=2, window=10)
 
 
 @pytest.mark.parametrize(("name", "value"), [("replicates", 0), ("jitter", -1), ("threads", 0)])

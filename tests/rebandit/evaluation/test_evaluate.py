@@ -42,7 +42,7 @@ def test_it_is_nearly_unbiased_covers_and_beats_replay(models, name, policy, ske
     assert np.mean((low <= truth) & (truth <= high)) >= 0.83  # two standard errors under 0.9
     assert np.mean(high - low) / 2 < (4.2 if name == "labels" else 3) * np.abs(errors).mean()
     assert np.abs(errors).mean() < np.mean(
-        [abs(rb.replay(policy, log).value - truth) for log in logs]
+        [abs(rb.replay(policy, log, trust="all").value - truth) for log in logs]
     )
 
 

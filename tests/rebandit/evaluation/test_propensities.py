@@ -21,7 +21,7 @@ def test_shares_are_rescaled_within_each_pool_and_the_given_log_is_untouched():
     ("shares", "message"),
     [
         ({"a": 1}, "lacks the arm 'b'"),
-        ({"a": 1, "b": 1, "c": 1}, "names 'c', but the arms are a, b"),
+        ({"a": 1, "b": 1, "c": 1}, "names 'c', but the arms are 'a', 'b'"),
         ({"a": 1, "b": 0}, r"shares\['b'\]"),
         ([0.5, 0.5], "must be a dict"),
         (None, "at least 50 events"),
@@ -44,7 +44,7 @@ def test_estimated_propensities_mend_the_estimate_and_say_what_they_assume(logge
     true = np.broadcast_to(probabilities, env.means.shape)[np.arange(6000), log.actions]
     assert np.abs(np.log(assumed.propensities / true)).mean() < 0.2
     result = rb.ips(rb.Uniform(), assumed, level=0.99)
-    assert result.warnings == ()
+    assert result.warnings == assumed.warnings
     assert result.interval[0] < env.means.mean() < result.interval[1]
 
 

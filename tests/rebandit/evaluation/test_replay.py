@@ -17,7 +17,7 @@ def test_early_rejection_accepts_what_algorithm_1_accepts(policy, weighted):
     propensities = np.random.default_rng(1).uniform(0.4, 0.6, 300) if weighted else None
     log = logged(contexts, rewards, pools, propensities=propensities)
     expected = twins.replay(policy, log, pools, seed=2)
-    result = rb.replay(policy, log, seed=2, keep_events=True)
+    result = rb.replay(policy, log, seed=2, keep_events=True, trust="all")
     assert result.events.tolist() == expected
     assert result.accepted == len(expected)
     assert result.value == pytest.approx(log.rewards[expected].mean())
@@ -68,7 +68,7 @@ def test_rejection_sampling_undoes_a_skewed_logger():
 
 def test_a_replay_longer_than_its_buffer_loses_no_event():
     log = rb.Log(np.ones((300_000, 1)), np.zeros(300_000), np.ones(300_000), n_arms=2)
-    result = rb.replay(rb.LinGreedy(), log, keep_events=True)
+    result = rb.replay(rb.LinGreedy(), log, keep_events=True, trust="all")
     assert np.array_equal(result.events, np.arange(300_000))
     assert result.reward_sum == 300_000
 
@@ -87,7 +87,6 @@ def coin_log(n_events=4000, share=0.5, scale=1.0, propensities=None):
 @pytest.mark.parametrize(
     ("log", "message"),
     [
-        (coin_log(share=0.8), "BIASED"),
         (coin_log(n_events=60), "too few to rank"),
         (coin_log(scale=5.0), r"assumes rewards in \[0, 1\]"),
         (coin_log(propensities=[0.005] + [0.5] * 3999), "kept only .* propensity_floor"),

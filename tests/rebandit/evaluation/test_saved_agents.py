@@ -33,7 +33,7 @@ OTHER_LOGS = {
     "scaled": (visits(300, 1), {"scale": True}),
     "other levels": (visits(300, 1, devices=("car", "phone", "tv")), {}),
     "other columns": (visits(300, 1).assign(rain=np.arange(300) % 2).iloc[:, ::-1], {}),
-    "an unknown arm": (visits(300, 1, arms="Aabc"), {}),
+    "an unknown arm": (visits(300, 1, arms="0abc"), {}),
     "an absent arm": (visits(300, 1, arms="bc"), {}),
 }
 
@@ -47,7 +47,7 @@ def test_an_agent_is_scored_on_what_it_would_choose(name, scale):
     pool = sorted(set(rows.arm) & set(agent.arms))
     assert estimate.value == pytest.approx(by_hand(agent, rows, pool))
     said = " ".join(estimate.warnings)
-    assert ("such as 'A'" in said) == (name == "an unknown arm")
+    assert ("such as '0'" in said) == (name == "an unknown arm")
     assert ("arms that the log never shows" in said) == (name == "an absent arm")
     assert "BIASED" not in said
 
@@ -111,7 +111,7 @@ def of_source(source, seed):
     """Sources whose events all differ, or are of few kinds but for their times or amounts."""
     rows, rng = visits(1500, seed), np.random.default_rng([seed, 1])
     if source.startswith("timed"):
-        rows["time"] = np.sort(rng.uniform(0, 1e6, len(rows)))
+        rows["timestamp"] = np.sort(rng.uniform(0, 1e6, len(rows)))
     if source == "amounts":
         rows["click"] *= rng.exponential(20, len(rows))
     if source == "categories":
@@ -171,7 +171,9 @@ def test_an_overlap_shows_through_whatever_holds_the_policy():
         assert is_void(rb.evaluate(policy, log), log), policy
     assert not is_void(rb.evaluate(rb.train(rb.Always("a"), part), log), log)
     assert rb.compare({"live": agent}, log).decision[:2] != ("deploy", "live")
-    assert any("BIASED" in each for each in rb.replay(agent, log).warnings)
+    for estimator, policy in ((rb.replay, agent), (rb.bred, warm)):
+        with pytest.raises(rb.InputError, match="has learnt from events of this log"):
+            estimator(policy, log)
 
 
 def test_events_taught_in_service_count_and_do_not_hide_those_of_training(tmp_path):

@@ -37,7 +37,7 @@ pools = changing_pools(30, 10, 10)
 log = logged(contexts, rewards, pools)
 for policy in POLICIES:
     print(rb.simulate(policy, contexts, rewards, pools=pools).actions.tolist())
-    print(rb.replay(policy, log).accepted, rb.bred(policy, log, 1, 0.1).value)
+    print(rb.replay(policy, log).accepted, rb.bred(policy, log, 1, 0.1, trust="all").value)
 """
 
 
@@ -90,9 +90,10 @@ def test_the_kernels_decide_alike_with_the_jit_off_where_every_index_is_checked(
     assert run(EVERY_LOOP, NUMBA_DISABLE_JIT="1") == run(EVERY_LOOP)
 
 
-@pytest.mark.parametrize("kept", [0, 0.5])
-def test_a_damaged_cache_is_compiled_again(tmp_path, kept):
-    cache = {"REBANDIT_CACHE_DIR": str(tmp_path)}
+@pytest.mark.parametrize(("kept", "moved"), [(0, False), (0.5, True)])
+def test_a_damaged_cache_is_compiled_again(tmp_path, kept, moved):
+    cache = {"REBANDIT_CACHE_DIR": str(tmp_path / "ours")}
+    cache |= {"NUMBA_CACHE_DIR": str(tmp_path / "numba")} if moved else {}
     run(COUNT_COMPILATIONS, **cache)
     for file in tmp_path.rglob("*.nb?"):
         size = file.stat().st_size

@@ -12,7 +12,7 @@ from rebandit import InputError, Log
 from rebandit.logs import store
 from rebandit.logs.pools import portions
 from rebandit.logs.store import is_store, merge_stores, open_store, save_store
-from rebandit.readers.rows import encode_row
+from rebandit.service.row_coder import RowCoder
 
 VERSION_1 = Path(__file__).parent / "data" / "store_v1"
 
@@ -146,7 +146,8 @@ def test_version_2_keeps_all_that_a_log_holds(tmp_path):
     for log in (stored, open_store(tmp_path / "again")):
         assert log.arm_features.tolist() == [[1, 2.5], [1, 4]]
         assert (log.times.tolist(), log.clusters.tolist()) == ([1, 2, 3], [0, 1, 0])
-        assert encode_row(log._coding, {"device": "tv"}) == log.contexts[1].tolist() == [1, 0, 1]
+        coded = list(RowCoder(log._coding).code({"device": "tv"}))
+        assert coded == log.contexts[1].tolist() == [1, 0, 1]
         assert log._catalogue.unshown == {"c": [1, 9]}
 
 

@@ -42,10 +42,6 @@ def test_a_table_keeps_its_times_in_the_order_of_its_events(times):
     assert rb.read_log(frame[::-1], sort_by_time=True).times.tolist() == SECONDS
 
 
-def test_times_that_could_be_read_in_two_ways_are_not_kept():
-    assert rb.read_log(table(date=["01/02/2024", "02/02/2024", "03/02/2024"])).times is None
-
-
 def test_picked_events_keep_their_times_and_clusters():
     log = make(times=[5, 6, 7], clusters=["x", "y", "x"])
     assert log[1:].times.tolist() == [6, 7]

@@ -68,7 +68,7 @@ def test_a_saved_agent_keeps_its_units_as_it_grows(log, inner, tmp_path):
     table = rb.read_log(rows.assign(reward=100 * log.contexts[:, 1] * (log.actions - 1)))
     agent, visitors = rb.train(rb.Scaled(inner), table), rows[:60].to_dict("records")
     agent.save(tmp_path / "agent.npz")
-    loaded = rb.load(tmp_path / "agent.npz", rb.Scaled(inner) if inner is Ridge else None)
+    loaded = rb.load(tmp_path / "agent.npz", rb.Scaled(inner) if inner is Ridge else None, seed=0)
     grown = rb.train(rb.Scaled(inner), table)
     for each in (loaded, grown):
         each.add_arm("new")

@@ -99,8 +99,8 @@ def test_a_version_1_log_opens_whole(name):
             np.testing.assert_equal(getattr(stored, field), value)
     whole = pickle.loads(VERSION_1["logs"][name])
     for evaluator in (rb.replay, rb.bred, rb.evaluate):
-        value = evaluator(rb.UCB(), expected).value
-        assert evaluator(rb.UCB(), whole).value == pytest.approx(value)
+        values = [evaluator(rb.UCB(), log, trust="all").value for log in (expected, whole)]
+        assert values[0] == pytest.approx(values[1])
 
 
 @pytest.mark.parametrize("name", VERSION_1["results"])

@@ -2,7 +2,6 @@
 
 import io
 import json
-import zipfile
 from decimal import Decimal
 
 import numpy as np
@@ -13,38 +12,19 @@ import pytest
 
 import rebandit as rb
 from rebandit.readers.formats import open_table
-from rebandit.readers.rows import encode_row
 from rebandit.readers.tables.nested import expand_nested
 from rebandit.readers.tables.source import Options
+from rebandit.service.table_rows import TableRows
 
 FRAME = pd.DataFrame(
     {"arm": list("abab"), "click": [1, 0, 0, 1], "x": [0.5, 1.25, -3, 7], "day": list("mmtt")}
 )
+ROWS = FRAME.to_dict("records")
 
 
 def contents(log):
     arrays = (log.actions, log.rewards, np.asarray(log.contexts))
     return log.arm_names, log.feature_names, *(each.tolist() for each in arrays)
-
-
-def workbook(path):
-    def cell(value):
-        text = f'<c t="inlineStr"><is><t>{value}</t></is></c>'
-        return text if isinstance(value, str) else f"<c><v>{value}</v></c>"
-
-    rows = [["A title"], list(FRAME), *FRAME.itertuples(index=False)]
-    sheet = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
-    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    link = '<Relationships><Relationship Id="a" Type="{}/{}" Target="{}"/></Relationships>'.format
-    with zipfile.ZipFile(path, "w") as book:
-        book.writestr("[Content_Types].xml", "<Types/>")
-        book.writestr("_rels/.rels", link(kind, "officeDocument", "xl/workbook.xml"))
-        book.writestr("xl/_rels/workbook.xml.rels", link(kind, "worksheet", "worksheets/s.xml"))
-        listing = f'<sheets><sheet name="S" r:id="a" xmlns:r="{kind}"/></sheets>'
-        book.writestr("xl/workbook.xml", f"<workbook>{listing}</workbook>")
-        book.writestr(
-            "xl/worksheets/s.xml", f"<worksheet><sheetData>{sheet}</sheetData></worksheet>"
-        )
 
 
 def parts(path):
@@ -62,12 +42,21 @@ def zstandard(path):
 SOURCES = {
     "JSON Lines": lambda path: FRAME.to_json(path, orient="records", lines=True),
     "JSON": lambda path: FRAME.to_json(path, orient="records", indent=2),
-    "workbook": workbook,
+    "pretty objects": lambda path: path.write_text(
+        "".join(json.dumps(row, indent=1) for row in ROWS)
+    ),
+    "joined objects": lambda path: path.write_text("".join(map(json.dumps, ROWS))),
+    "wrapped": lambda path: path.write_text(json.dumps({"total": 4, "data": ROWS})),
+    "described": lambda path: path.write_text(json.dumps({"meta": [{"name": "x"}], "data": ROWS})),
+    "pages": lambda path: path.write_text(
+        "\n".join(json.dumps({"data": ROWS[at : at + 2], "next": at}) for at in (0, 2))
+    ),
+    "comments": lambda path: path.write_text("// a\n# b\n" + "\n".join(map(json.dumps, ROWS))),
     "spaces": lambda path: FRAME.to_csv(path, sep=" ", index=False),
     "aligned": lambda path: path.write_text(FRAME.to_string(index=False)),
     "parts": parts,
     "partitions": lambda path: FRAME.to_parquet(path, partition_cols=["day"]),
-    "index": lambda path: FRAME.set_axis(pd.Index([7, 3, 9, 1], name="key")).to_parquet(path),
+    "index": lambda path: FRAME.set_axis([7, 3, 9, 1]).to_parquet(path),
     "zstandard": zstandard,
     "polars": lambda path: pl.from_pandas(FRAME).write_parquet(path),
 }
@@ -80,11 +69,34 @@ def test_a_container_gives_the_frames_log(tmp_path, source):
     assert (contents(log), log.warnings) == (contents(rb.read_log(FRAME)), ())
 
 
-def test_parts_that_are_not_of_one_table_are_refused(tmp_path):
-    FRAME.to_csv(tmp_path / "log.csv", index=False)
-    FRAME.drop(columns="x").to_csv(tmp_path / "other.csv", index=False)
-    with pytest.raises(rb.InputError, match="differ in the column 'x'"):
-        rb.read_log(tmp_path)
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"arm": "a", "click": 1, "click": 0}', "line 1: .* two values for the key 'click'"),
+        ('[{"arm": 1, "x": ' + "[" * 1100 + "]" * 1100 + "}]", "nested too deeply"),
+        ('[{"arm": "a", "click": 1},\n{"arm": ]', "not a complete JSON object .* line 2"),
+        ('Exported today\n{"arm": "a", "click": 1}\n', "line 1: this is not a complete JSON"),
+        (FRAME.to_json(), "orient='records'"),
+        (FRAME.to_json(orient="values"), "orient='records'"),
+    ],
+    ids=range(6),
+)
+def test_faulty_json_is_refused_for_its_cause(table_file, text, cause):
+    with pytest.raises(rb.InputError, match=cause):
+        rb.read_log(table_file(text))
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_an_index_with_a_name_or_of_times_is_a_column(tmp_path, saved):
+    def read(frame):
+        frame.to_parquet(tmp_path / "log")
+        return rb.read_log(tmp_path / "log" if saved else frame)
+
+    assert contents(read(FRAME.set_index(["arm", "click"]))) == contents(rb.read_log(FRAME))
+    keyed = FRAME.set_axis(pd.Index([7, 3, 9, 1], name="key"))
+    assert contents(read(keyed)) == contents(rb.read_log(FRAME))
+    seconds = [1_700_000_000 - 60 * row for row in range(4)]
+    assert read(FRAME.set_axis(pd.to_datetime(seconds, unit="s"))).times.tolist() == seconds
 
 
 @pytest.mark.parametrize("through", ["frame", "csv", "parquet", "json", "polars"])
@@ -106,7 +118,7 @@ def test_the_entries_of_a_list_or_record_are_features(tmp_path, cells, names, th
         getattr(frame, f"to_{through}")(source := tmp_path / "log", **options)
     log = rb.read_log(source)
     assert (log.feature_names[1:], log.contexts[:2, 1:].tolist()) == (names, [[0.5, 1], [2, 3]])
-    assert encode_row(log._coding, {"c": cells[1]}) == [1, 2, 3]
+    assert TableRows(log._coding).code({"c": cells[1]}) == [1, 2, 3]
 
 
 def test_unusual_types_are_read_as_what_they_mean():
@@ -129,7 +141,7 @@ def test_missing_numbers_are_refused_or_filled_and_a_missing_category_is_a_level
     log = rb.read_log(path, fill_missing=True)
     assert log.feature_names[1:] == ("x", "x is missing", "kind=u", "kind=(empty)")
     assert log.contexts[2:4].tolist() == [[1, 3, 1, 0, 1], [1, 2, 0, 1, 0]]
-    assert encode_row(log._coding, {"x": None, "kind": None}) == log.contexts[0].tolist()
+    assert TableRows(log._coding).code({"x": None, "kind": None}) == log.contexts[0].tolist()
 
 
 @pytest.mark.parametrize("note", ["Hello,\nred, green, or blue?", "x" * 140_000], ids=len)
@@ -203,15 +215,6 @@ def test_items_come_from_a_table_or_from_the_logs_own_columns(tmp_path):
         assert contents(log) == contents(rb.read_log(FRAME))
     with pytest.raises(rb.InputError, match="no row for the log's arms 'a'"):
         rb.read_log(FRAME, items=items[:2])
-
-
-def test_the_items_labels_that_differ_only_in_case_get_a_warning():
-    items = pd.DataFrame({"arm": ["a", "b"], "kind": ["text", "TEXT"]})
-    for log in (
-        rb.read_log(FRAME, items=items),
-        rb.read_log(FRAME.merge(items), item_columns=["kind"]),
-    ):
-        assert sum("both 'TEXT' and 'text'" in line for line in log.warnings) == 1
 
 
 def test_open_bandits_items_are_read_from_beside_its_log(tmp_path):

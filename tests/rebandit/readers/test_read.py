@@ -40,9 +40,9 @@ def test_options_override_the_open_bandit_layout(table_file):
 
 def test_yahoo_file_its_folder_and_its_store(table_file, tmp_path, monkeypatch):
     path = table_file(VISITS)
-    monkeypatch.setattr("rebandit.readers.yahoo.cached.cache_root", lambda: tmp_path / "cache")
+    monkeypatch.setattr("rebandit.readers.yahoo.cached.cache_root", lambda: tmp_path / ".cache")
     logs = [rb.read_log(path), rb.read_log(tmp_path)]
-    store = next((tmp_path / "cache/logs").glob("*/*/"))
+    store = next((tmp_path / ".cache/logs").glob("*/*/"))
     for log in (*logs, rb.read_log(store)):
         assert (log.arm_names, log.n_features, log.rewards.tolist()) == ((900001, 900002), 136, [1])
     with pytest.raises(rb.InputError, match=r"--scale\) does not apply"):
@@ -57,10 +57,25 @@ def test_a_new_table_format_needs_only_its_line_in_the_list(tmp_path, monkeypatc
     def is_feather(path):
         return path.is_file() and path.read_bytes().startswith(b"ARROW1")
 
-    added = formats.TableFormat(is_feather, open_feather, ("feather",))
+    added = formats.TableFormat(is_feather, open_feather)
     monkeypatch.setattr(formats, "FORMATS", [added, *formats.FORMATS])
     for day in (1, 2):
         frame = pd.DataFrame({"shown": ["a", "b"], "click": [0, day]})
         frame.to_feather(tmp_path / f"day{day}.feather")
     assert rb.read_log(tmp_path / "day2.feather", arm="shown").rewards.tolist() == [0, 2]
     assert rb.read_log(tmp_path, arm="shown").rewards.tolist() == [0, 1, 0, 2]
+
+
+def test_what_a_reader_loses_is_issued_once_at_the_callers_line(table_file):
+    path = table_file("arm,click\na,1\nb,0\na,\n")
+    with pytest.warns(rb.LogWarning) as issued:
+        log = rb.read_log(path, drop_bad_rows=True)
+    assert tuple(str(each.message) for each in issued) == log.warnings
+    assert {each.filename for each in issued} == {__file__}
+
+
+def test_the_table_of_items_is_read_in_the_logs_encoding(tmp_path):
+    (tmp_path / "log.csv").write_text("arm,click\nж,1\nb,0\n", "mac_cyrillic")
+    (tmp_path / "items.csv").write_text("arm,price\nж,3\nb,5\n", "mac_cyrillic")
+    log = rb.read_log(tmp_path / "log.csv", items=tmp_path / "items.csv", encoding="mac_cyrillic")
+    assert dict(zip(log.arm_names, log.arm_features[:, 1], strict=True)) == {"ж": 3, "b": 5}

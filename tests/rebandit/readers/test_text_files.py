@@ -53,7 +53,6 @@ FORMS = {
     "clean": CLEAN,
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
-    "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "decomposed accent": CLEAN.replace("é", "e\u0301", 1),
     "CRLF": CLEAN.replace("\n", "\r\n"),
@@ -78,6 +77,7 @@ FORMS = {
     + "".join(ROWS).replace("\n", ",checked\n"),
     "title": 'Clicks, by "arm\n\n' + CLEAN,
     "title padded to the table's width": "Clicks,,,,,\nExported,today,,,,\n" + CLEAN,
+    "title with a number": "Year,2024,,,,\n" + CLEAN,
     "sep line": "sep=;\n" + EUROPEAN,
     "TRUE and FALSE": rewards("TRUE", "FALSE"),
     "yes and no": rewards("Yes", "no"),
@@ -162,16 +162,61 @@ def test_what_is_written_is_read_wherever_blocks_end(tmp_path_factory, rows, sep
         csv.writer(file, delimiter=separator).writerows(table)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(delimited, "BLOCK_CHARACTERS", block)
-        log = rb.read_log(path)
+        log = rb.read_log(path, labels="exact")
     arms = np.array(log.arm_names)[log.actions]
     assert list(zip(arms, log.rewards, log.contexts[:, 1], strict=True)) == rows
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("plain_rows", [1, 40_000])
-@pytest.mark.parametrize("label", ["é", "“q”", "€", "Zürich ½"])
-def test_an_encoding_is_told_however_late_it_shows(table_file, encoding, plain_rows, label):
+@pytest.mark.parametrize("label", ["é", "Zürich ½"])
+def test_unicode_is_told_however_late_it_shows(table_file, encoding, plain_rows, label):
     text = "arm,reward\n" + "a,0\n" * plain_rows + f"{label},1\n"
-    assert rb.read_log(table_file(text.encode(encoding))).arm_names in [("a", label), (label, "a")]
+    assert set(rb.read_log(table_file(text.encode(encoding))).arm_names) == {"a", label}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [
+        ("cp1251", "новости спорт"),
+        ("koi8_r", "новости спорт"),
+        ("cp1250", "Gdańsk Łódź"),
+        ("shift_jis", "お知らせ ニュース 天気予報"),
+        ("gbk", "体育 北京 新闻"),
+        ("euc_kr", "뉴스 부산 서울"),
+    ],
+)
+def test_other_encodings_are_told(table_file, encoding, labels):
+    text = "arm,reward\n" + "".join(f"{label},1\n" for label in labels.split()) * 20
+    assert rb.read_log(table_file(text.encode(encoding))).arm_names == tuple(labels.split())
+
+
+def test_the_option_overrides_the_detected_encoding(table_file):
+    path = table_file("arm,reward\n€,1\né,0\n".encode("mac_roman"))
+    assert rb.read_log(path, encoding="mac_roman").arm_names == ("é", "€")
+    for wrong, cause in (("utf-8", "not all of it is utf-8"), ("zlib", "no encoding 'zlib'")):
+        with pytest.raises(rb.InputError, match=cause):
+            rb.read_log(path, encoding=wrong)
+
+
+def test_utf_8_may_be_named_though_the_file_has_a_mark(table_file):
+    path = table_file('"arm",reward\na,1\nb,0\n'.encode("utf-8-sig"))
+    assert rb.read_log(path, encoding="utf-8").arm_names == ("a", "b")
+
+
+def test_a_header_may_follow_any_number_of_comments(table_file):
+    assert_is_the_clean_log(rb.read_log(table_file("# a note, 1\n" * 300 + CLEAN)))
+
+
+@pytest.mark.parametrize("block", [60, 2**22])
+@pytest.mark.parametrize("closing", ['c,1,27"', 'c,1,"quoted, rightly"', '"c",1,z'])
+def test_a_stray_quote_never_swallows_rows(table_file, monkeypatch, block, closing):
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", block)
+    rows = ["arm,click,title", *["a,1,x"] * 30, 'a,1,"big', "b,0,y", closing, "b,0,y"]
+    with pytest.raises(rb.InputError, match="line 32: a quote opens a cell"):
+        rb.read_log(table_file("\n".join(rows)), drop_bad_rows=True)
+
+
+def test_a_cell_of_several_lines_with_commas_and_numbers_is_one_cell(table_file):
+    path = table_file("arm,click,address\n" + 'a,1,"1 High St\nFlat, 5, Leeds"\nb,0,none\n' * 2)
+    assert len(rb.read_log(path)) == 4

@@ -1,4 +1,4 @@
-"""The three formats, against a writer, against Vowpal Wabbit's own parser, and mutated."""
+"""The formats, against a writer, against Vowpal Wabbit's own parser, and mutated."""
 
 import gzip
 import json
@@ -71,7 +71,7 @@ def test_what_was_written_is_read(tmp_path_factory, events, form, end):
     text = "".join(written(form, *event) for event in events).rstrip("\n").replace("\n", end)
     log = read(tmp_path_factory, text)
     names = [list(ARMS)[arm - 1] if form == "cb" else arm for arm in log.arm_names]
-    assert (len(log), form in log.notes[0]) == (len(events), True)
+    assert (len(log), form.removeprefix("DS") in log.notes[0]) == (len(events), True)
     for at, (user, pool, played, cost, chance) in enumerate(events):
         row = dict(zip(log.feature_names[1:], log.contexts[at, 1:], strict=True))
         assert {name[5:]: value for name, value in row.items() if value} == user
@@ -154,10 +154,9 @@ def test_dropped_and_skipped_events_count_as_they_should(tmp_path):
     ("line", "cause"),
     [
         ("1:0:1.5 | a", "at most 1"),
-        ("1:nan:0.5 | a", "the cost"),
-        ("0:1:0.5 | a", "counting from 1"),
+        ("1:nan:0.5 | a", "'cost'"),
         ("1:0:0.5 2:0:0.5 | a", "only the action that was played"),
-        ("1:0:0.5 | a:1..2", "the value of 'a'"),
+        ("1:0:0.5 | a:1..2", "'a' must be"),
         ("1:0:0.5", "no '|'"),
     ],
 )
@@ -167,3 +166,150 @@ def test_a_bad_line_is_named_or_dropped(tmp_path_factory, line, cause):
         read(tmp_path_factory, text)
     assert cause in str(refusal.value)
     assert len(read(tmp_path_factory, text, drop_bad_rows=True)) == 2
+
+
+def test_the_wheel_and_the_reader_keep_a_no_break_space_in_a_name(tmp_path_factory):
+    theirs = pytest.importorskip("vowpalwabbit").Workspace("--cb 2 --quiet --noconstant")
+    line = "1:0:0.5 | New\u00a0York band:$$ age:<18"
+    log = read(tmp_path_factory, f"{line}\n2:1:0.5 |\n")
+    assert log.feature_names[1:] == ("New\u00a0York", "band=$$", "age=<18")
+    assert values_of(theirs.parse(line)) == log.contexts[0, 1:].tolist()
+
+
+def json_lines(make):
+    return "".join(json.dumps(make(at, [{"x": 1}, {"y": 1}])) + "\n" for at in (0, 1))
+
+
+def plain_json(at, arms):
+    label = {"_label_Action": 0, "_label_Cost": -at, "_label_Probability": 0.5}
+    return {"u": 1, "_labelIndex": at, **label, "_multi": arms}
+
+
+def labelled_arm(at, arms):
+    arms[at]["_label"] = f"0:{-at}:0.5"
+    return {"u": 1, "_multi": arms}
+
+
+def dsjson(at, arms, **more):
+    label = {"_label_cost": -at, "_label_probability": 0.5, "_labelIndex": at}
+    return {**label, "a": [1, 2], "c": {"u": 1, "_multi": arms}, "p": [0.5, 0.5]} | more
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "shared 'e1| u\n0:0:0.5 | x\n| y\n\nshared seed=2| u\n| x\n0:-1:0.5 | y\n",
+        "shared | u\nx:0:0.5 | x\ny | y\n\nshared | u\n0:0:0 | x\ny:-1:0.5 | y\n",
+        "# two events\nx:0:0.5 | u\ny:-1:0.5 | u\n",
+        "1:0:0.5 2:0:0 | u\n2:-1:0.5 | u\n",
+        json_lines(plain_json),
+        json_lines(labelled_arm),
+        json_lines(lambda at, _: {"u": 1, "_label": f"{at + 1}:{-at}:0.5"}),
+        json_lines(
+            lambda at, _: {"u": 1, "_label": {"Action": at + 1, "Cost": -at, "Probability": 0.5}}
+        ),
+        json_lines(lambda *own: dsjson(*own, EventId="00000000-0000-0000-0000-000000000000")),
+        json_lines(dsjson).replace("_label_cost", "_label_Cost"),
+        json_lines(dsjson).replace("\n", '\n[{"Offset": 7}]\n'),
+    ],
+    ids=range(11),
+)
+def test_other_spellings_of_two_events(tmp_path_factory, text):
+    log = read(tmp_path_factory, text)
+    assert (log.actions.tolist(), log.rewards.tolist(), log.warnings) == ([0, 1], [0, 1], ())
+    assert (log.propensities.tolist(), log.feature_names) == ([0.5, 0.5], ("constant", "u"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1 2:0:0.5 | u\n2 2:1:0.5 | u\n", "--eval"),
+        ("1:0:0.5 | u\n0:1:0.5 | u\n", "counting from 1"),
+        ("ccb shared | u\nccb action | x\nccb slot 0:-1:0.5 | s\n", r"\(ccb\)"),
+        ("slates shared 1 | u\nslates action 0 | x\nslates slot 0:0.5 | s\n", "slates"),
+        ("ca 1.5:0.2:0.1 | u\n", "continuous actions"),
+        ('{"_label_ca": {"cost": 1}, "c": {"u": 1}}\n', "continuous actions"),
+        (json_lines(lambda *own: dsjson(*own, EventId="e")), "line 2: the EventId 'e' came before"),
+        (json_lines(lambda at, arms: dsjson(at, arms, Timestamp=at or None)), "1 has no Timestamp"),
+    ],
+    ids=range(8),
+)
+def test_what_dropping_events_would_not_mend_is_refused_by_name(tmp_path_factory, text, cause):
+    with pytest.raises(rb.InputError, match=cause):
+        read(tmp_path_factory, text, drop_bad_rows=True)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"_label_cost": None}, "has no cost"),
+        ({"_label_cost": None, "_label_probability": None}, "has no cost"),
+        ({"Timestamp": "3/1/24"}, "Timestamp '3/1/24'"),
+    ],
+)
+def test_a_decision_without_its_cost_or_time_is_not_passed_over(tmp_path_factory, change, cause):
+    text = json_lines(lambda at, arms: dsjson(at, arms, **(change if at else {})))
+    with pytest.raises(rb.InputError, match=f"line 2: .*{cause}"):
+        read(tmp_path_factory, text)
+
+
+def test_a_folder_counts_an_event_once_and_refuses_a_copy(tmp_path):
+    lines = json_lines(lambda at, arms: dsjson(at, arms, EventId=f"e{at}")).splitlines(True)
+    (tmp_path / "1.json").write_text(lines[0])
+    (tmp_path / "2.json").write_text("".join(lines))
+    log = rb.read_log(tmp_path)
+    assert (log.rewards.tolist(), "repeat an EventId" in log.warnings[0]) == ([0, 1], True)
+    for name in ("1.json", "2.json"):
+        (tmp_path / name).write_text(json_lines(dsjson))
+    with pytest.raises(rb.InputError, match=r"2\.json repeats 1\.json"):
+        rb.read_log(tmp_path)
+
+
+def menu(tag, price):
+    """Six events that offer three drinks in turn, and play the first."""
+    text = ""
+    for event in range(6):
+        for at in range(3):
+            drink = list(ARMS)[(event + at) % 3]
+            own = f"'{tag(event, at, drink)}| {drink} price:{price(event)}"
+            text += "0:1:0.3 " * (at == 0) + f"{own}\n"
+        text += "\n"
+    return text
+
+
+def test_a_tag_names_an_arm_whose_features_change(tmp_path_factory):
+    log = read(tmp_path_factory, menu(lambda event, at, drink: drink, lambda event: event))
+    assert (log.arm_names, log.actions.tolist()) == (("cola", "soup", "tea"), [2, 0, 1] * 2)
+    assert log.arm_features.sum(axis=1).tolist() == pytest.approx([4.5] * 3)
+    assert "has their mean" in log.warnings[0]
+
+
+@pytest.mark.parametrize("tag", ["{1}", "slot{1}", "event{0}", "event{0}-{1}"])
+def test_a_tag_that_names_an_event_or_a_position_is_no_arm(tmp_path_factory, tag):
+    log = read(tmp_path_factory, menu(tag.format, lambda event: 1))
+    assert [log.arm_names[arm].split()[0] for arm in log.actions] == [*ARMS] * 2
+
+
+def test_tags_that_may_name_arms_or_positions_are_refused(tmp_path_factory):
+    with pytest.raises(rb.InputError, match="arms or positions"):
+        read(tmp_path_factory, menu(lambda event, at, drink: "LMR"[at], lambda event: 1))
+
+
+def test_prices_that_pass_between_tags_do_not_replace_them(tmp_path_factory):
+    def prices(tag):
+        lines = (
+            f"'{tag}{at + 1}| price:{(event + at) % 3 + 5}\n" for event, at in np.ndindex(6, 3)
+        )
+        return "\n".join("0:1:0.3 " + "".join(own) for own in zip(lines, lines, lines, strict=True))
+
+    assert read(tmp_path_factory, prices("sku")).arm_names == ("sku1", "sku2", "sku3")
+    assert read(tmp_path_factory, prices("slot")).arm_names == ("price:5", "price:6", "price:7")
+    with pytest.raises(rb.InputError, match="arms or positions"):
+        read(tmp_path_factory, prices(""))
+
+
+def test_two_spellings_of_an_arm_are_asked_about(tmp_path_factory):
+    text = "0:1:0.5 'Tea| x\n'soup| y\n\n0:1:0.5 'tea| x\n'soup| y\n"
+    with pytest.raises(rb.InputError, match=r"'Tea', 'tea'.*--labels"):
+        read(tmp_path_factory, text)
+    assert read(tmp_path_factory, text, labels="exact").arm_names == ("Tea", "soup", "tea")

@@ -98,10 +98,13 @@ def test_the_inverse_probabilities_of_each_arm_average_one(log, policy):
 def test_a_saved_agent_goes_on_alike_with_new_arms_too(log, policy, tmp_path):
     agent = rb.train(policy, log, floor=0.02)
     serve(agent, 7, 0)
+    agent.add_arm("new")
     agent.learn({"device": "watch", "age": 1}, "new", 1)
+    agent.remove_arm("a")
     agent.save(tmp_path / "agent.npz")
-    loaded = rb.load(tmp_path / "agent.npz", Means if policy is Means else None)
-    assert loaded.arms == ("a", "b", "c", "new")
+    loaded = rb.load(tmp_path / "agent.npz", Means if policy is Means else None, seed=1)
+    agent._reseed(1)
+    assert loaded.arms == ("b", "c", "new")
     assert serve(loaded, 60, 1).equals(serve(agent, 60, 1))
     assert all(each.dtype != object for each in np.load(tmp_path / "agent.npz").values())
 
@@ -115,14 +118,15 @@ def test_a_new_arm_keeps_what_was_learnt_and_is_scored_by_its_like(log):
 
 
 def test_an_agent_of_version_1_still_loads(log):
-    agent = rb.load(Path(__file__).with_name("agent_v1.npz"))
+    agent = rb.load(Path(__file__).with_name("agent_v1.npz"), seed=0)
     assert agent.choose(PHONE) == ("b", pytest.approx(0.998))
     assert not rb.ips(agent, log).warnings  # it has no record of its events
 
 
 def test_an_agent_of_version_2_still_loads_and_knows_its_events(tmp_path):
     """It is `train(Scaled(LinUCB()), table_log(folder), floor=0.001)`."""
-    agent, log = rb.load(Path(__file__).with_name("agent_v2.npz")), examples.table_log(tmp_path)
+    agent = rb.load(Path(__file__).with_name("agent_v2.npz"), seed=0)
+    log = examples.table_log(tmp_path)
     order = np.random.default_rng(0).permutation(len(log))
     for each in (log, log[order], log[order]._replace(times=None)):
         assert agent._as_it_stands().unidentified_share(each) == 1
@@ -141,6 +145,15 @@ def test_an_agent_of_version_2_still_loads_and_knows_its_events(tmp_path):
         (lambda agent: agent.learn(PHONE, "z", float("nan")), "reward must be"),
         (lambda agent: agent.learn(PHONE, "z", 1, pool=["a"]), "not in the pool"),
         (lambda agent: agent.learn(PHONE, None, 1), "must be a label"),
+        (lambda agent: agent.learn(PHONE, "bb", 1), "no arm 'bb'.*call add_arm"),
+        (lambda agent: agent.learn(PHONE, ("b", 1.0), 1), "no arm"),
+        (lambda agent: agent.learn(PHONE, 1, 1), "no arm 1"),
+        (lambda agent: agent.choose(PHONE, pool=["z", pd.NA]), "must be a label"),
+        (lambda agent: agent.choose(PHONE, pool=[True, False, True]), "must be a label"),
+        (lambda agent: agent.choose(PHONE, pool=[agent.choose(PHONE)]), "Give its arm"),
+        (lambda agent: agent.add_arm("B"), "already, as 'b'.*exact=True"),
+        (lambda agent: agent.add_arm("z", {"kid": "news"}), "lacks 'kind', but has 'kid'"),
+        (lambda agent: agent.remove_arm("z"), "no arm 'z'"),
     ],
 )
 def test_a_refused_call_leaves_the_agent_as_it_was(log, call, cause):
@@ -148,6 +161,41 @@ def test_a_refused_call_leaves_the_agent_as_it_was(log, call, cause):
     with pytest.raises(rb.InputError, match=cause):
         call(agent)
     assert (agent.arms, agent.choose(PHONE).arm) == (("a", "b", "c"), "b")
+
+
+def test_a_model_gets_the_rows_own_cells(frame, log):
+    class Model:
+        feature_names_in_ = np.array(["device", "age"])
+
+        def predict(self, rows):
+            self.seen = rows.to_dict("records")
+            return np.tile([0.0, 1.0, 0.0], (len(rows), 1))
+
+    agent, row = rb.train(rb.Fixed.from_model(model := Model()), log), {"device": "tv", "age": 4}
+    table = pd.DataFrame([row])
+    for each in (row, table, table.iloc[0], next(table.itertuples())):
+        assert (agent.choose(each).arm, model.seen) == ("b", [row])
+    with pytest.raises(rb.InputError, match="takes no new arm"):
+        agent.choose(row, ["a", "new"])
+    assert agent.choose(row).arm == "b"
+
+
+def test_another_class_than_was_trained_is_refused(log, tmp_path):
+    class Other(Means):
+        def __init__(self):
+            self.total = 0
+
+    rb.train(Means, log).save(tmp_path / "agent.npz")
+    with pytest.raises(rb.InputError, match="would start untrained"):
+        rb.load(tmp_path / "agent.npz", Other)
+
+
+def test_training_stops_at_a_leak_and_repeats_the_logs_warnings(frame):
+    leaky = rb.read_log(frame.assign(seconds=frame.click * frame.age))
+    with pytest.raises(rb.InputError, match=r"fails its checks.*'seconds'"):
+        rb.train(rb.LinUCB(), leaky)
+    with pytest.warns(rb.LogWarning, match="Dropped 3 rows"):
+        rb.train(rb.LinUCB(), leaky._replace(warnings=["Dropped 3 rows"]), trust="all")
 
 
 def test_a_failed_save_leaves_the_old_file(log, tmp_path, monkeypatch):
@@ -174,7 +222,7 @@ def test_a_damaged_or_later_file_is_refused(log, tmp_path):
         path.write_bytes(content)
         with pytest.raises(rb.InputError, match=r"cut short|damaged"):
             rb.load(path)
-    for change, cause in (({"version": 3}, "upgrade"), ({"arms": list("abcde")}, "5 arms")):
+    for change, cause in (({"version": 4}, "upgrade"), ({"arms": list("abcde")}, "5 arms")):
         changed = np.frombuffer(json.dumps(header | change).encode(), np.uint8)
         np.savez(path, **arrays | {"header": changed})
         with pytest.raises(rb.InputError, match=cause):

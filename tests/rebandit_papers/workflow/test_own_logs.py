@@ -72,8 +72,8 @@ def test_a_change_to_the_reports_look_only_presents_it_again(checkout):
 
 def test_labels_stay_text_in_the_tables(run, tmp_path):
     (tmp_path / "=1+1.py").write_text(OWN)
-    (tmp_path / "skewed.csv").write_text("arm,reward\n" + "<b>$x$\u202e,1\n" * 300 + "a,0\nb,0\n")
-    report = assess("skewed.csv", ["=1+1.py:First"], method="replay")
+    (tmp_path / "own.csv").write_text("arm,reward,<b>$x$\u202e\n" + "a,1,\nb,0,\n" * 150)
+    report = assess("own.csv", ["=1+1.py:First"], method="replay")
     write_tables(report, "table.csv", ["table.md", "table.tex"])
     assert pd.read_csv("table.csv").policy[0] == "'=1+1.py:First"
     assert r"\<b>\$x\$\\u202e" in (tmp_path / "table.md").read_text()

@@ -10,11 +10,11 @@ from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.logs.pools import from_portions
 from rebandit.logs.store import open_store
 from rebandit.readers.yahoo.convert import convert
-from rebandit.readers.yahoo.write import write_yahoo
 from rebandit_papers.environments.front_page import FrontPage
 from rebandit_papers.yahoo import protocol, timing
 from rebandit_papers.yahoo.portions import score_portions
 from rebandit_papers.yahoo.truth import online_ctrs
+from rebandit_papers.yahoo.write import write_yahoo
 
 GRID = {"alpha": [0.2, 0.6], "beta": [0.2, 0.6], "eta": [0.9]}
 

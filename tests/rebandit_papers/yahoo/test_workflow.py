@@ -8,9 +8,9 @@ import pytest
 from rebandit import LinUCB
 from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.readers.yahoo.cached import read_yahoo
-from rebandit.readers.yahoo.write import write_yahoo
 from rebandit_papers.environments.front_page import FrontPage
 from rebandit_papers.yahoo.plan import STAND_IN
+from rebandit_papers.yahoo.write import write_yahoo
 
 FULL = {
     "tuning_visits": 500,
@@ -67,7 +67,7 @@ def test_a_cut_day_stops_the_workflow_and_leaves_no_store(checkout, tmp_path):
     first.write_bytes(gzip.compress(gzip.decompress(first.read_bytes()))[:-4])
     store = f"results/yahoo/r6a/days/{first.stem}"
     printed = checkout.snakemake(store, overlay={"yahoo": {"r6a": str(folder)}}, fails=True)
-    assert f"{first.name}, line 1701: the archive is cut short" in printed
+    assert f"{first.name}: the archive is truncated" in printed
     assert not list(checkout.path.glob("results/yahoo/r6a/days/*"))
 
 

@@ -1,7 +1,7 @@
 from rebandit_papers.workflow.job_log import start_log
 
-from rebandit.readers.yahoo.write import write_yahoo
 from rebandit_papers.environments.front_page import FrontPage
+from rebandit_papers.yahoo.write import write_yahoo
 
 start_log(snakemake)
 page = FrontPage(*snakemake.params.page)

@@ -122,7 +122,7 @@ class PosteriorEstimator:
         value, size = float(curve[-1]), estimate_checks.effective_size(weights)
         warnings = [
             *estimate_checks.weight_warnings(sample, weights, settings.floor),
-            *drift_warning(self._drift, models.time_varying),
+            *drift_warning(self._log, self._drift, models.time_varying),
             *estimate_checks.policy_warnings(policy, self._log),
         ]
         if (
@@ -153,7 +153,7 @@ class PosteriorEstimator:
             curve=Curve(runs.steps, curve),
         )
         support = matched[-1] / (settings.horizon * runs.gains.size)
-        found, unseen = diagnose(self._log), policy.unidentified_share(self._log)
+        found, unseen = diagnose(self._log, settings.trusted), policy.unidentified_share(self._log)
         result = estimate, replace(errors, bounds=(0.0, reach))
         return with_bounds(result, sample, found, weights, support, policy.uses_context, unseen)
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rebandit.checks import Floats
+from rebandit.diagnostics.drift import untimed
 from rebandit.errors import InputError
-from rebandit.evaluation.events import is_sorted
 from rebandit.logs.log import Log, row_weights
+from rebandit.logs.order import is_sorted, is_timed
 from rebandit.logs.pools import offer_counts, window
 from rebandit.reward_models.features import Features, TimeVaryingFeatures
 from rebandit.reward_models.score_tests import SIGMAS_OF_CHANGE, evidence, follows_time
@@ -25,10 +26,18 @@ class Change(NamedTuple):
     share: float
     warning: str | None
 
+    def warnings(self, log: Log) -> list[str]:
+        if self is REWARDS and not is_timed(log):
+            return [_UNTIMED, untimed(log)]
+        return [self.warning] if self.warning else []
+
 
 _LATER = (
     "The {} change along the log, so trained agents are scored on its last sixth alone, having "
     "learnt from earlier events. They may fare otherwise if the change goes on."
+)
+_UNTIMED = (
+    "The rewards change along the rows, so trained agents are scored on the last sixth alone."
 )
 REWARDS = Change(1 / 6, _LATER.format("rewards"))
 POOLS = Change(1 / 6, _LATER.format("arms on offer"))
@@ -57,7 +66,7 @@ def _within_arms(log: Log, values: Floats) -> Floats:
 
 def _refuse_sorted(log: Log, features: Features) -> None:
     """In rows that are sorted by a feature, its effect cannot be told from that of time."""
-    if log.times is not None or features.size == 1:
+    if is_timed(log) or features.size == 1:
         return
     events = np.unique(np.linspace(0, len(log) - 1, _VALUES_SEEN // log.n_features).astype(int))
     for name, column in zip(log.feature_names, np.asarray(log.contexts[events]).T, strict=False):

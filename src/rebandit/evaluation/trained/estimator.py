@@ -9,7 +9,8 @@ import numpy as np
 from rebandit._utils.parallel import announce_if_long, one_blas_thread, progress_bar
 from rebandit.checks import Floats, Offsets
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import Diagnostics, diagnose
+from rebandit.diagnostics.drift import order_in_doubt
+from rebandit.diagnostics.log_checks import ALL, Diagnostics, diagnose
 from rebandit.evaluation.baselines import BestArm
 from rebandit.evaluation.estimate import (
     Errors,
@@ -25,7 +26,7 @@ from rebandit.evaluation.trained.change import REWARDS, Change
 from rebandit.evaluation.trained.predictions import Predictions
 from rebandit.evaluation.trained.splits import later_events
 from rebandit.evaluation.weights import importance_weights
-from rebandit.logs.log import Log, is_weighted, row_weights
+from rebandit.logs.log import Log, is_weighted, mean_reward, row_weights
 from rebandit.policies._choices import checked_floor
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
@@ -74,7 +75,7 @@ class TrainedEstimator:
         errors = replace(errors, extra_variance=share * unseen)
         tried = _candidates(chosen if plain else policy)
         warnings = [
-            *filter(None, [self._change and self._change.warning]),
+            *(self._change.warnings(log) if self._change else ()),
             *(line for each in tried for line in estimate_checks.policy_warnings(each, log)),
             *estimate_checks.weight_warnings(
                 log, weights, self._settings.floor, "The held-out estimate"
@@ -85,7 +86,10 @@ class TrainedEstimator:
             warnings=tuple(dict.fromkeys(warnings)),
             chosen=None if chosen is policy else chosen,
         )
-        return self._with_bounds((estimate, errors), weights, tried)
+        result = self._with_bounds((estimate, errors), weights, tried)
+        if self._change is REWARDS and order_in_doubt(log) and ALL not in self._settings.trusted:
+            return self._in_any_order(result, chosen, floor)
+        return result
 
     def pick(self, policy: Policy) -> Policy:
         """What `train` makes of a choice that is left to the log."""
@@ -102,12 +106,22 @@ class TrainedEstimator:
     @cached_property
     def _diagnosis(self) -> Diagnostics:
         """The later events of a log that fails its checks may lack arms that earlier ones show."""
-        found = diagnose(self._log)
+        found = diagnose(self._log, self._settings.trusted)
         if not (self._change and found.warnings):
             return found
-        later = diagnose(self._log[self._scored])
+        later = diagnose(self._log[self._scored], self._settings.trusted)
         violated = found.positivity_violated or later.positivity_violated
         return replace(found, ratios=later.ratios, positivity_violated=violated)
+
+    def _in_any_order(self, result: Result, policy: Policy, floor: float) -> Result:
+        """The last rows may be one place's and not the latest, so allow for the value over all."""
+        (estimate, errors), log = result, self._log
+        whole, _ = TrainedEstimator(log, self._settings, self._predictions, None)(policy, floor)
+        ends = (*estimate.interval, *whole.interval)
+        # Bounds widen a lift, in which the level of those rows cancels.
+        excess = (estimate.value - self.logged[0].value) - (whole.value - mean_reward(log))
+        bounds = errors.bounds[0] + max(excess, 0), errors.bounds[1] + max(-excess, 0)
+        return replace(estimate, interval=(min(ends), max(ends))), replace(errors, bounds=bounds)
 
     def _with_bounds(self, result: Result, weights: Floats, tried: list[Policy]) -> Result:
         log, size = self._log, result[0].effective_size
@@ -195,7 +209,7 @@ class TrainedEstimator:
             horizon=settings.horizon,
             accepted=int(np.count_nonzero(weights)),
             effective_size=size,
-            warnings=(),
+            warnings=tuple(dict.fromkeys(self._log.warnings)),
             curve=settings.flat_curve(value),
         )
 

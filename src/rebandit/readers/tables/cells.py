@@ -16,12 +16,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from rebandit.checks import Floats, Indices
+from rebandit.checks import Floats, Indices, Mask
 from rebandit.logs.labels import label, tidy
 from rebandit.readers.spelling import NO_VALUE, TRUTH, is_missing, number
 from rebandit.readers.tables.source import Batch, Table, option
 
-_SAMPLE = 500
+_SAMPLE, _INFINITE = 500, ("inf", "-inf")
 _NO_VALUE = f"^({'|'.join(map(re.escape, sorted(NO_VALUE)))})$"
 Kind = Literal["numbers", "booleans", "categories", "times"]
 
@@ -29,9 +29,9 @@ Kind = Literal["numbers", "booleans", "categories", "times"]
 _UNITS = "%$€£¥ "
 _ADDRESS = re.compile(r"((25[0-5]|2[0-4]\d|1?\d?\d)(\.(?!$)|$)){4}")
 _DATE = re.compile(
-    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d"
-    r"|\d\d?[ -][A-Za-z]{3,9}[ -]\d{2,4}|[A-Za-z]{3,9} \d\d?, \d{4})([ T]\d\d?:.*)?"
-    r"|\d\d?:\d\d:\d\d"
+    r"([A-Za-z]{3,9},? )?(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d"
+    r"|\d\d?(\.|[a-z]{2})?[ -]MONTH,?[ -]\d{2,4}|MONTH \d\d?([a-z]{2})?,? \d{4})(,?[ T]\d\d?:.*)?"
+    r"|.{0,30}\d.{0,30} \d\d?:\d\d.{0,20}|\d\d?:\d\d:\d\d".replace("MONTH", r"[^\W\d]{3,9}\.?")
 )
 
 
@@ -82,10 +82,17 @@ def as_text(array: Any) -> Any:
 def label_codes(texts: list[Any]) -> Indices:
     """A number from 0 for each different cell of some `as_text` arrays; -1 for a missing one."""
     encoded = pc.dictionary_encode(pa.concat_arrays(texts))
-    missing = pc.match_substring_regex(encoded.dictionary, _NO_VALUE, ignore_case=True)
     codes = to_numpy(encoded.indices, np.int32, -1)
-    codes[np.isin(codes, np.flatnonzero(to_numpy(missing.cast(pa.int8()), np.int8, 0)))] = -1
+    codes[np.isin(codes, np.flatnonzero(missing(encoded.dictionary)))] = -1
     return codes
+
+
+def missing(array: Any) -> Mask:
+    """Which cells say that there is no value."""
+    if is_number_type(array.type):
+        return np.isnan(numbers(array, ".", False))
+    found = pc.match_substring_regex(as_text(array), _NO_VALUE, ignore_case=True)
+    return to_numpy(found.cast(pa.int8()), np.int8, 1) > 0
 
 
 def sample(array: Any) -> list[str]:
@@ -122,6 +129,8 @@ def is_number_type(kind: Any) -> bool:
 
 def kind_of(array: Any) -> Kind:
     """A column holds numbers if half its cells are numbers: the rest are then mistakes."""
+    if pa.types.is_dictionary(array.type):
+        return "times" if kind_of(array.dictionary) == "times" else "categories"
     kind = array.type
     if is_number_type(kind) or pa.types.is_null(kind):
         return "numbers"
@@ -129,8 +138,7 @@ def kind_of(array: Any) -> Kind:
         return "times"
     if not is_text_type(kind):
         return "categories"
-    counts = Counter(cell for cell in sample(array) if not is_missing(cell))
-    counts = Counter({cell: n for cell, n in counts.items() if cell.lower().lstrip("-") != "inf"})
+    counts = Counter(c for c in sample(array) if not is_missing(c) and c.lower() not in _INFINITE)
     if counts and all(map(_ADDRESS.fullmatch, counts)):
         return "categories"
     words = {cell.lower() for cell in counts} - {"0", "1"}
@@ -170,23 +178,11 @@ def decimal_marks(
         # A point is a decimal point unless semicolons hint otherwise. In a CSV, commas group.
         plain = not agreed and (table.separator != ";" if "." in cell else table.separator == ",")
         if column not in shown and len(agreed) != 1 and not plain:
-            readings = _values_by_mark(cell)
-            raise table.error(
-                f"{cell!r} could be {readings['.']:g} or {readings[',']:g}. Give the decimal mark "
-                f"with {option('decimal')}.",
-                batch.places[
-                    [c and tidy(c) for c in batch.columns[column].to_pylist()].index(cell)
-                ],
-                column,
-            )
+            row = [c and tidy(c) for c in batch.columns[column].to_pylist()].index(cell)
+            cause = "{!r} could be {:g} or {:g}".format(cell, *_values_by_mark(cell).values())
+            remedy = f"Give the decimal mark with {option('decimal')}"
+            raise table.error(f"{cause}. {remedy}.", batch.places[row], column)
     default = agreed.pop() if len(agreed) == 1 else "."
-    for column in ambiguous.keys() - shown.keys() if default == "," else ():
-        cell = ambiguous[column]
-        value = number(cell, ",")
-        table.warnings.append(
-            f"In column {table.title(column)}, {cell!r} is read as {value:g}, since "
-            f"other columns have decimal commas. To set the mark yourself, use {option('decimal')}."
-        )
     return {column: shown.get(column, default) for column in votes}
 
 

@@ -2,15 +2,16 @@
 
 import ast
 import mmap
+from collections import Counter
 from collections.abc import Callable, Container, Hashable
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from rebandit.checks import LARGEST_VALUE, Floats, Indices, Mask
+from rebandit.checks import LARGEST_VALUE, Floats, Indices, Mask, Offsets
 from rebandit.logs.labels import label
-from rebandit.logs.pools import Pools, from_portions, gather
 from rebandit.readers import spelling
 from rebandit.readers.tables import cells
 from rebandit.readers.tables.source import option
@@ -22,8 +23,7 @@ class Numbers:
     """Finite numbers, and NaN in place of anything else. If it `fills`, a missing one is GAP."""
 
     def __init__(self, mark: str, booleans: bool, fills: bool = False) -> None:
-        self.mark, self.fills = mark, fills
-        self.booleans = booleans
+        self.mark, self.booleans, self.fills = mark, booleans, fills
         self.chunks: list[Floats] = []
         self.first_bad_cell: str | None = None
         self.is_empty = True
@@ -34,18 +34,17 @@ class Numbers:
         if bad.any():
             values[bad] = np.nan
             if self.fills:
-                codes, found = cells.distinct(array)
-                values[np.array(list(map(spelling.is_missing, found)))[codes]] = GAP
+                values[cells.missing(array)] = GAP
             if self.first_bad_cell is None and (wrong := np.isnan(values)).any():
                 self.first_bad_cell = label(array[int(wrong.argmax())].as_py())
-        if self.is_empty:
-            self.is_empty = bool(bad.all()) and all(
-                map(spelling.is_missing, cells.distinct(array)[1])
-            )
+        self.is_empty = self.is_empty and bool(bad.all() and cells.missing(array).all())
         # Pages of their own go back to the system when freed; malloc would keep blocks this small.
         chunk = np.frombuffer(mmap.mmap(-1, values.nbytes, access=mmap.ACCESS_COPY))
         chunk[:] = values
         self.chunks.append(chunk)
+
+    def values(self) -> Floats:
+        return np.concatenate(self.chunks)
 
     def bad_rows(self) -> Mask:
         return np.concatenate([np.isnan(chunk) for chunk in self.chunks])
@@ -78,25 +77,29 @@ class Labels:
 
     def add(self, array: Any) -> None:
         places, found = cells.distinct(array)
-        known = self.code_of
-        codes = [
-            known.setdefault(name, len(known)) if name else -1 for name in map(self._read, found)
-        ]
+        known, names = self.code_of, map(self._read, found)
+        codes = [known.setdefault(name, len(known)) if name else -1 for name in names]
         self.chunks.append(np.array(codes, dtype=np.int32)[places])
 
+    def values(self) -> Indices:
+        return np.concatenate(self.chunks)
+
     def bad_rows(self) -> Mask:
-        return np.concatenate(self.chunks) < 0
+        return self.values() < 0
 
     def fault(self) -> str:
         return "the value is missing"
 
-    def used(self, rows: Any) -> list[Any]:
-        """The labels that occur in these rows."""
-        labels = list(self.code_of)
-        return [labels[code] for code in np.flatnonzero(np.bincount(self.codes(rows)))]
+    def counts(self, rows: Any = slice(None)) -> Counter[Any]:
+        """How often each label occurs in these rows, if at all."""
+        found = np.bincount(self.values()[rows] + 1, minlength=1)[1:].tolist()
+        return +Counter(dict(zip(self.code_of, found, strict=False)))
 
-    def codes(self, rows: Any) -> Indices:
-        return np.concatenate(self.chunks)[rows]
+    def respell(self, spelling_of: dict[str, str]) -> None:
+        names = [spelling_of.get(name, name) for name in self.code_of]
+        self.code_of = {name: code for code, name in enumerate(dict.fromkeys(names))}
+        codes = np.array([*map(self.code_of.get, names), -1], dtype=np.int32)
+        self.chunks = [codes[chunk] for chunk in self.chunks]
 
     def ranks(self, order: Any) -> Indices:
         """For each code, where its label stands in `order`; -1 if it is not there."""
@@ -104,8 +107,25 @@ class Labels:
         return np.array([rank_of.get(name, -1) for name in self.code_of], dtype=np.int32)
 
 
-class Users:
-    """Labels that may be millions, so Arrow tells them apart. A row without one is anonymous."""
+class Tags(Labels):
+    """A list of words in each row. There is a code for each word, and `sizes` for each row."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sizes: list[Indices] = []
+
+    def add(self, array: Any) -> None:
+        lists = array.cast(pa.list_(pa.string()))
+        self.sizes.append(cells.to_numpy(lists.value_lengths(), np.int32, 0))
+        super().add(lists.flatten())
+
+    def rows(self) -> Offsets:
+        """The row of each word."""
+        return np.repeat(np.arange(sum(map(len, self.sizes))), np.concatenate(self.sizes))
+
+
+class Identifiers:
+    """Labels that may be millions, so Arrow tells them apart."""
 
     def __init__(self) -> None:
         self._chunks: list[Any] = []
@@ -113,15 +133,9 @@ class Users:
     def add(self, array: Any) -> None:
         self._chunks.append(cells.as_text(array))
 
-    def bad_rows(self) -> Mask:
-        return np.zeros(sum(map(len, self._chunks)), dtype=bool)
-
-    def fault(self) -> str:
-        return ""
-
-    def codes(self, rows: Any) -> Indices:
-        """An anonymous user is not seen again, so each has a negative code of their own."""
-        codes = cells.label_codes(self._chunks)[rows]
+    def values(self) -> Indices:
+        """A row without a label is like no other, so each has a negative code of its own."""
+        codes = cells.label_codes(self._chunks)
         return np.where(codes < 0, -1 - np.arange(len(codes), dtype=np.int32), codes)
 
 
@@ -148,26 +162,7 @@ def pool_members(cell: str | tuple[str, ...], shown: Container[str]) -> list[str
 
 def not_on_offer(arms: Labels, pools: Labels, offered: list[list[str]]) -> Mask:
     """The rows whose arm is missing from their own pool."""
-    stride = len(arms.code_of)
-    allowed = [
-        pool * stride + arms.code_of[name]
-        for pool, names in enumerate(offered)
-        for name in names
-        if name in arms.code_of
-    ]
-    shown, pool_codes = arms.codes(slice(None)), pools.codes(slice(None)).astype(np.int64)
+    stride, known = len(arms.code_of), arms.code_of
+    allowed = [at * stride + known[n] for at, own in enumerate(offered) for n in own if n in known]
+    shown, pool_codes = arms.values(), pools.values().astype(np.int64)
     return ~np.isin(pool_codes * stride + shown, allowed) & (shown >= 0) & (pool_codes >= 0)
-
-
-def offered_pools(codes: Indices, offered: list[list[str]], order: list[str]) -> Pools:
-    """Pools from each event's code into `offered`, with arms numbered as in `order`."""
-    rank_of = {name: rank for rank, name in enumerate(order)}
-    return coded_pools(codes, [[rank_of.get(name, -1) for name in names] for names in offered])
-
-
-def coded_pools(codes: Indices, offered: list[list[int]]) -> Pools:
-    """Pools from each event's code into a list of the different ones."""
-    distinct: dict[tuple[int, ...], int] = {}
-    pools = (tuple(sorted(arms)) for arms in offered)
-    places = np.array([distinct.setdefault(pool, len(distinct)) for pool in pools])[codes]
-    return gather(from_portions([1] * len(distinct), list(distinct)), places)

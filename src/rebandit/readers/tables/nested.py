@@ -1,12 +1,13 @@
 """Records whose keys may differ, as columns: for JSON, and for columns of lists or records."""
 
 import json
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from rebandit._utils.column_names import key
@@ -29,17 +30,15 @@ class Records:
         self.samples: dict[str, Any] = {}
 
     def add(self, records: Iterable[Record], size: int) -> None:
-        by_key: dict[str, list[Any]] = {}
+        by_key: defaultdict[str, dict[int, Any]] = defaultdict(dict)
         for row, record in enumerate(records):
             for name, cell in record:
-                if name not in by_key:
-                    by_key[name] = [None] * size
-                    if len(by_key.keys() | self.samples.keys()) > MOST_KEYS:
-                        raise self._table.error(
-                            f"there are over {MOST_KEYS:,} keys, the limit. {self._remedy}"
-                        )
                 by_key[name][row] = cell
-        arrays = {name: _as_array(own) for name, own in by_key.items()}
+            if len(by_key) > MOST_KEYS:
+                break
+        if len(by_key.keys() | self.samples.keys()) > MOST_KEYS:
+            raise self._table.error(f"there are over {MOST_KEYS:,} keys, the limit. {self._remedy}")
+        arrays = {name: _spread(own, size) for name, own in by_key.items()}
         self._batches.append((arrays, size))
         for name, own in arrays.items():
             if name not in self.samples or pa.types.is_null(self.samples[name].type):
@@ -81,7 +80,7 @@ def expand_nested(table: Table, options: Options) -> None:
         table.samples |= records.samples
         table.notes.append(f"The entries of column {table.title(at)} are columns of their own.")
     table.columns = list(chain.from_iterable(names))
-    table.batches = (_widened(table, batches.popleft(), nested) for _ in range(len(batches)))
+    table.batches = (_widened(batches.popleft(), nested) for _ in range(len(batches)))
 
 
 def _is_wanted(name: str, options: Options) -> bool:
@@ -110,32 +109,35 @@ def _records(table: Table, batch: Batch, at: int) -> Iterator[Record]:
         except InputError as error:
             raise table.error(f"{error}.", place, at) from None
         if not (is_nested(value) or is_missing(value)):
-            raise table.error(
-                f"{str(cell)[:60]!r} is not a list or record, unlike the other cells. Correct it, "
-                f"or leave out the column with {option('ignore')}.",
-                place,
-                at,
-            )
-        yield entries(table.columns[at], value) if is_nested(value) else ()
+            cause = f"{str(cell)[:60]!r} is not a list or record, unlike the other cells"
+            raise table.error(f"{cause}. Correct it, or use {option('ignore')}.", place, at)
+        name = table.columns[at]
+        found = dict(entries(name, value)) if is_nested(value) else {}
+        # Words stay together in one column: there may be thousands, and few in each row.
+        tags = frozenset(each for each, own in found.items() if own is True and is_tag(each, name))
+        yield [*(e for e in found.items() if e[0] not in tags), *[(name, tags)] * bool(tags)]
 
 
-def _widened(table: Table, batch: Batch, nested: dict[int, Records]) -> Batch:
+def _widened(batch: Batch, nested: dict[int, Records]) -> Batch:
     parts = (
         nested[at].next_columns() if at in nested else [c] for at, c in enumerate(batch.columns)
     )
-    columns = [
-        array.is_valid() if name in table.parents and is_tag(name, table.parents[name]) else array
-        for name, array in zip(table.columns, chain.from_iterable(parts), strict=True)
-    ]
-    return Batch(columns, batch.places)
+    return Batch(list(chain.from_iterable(parts)), batch.places)
+
+
+def _spread(cells: dict[int, Any], size: int) -> Any:
+    """An array with these cells in their rows, and nulls between."""
+    places = np.full(size, -1)
+    places[list(cells)] = np.arange(len(cells))
+    return _as_array(list(cells.values())).take(pa.array(places, mask=places < 0))
 
 
 def _as_array(values: list[Any]) -> Any:
     """Numbers stay numbers. Anything else becomes the text that a CSV of it would hold."""
     kinds = set(map(type, values)) - {type(None)}
-    if kinds <= {bool} or kinds <= {int, float}:
+    if kinds <= {bool} or kinds <= {int, float} or kinds == {frozenset}:
         with suppress(pa.ArrowException, OverflowError):
-            return pa.array(values)
+            return pa.array(list(map(list, values)) if frozenset in kinds else values)
     texts = (json.dumps(c, default=str) if is_nested(c) else c for c in values)
     # JSON can spell half of a character, which no text may hold.
     return pa.array(

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rebandit._utils.column_names import key, words
-from rebandit.readers.tables.source import Options, Table, listed, option
+from rebandit._utils.formatting import listed
+from rebandit.readers.tables.source import Options, Table, option
 
 # Beside a count of trials, a reward is a row's total, and may have one of these names.
-TRIALS, TOTALS = ("impressions", "n_impressions", "trials"), ("clicks", "conversions", "rewards")
+TRIALS, TOTALS = ("impressions", "nimpressions", "trials"), ("clicks", "conversions", "rewards")
+_COUNTED = ("n_events", "num_events", "event_count", "row_count", "count_star")
 _WEIGHTED = ("sample", "sampling", "survey", "row", "case", "event", "example", "instance", "obs")
 # These may as well be the weight of a person or a parcel.
 PLAIN_WEIGHTS = ("weight", "weights", "wt", "wgt")
@@ -24,16 +26,16 @@ _NAMES = {
         ("propensity", "pscore", "propensity_score", "action_prob"),
         ("action_probability", "logging_prob"),
     ),
-    "time": ((), ("timestamp", "datetime", "event_time", "time", "ts", "date")),
     "pool": (("pool", "candidates", "available_arms", "available_actions", "arms_on_offer"), ()),
-    "cluster": ((), ()),  # chosen by its cells, in guesses.py
+    "time": ((), ()),  # this and the next are chosen by their cells, in guesses.py
+    "cluster": ((), ()),
     "weight": (
         (*(f"{kind}_{word}" for kind in _WEIGHTED for word in ("weight", "weights")), "pweight"),
         PLAIN_WEIGHTS,
     ),
-    "count": ((), ("count", "cnt", "n", "n_events", "num_events", "event_count", *TRIALS)),
+    "count": ((), (*TRIALS, "count", "cnt", "n", "len", "freq", *_COUNTED)),
 }
-_COSTS = {"cost", "loss"}
+_COSTS, _OUTCOMES = {"cost", "loss"}, (*TOTALS, "ctr", "cvr", "clickrate", "conversionrate")
 _LEFT_OUT = {
     "an index": re.compile(r"|unnamed( \d+)?|index( level \d+)?|idx|row( num(ber)?)?"),
     "an identifier": re.compile(r"(.* )?(id|uuid|guid)|(user|session|event|request|visitor)id"),
@@ -51,11 +53,12 @@ class Roles:
     categorical: set[int] = field(default_factory=set)
     asked: set[int] = field(default_factory=set)
     left_out: dict[int, str] = field(default_factory=dict)
+    time_name: str | None = None  # if it is a usual one
 
 
 def header_score(cells: Sequence[str], options: Options) -> int:
     """How many of the two columns that every log needs, arm and reward, this row names."""
-    keys = set(map(key, cells))
+    keys = {key(cell) for cell in set(cells) if len(cell) < 500 and cell.strip("0123456789.-\n")}
     score = 0
     for role in ("arm", "reward"):
         given, (usual, other) = _named(options, role), _NAMES[role]
@@ -77,10 +80,8 @@ def item_roles(table: Table, arm: str | None, options: Options) -> Roles:
     names = (*[arm] * bool(arm), *_NAMES["arm"][0], *_NAMES["arm"][1], "id", "name")
     at = next((keys.index(key(name)) for name in names if key(name) in keys), None)
     if at is None:
-        raise table.error(
-            f"no column names the items; the columns are {_all_titles(table)}. Give that "
-            "column the same name as the log's arm column."
-        )
+        cause = f"no column names the items; the columns are {_all_titles(table)}"
+        raise table.error(f"{cause}. Give that column the same name as the log's arm column.")
     ignored, coded = (
         {column for name in names for column in _matches(table, name)} - {at}
         for names in (options.ignore, options.categorical)
@@ -115,9 +116,7 @@ def assign_roles(table: Table, options: Options) -> Roles:
         if (given := _named(options, role)) is not None:
             column = _find(table, str(given), role if getattr(options, role) else "cost")
             if column in {*roles.taken.values(), *roles.left_out, *roles.asked}:
-                raise table.error(
-                    "two options name this column. Remove it from one of them.", column=column
-                )
+                raise table.error("two options name this column. Remove it from one.", None, column)
             roles.taken[role] = column
     for role in _NAMES:
         _take_usual_column(table, roles, role)
@@ -126,8 +125,6 @@ def assign_roles(table: Table, options: Options) -> Roles:
             f"Column {table.title(roles.taken['reward'])} is taken as the reward, so higher is "
             f"better. If lower is better, name it with {option('cost')}."
         )
-    if options.sort_by_time and "time" not in roles.taken:
-        raise table.error(f"there is no time column to sort by. Name it with {option('time')}.")
     _take_features(table, roles, options.features is not None)
     return roles
 
@@ -160,30 +157,28 @@ def _take_usual_column(table: Table, roles: Roles, role: str) -> None:
         matches = usual or other
         if role == "reward" and not matches:
             matches = [at for at, found in free if found in TOTALS]
-        if len(matches) > 1 and role not in ("time", "count"):
-            raise table.error(
-                f"the columns {' and '.join(map(table.title, matches))} could each be the {role}. "
-                f"Choose one with {option(role)}."
-            )
+        if len(matches) > 1 and role != "count":
+            titles = " and ".join(map(table.title, matches))
+            raise table.error(f"{titles} could each be the {role}. Choose one with {option(role)}.")
         if matches:
             roles.taken[role] = matches[0]
         elif role == "reward" and (costs := [at for at, found in free if found in _COSTS]):
-            raise table.error(
-                "no column is called reward or click. If this column is a cost, name it "
-                f"with {option('cost')}, which negates it.",
-                column=costs[0],
-            )
+            remedy = f"If this is a cost, name it with {option('cost')}, which negates it"
+            raise table.error(f"no column is called reward or click. {remedy}.", column=costs[0])
         elif role in ("arm", "reward"):
-            raise table.error(
-                f"no column is called {' or '.join(_NAMES[role][0])}; the columns are "
-                f"{_all_titles(table)}. Add a header line, or name the column with {option(role)}."
-            )
+            remedy = f"Add a header line near the top, or name the column with {option(role)}"
+            if len(table.columns) == 1:
+                remedy = f"Separate the cells by commas or, if garbled, use {option('encoding')}"
+            cause = f"no column is called {' or '.join(_NAMES[role][0])}"
+            raise table.error(f"{cause}; the columns are {_all_titles(table)}. {remedy}.")
     # As a feature, a second outcome or a copy of the arm would show a policy the answer.
-    for column in usual + other * (role == "reward"):
+    outcomes = [at for at, own in free if own in _OUTCOMES and role == "count" in roles.taken]
+    for column in usual + other * (role == "reward") + outcomes:
         if column != roles.taken[role]:
-            roles.left_out[column] = f"another {role} column"
+            kind = "reward" if column in outcomes else role
+            roles.left_out[column] = f"another {kind} column"
             table.warnings.append(
-                f"Column {table.title(column)} looks like a second {role} column, so it is left "
+                f"Column {table.title(column)} looks like a second {kind} column, so it is left "
                 "out: as a feature it could give away the answer. If it was known before the arm "
                 f"was chosen, list it in {option('features')}."
             )
@@ -200,21 +195,16 @@ def _matches(table: Table, name: str) -> list[int]:
 
 
 def _find(table: Table, name: str, setting: str) -> int:
-    found = _find_all(table, [name], setting)
-    if len(found) > 1:
-        raise table.error(
-            f"{option(setting)} names {name!r}, whose cells are lists or records. "
-            "Name a column with one value in each cell."
-        )
+    if len(found := _find_all(table, [name], setting)) > 1:
+        cause = f"{option(setting)} names {name!r}, whose cells are lists or records"
+        raise table.error(f"{cause}. Name a column with one value in each cell.")
     return found.pop()
 
 
 def _find_all(table: Table, names: Sequence[str], setting: str) -> set[int]:
-    for name in names:
-        if not _matches(table, name):
-            raise table.error(
-                f"{option(setting)} names {name!r}, but the columns are {_all_titles(table)}."
-            )
+    for name in (name for name in names if not _matches(table, name)):
+        cause = f"{option(setting)} names {name!r}, but the columns are {_all_titles(table)}."
+        raise table.error(cause)
     return {at for name in names for at in _matches(table, name)}
 
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from rebandit import checks
 from rebandit.errors import InputError
 
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+
 
 class Batch(NamedTuple):
     """Some rows, as an Arrow array for each column, and the line or row number of each."""
@@ -68,6 +70,9 @@ class Options:
     ignore: Sequence[str] = ()
     item_columns: Sequence[str] = ()
     decimal: str | None = None
+    encoding: str | None = None
+    labels: str | None = None
+    date_order: str | None = None
     scale: bool = False
     sort_by_time: bool = False
     drop_bad_rows: bool = False
@@ -77,6 +82,14 @@ class Options:
     def __post_init__(self) -> None:
         if self.decimal is not None:
             checks.option("decimal", self.decimal, (".", ","))
+        if self.labels is not None:
+            checks.option("labels", self.labels, ("exact", "loose"))
+        if self.date_order is not None:
+            checks.option("date_order", self.date_order, DATE_ORDERS)
+        try:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, TypeError, ValueError):
+            raise InputError(f"there is no encoding {self.encoding!r}. Try 'cp1252'.") from None
         if self.cost is not None and self.reward is not None:
             raise InputError("give either the reward's column or the cost's, not both")
         for name in ("features", "categorical", "ignore", "item_columns"):
@@ -91,7 +104,9 @@ def option(name: str) -> str:
     return f"the option {name} (--{name.replace('_', '-')})"
 
 
-def listed(items: Sequence[object], most: int = 12) -> str:
-    """The first few items, and how many more there are."""
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + more
+def question(cause: str, role: str) -> str:
+    """For a column that may have a role, or be a feature."""
+    return (
+        f"{cause}, so estimates could differ. Name it with {option(role)}, list it in "
+        f"{option('features')}, or leave it out with {option('ignore')}."
+    )

@@ -1,14 +1,14 @@
 """Reading Yahoo's files through stores that are made once and kept."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+import shutil
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
-from rebandit._utils.files import PathLike, remove, state_of
+from rebandit._utils.files import PathLike, state_of
 from rebandit.errors import InputError
 from rebandit.kernels.cache import cache_root
 from rebandit.logs.log import Log
@@ -25,50 +25,36 @@ def read_yahoo(path: PathLike, *, cache: PathLike | None = None, progress: bool 
     again only if it changes. Arms are named by their article numbers.
     """
     root = cache_root() / "logs" if cache is None else Path(cache)
-    files = daily_files(path)
-
-    def day(file: Path) -> Path:
-        return _cached_store(root, file, [file], partial(convert, file, progress=progress))
-
-    def join(store: Path) -> None:
-        merge_stores([day(file) for file in files], store)
-
+    files = daily_files(Path(path))
     try:
-        return open_store(
-            day(files[0]) if len(files) == 1 else _cached_store(root, Path(path), files, join)
-        )
+        return open_store(_store(root, Path(path), files, progress))
     except OSError as error:
-        raise InputError(
-            f"{path} could not be converted into {root}: {error}. If that folder is full or "
-            "read-only, set REBANDIT_CACHE_DIR to another."
-        ) from None
+        remedy = "If that folder is full or read-only, set REBANDIT_CACHE_DIR to another."
+        raise InputError(f"{path} could not be converted into {root}: {error}. {remedy}") from None
 
 
-def _cached_store(
-    root: Path, source: Path, files: Sequence[Path], make: Callable[[Path], object]
-) -> Path:
+def _store(root: Path, source: Path, files: Sequence[Path], progress: bool) -> Path:
     """The store of `source`, made now unless an intact one of these very files is there."""
-    home = root / _digest(source.resolve())
+    home = root / _digest((source if len(files) > 1 else files[0]).resolve())
     store = home / _digest(PARSER_VERSION, *map(state_of, files))
     if _is_intact(store):
         return store
-    home.mkdir(parents=True, exist_ok=True)
     with FileLock(home / "lock"):
         if not _is_intact(store):
             # Stores of the source's earlier states go, and whatever a killed process left.
-            for stale in filter(Path.is_dir, list(home.iterdir())):
-                with suppress(OSError):
-                    remove(stale)
-            make(store)
+            for stale in list(home.glob("*/")):
+                shutil.rmtree(stale, ignore_errors=True)
+            if len(files) > 1:
+                merge_stores([_store(root, file, [file], progress) for file in files], store)
+            else:
+                convert(files[0], store, progress)
     return store
 
 
 def _is_intact(store: Path) -> bool:
-    try:
-        open_store(store)
-    except InputError:
-        return False
-    return True
+    with suppress(InputError):
+        return bool(open_store(store))
+    return False
 
 
 def _digest(*parts: object) -> str:

@@ -14,29 +14,18 @@ from rebandit.errors import InputError
 from rebandit.logs.contexts import SparseContexts
 from rebandit.logs.pools import from_arrays, pool_of
 from rebandit.logs.store import Piece, write_store
+from rebandit.readers.opening import open_bytes
 from rebandit.readers.yahoo.detect import kind_of
-from rebandit.readers.yahoo.inflate import ArchiveError, inflate
-from rebandit.readers.yahoo.scan import EXPECTED, Visits, scan
+from rebandit.readers.yahoo.scan import Visits, scan
 
-BLOCK_BYTES = 2**22
-_LONGEST_LINE = 2**20
-_SHORTEST_VISIT = len("1 id-1 0 |user |id-1\n")
+BLOCK_BYTES, _LONGEST_LINE = 2**22, 2**20
+_FORMS = {"r6a": "1 8 0 |user 1:1 ... 6:0.1 |8 1:1 |9", "r6b": "1 id-8 0 |user 136 |id-8 |id-9"}
 
 
 def convert(source: PathLike, store: PathLike, progress: bool = False) -> list[str]:
-    """Parse a plain, gz or bz2 file into a store and return its warnings, or leave no store."""
-    path = Path(source)
-    try:
-        path.open("rb").close()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}") from None
-    kind = kind_of(path)
-    if kind is None:
-        raise InputError(
-            f"{path}, line 1: no Yahoo visit can be read here. A file of R6A or R6B has lines "
-            "that begin with a time, an article, a click and '|user'."
-        )
-    parser = _Parser(path, kind)
+    """Parse a file into a store and return its warnings, or leave no store."""
+    if (kind := kind_of(path := Path(source))) is None:
+        raise InputError(f"{path} holds no visit: a time, an article, a click and '|user'.")
     note = (
         f"Yahoo {kind.name.upper()} format: the arm is the article shown, the reward is the click, "
         f"and the context is the user's {kind.n_features} features, the first of them constant. "
@@ -44,117 +33,81 @@ def convert(source: PathLike, store: PathLike, progress: bool = False) -> list[s
         + "Times are left out."
     )
     features = [f"user_{index + 1}" for index in range(kind.n_features)]
-    write_store(parser.pieces(progress), store, features, [note], parser.warnings)
-    return parser.warnings
+    warnings: list[str] = []
+    write_store(_pieces(path, kind, progress, warnings), store, features, [note], warnings)
+    return warnings
 
 
-class _Parser:
-    def __init__(self, path: Path, kind: Kind) -> None:
-        self.path, self.kind = path, kind
-        self.lines = self.kept = self.skipped = self.first_skipped = 0
-        self.articles: dict[int, list[float]] = {}
-        self.last_pool: list[int] = []
-        self.warnings: list[str] = []
-
-    def pieces(self, progress: bool) -> Iterator[Piece]:
-        rest = b""
-        for block in self._blocks(progress):
-            text = rest + block
-            end = text.rfind(b"\n") + 1
-            yield from self._parse(text, end)
-            rest = text[end:]
-            if len(rest) > _LONGEST_LINE:
-                raise self._error(1, "the line has no end", "End lines with LF or CRLF.")
-        if rest.strip():
-            # A cut in the pool can leave a line that parses, with an article lost or misnamed.
-            before = (self.last_pool, self.skipped)
-            yield from self._parse(rest + b"\n", len(rest) + 1)
-            if before[0] and before != (self.last_pool, self.skipped):
-                cause = "the file stops inside this line, whose pool seems cut short"
-                raise self._error(0, cause, "Copy the file again, or end the line if it is whole.")
-        if len(self.articles) < 2:
-            found = (
-                "only one article" if self.kept else "no visit that shows an article of its pool"
-            )
-            raise InputError(f"{self.path} holds {found}, so there is nothing to evaluate")
-        if self.skipped:
-            self.warnings.append(
-                f"{self.path.name}: skipped {self.skipped:,} of {self.skipped + self.kept:,} "
-                "visits whose shown article is not in their pool, the first on line "
-                f"{self.first_skipped}."
-            )
-
-    def _blocks(self, progress: bool) -> Iterator[bytes]:
-        label = self.path.name if progress else None
-        with (
-            self.path.open("rb") as file,
-            progress_bar(self.path.stat().st_size, label, "B") as bar,
-        ):
-            try:
-                for block in inflate(file, BLOCK_BYTES):
-                    yield block
-                    bar.update(file.tell() - bar.n)
-            except ArchiveError as error:
-                raise self._error(1, str(error), "Copy the file again.") from None
-
-    def _parse(self, text: bytes, end: int) -> Iterator[Piece]:
-        start = len(BOM_UTF8) if self.lines == 0 and text.startswith(BOM_UTF8) else 0
-        out = _buffers(end, self.kind)
-        fault, at, lines, kept, portions, skipped, first_skipped = scan(
-            np.frombuffer(text, np.uint8)[start:end], out, self.kind.n_features, self.kind.sparse
+def _pieces(path: Path, kind: Kind, progress: bool, warnings: list[str]) -> Iterator[Piece]:
+    articles: dict[int, list[float]] = {}
+    n_lines, n_kept, n_skipped, first_skipped, pool = 0, 0, 0, 0, list[object]()
+    for text, is_ended in _blocks(path, progress):
+        out, before = _buffers(len(text), kind), pool
+        at, lines, kept, portions, skipped, first = scan(
+            np.frombuffer(text, np.uint8), out, kind.n_features, kind.sparse
         )
-        if fault:
-            words = text[start + at : text.index(b"\n", start + at)].split(maxsplit=1)
-            found = repr(words[0][:40])[1:] if words else "the end of the line"
-            cause = f"expected {EXPECTED[fault]} ({self.kind.name.upper()} format), found {found}"
-            raise self._error(
-                lines + 1, cause, "Correct or delete the line, or copy the file again."
+        if at < len(text):
+            word = text[at : text.index(b"\n", at)].split(b" ")[0][:40]
+            raise InputError(
+                f"{path}, line {n_lines + lines + 1}: expected {kind.name.upper()}'s form "
+                f"({_FORMS[kind.name]}), found {repr(word)[1:] if word else 'the line end'}. "
+                "Correct or delete the line, end lines with LF or CRLF, or copy the file again."
             )
-        if skipped and not self.skipped:
-            self.first_skipped = self.lines + first_skipped + 1
-        self.lines += lines
-        self.kept += kept
-        self.skipped += skipped
+        first_skipped = first_skipped if n_skipped else n_lines + first + 1
+        n_lines, n_kept, n_skipped = n_lines + lines, n_kept + kept, n_skipped + skipped
         if kept:
-            yield self._piece(out, kept, portions, text)
-
-    def _piece(self, out: Visits, kept: int, portions: int, text: bytes) -> Piece:
-        offsets = out.pool_offsets[: portions + 1]
-        articles, arms = np.unique(out.pool_articles[: offsets[-1]], return_inverse=True)
-        pools = from_arrays(out.pool_starts[: portions + 1], offsets, arms)
-        names = articles.tolist()
-        for article in set(names) - self.articles.keys():
-            self.articles[article] = [] if self.kind.sparse else self._features(article, text)
-        arm_features = (
-            None if self.kind.sparse else np.array([self.articles[each] for each in articles])
+            yield (piece := _piece(out, kept, portions, kind, text, articles))
+            pool = [piece.arm_names[arm] for arm in pool_of(piece.pools, portions - 1)]
+        # A cut in the pool can leave a line that parses, with an article lost or misnamed.
+        if not is_ended and before and (skipped or pool != before):
+            cause = f"line {n_lines}: the file stops inside this line, whose pool seems cut short"
+            raise InputError(f"{path}, {cause}. Copy it again, or end the line if it is whole.")
+    if len(articles) < 2:
+        found = "only one article" if n_kept else "no visit that shows an article of its pool"
+        raise InputError(f"{path} holds {found}, so there is nothing to evaluate")
+    if n_skipped:
+        warnings.append(
+            f"{path.name}: skipped {n_skipped:,} of {n_skipped + n_kept:,} visits whose shown "
+            f"article is not in their pool, the first on line {first_skipped}."
         )
-        self.last_pool = articles[pool_of(pools, portions - 1)].tolist()
-        sparse = SparseContexts(out.offsets[: kept + 1], out.columns, self.kind.n_features)
-        contexts = sparse if self.kind.sparse else out.dense[:kept]
-        actions = np.searchsorted(articles, out.shown[:kept]).astype(np.int32)
-        return Piece(contexts, actions, out.clicks[:kept], pools, names, arm_features=arm_features)
 
-    def _features(self, article: int, text: bytes) -> list[float]:
-        """From the article's first block, which `scan` has checked. Those it lacks are 0."""
-        block = re.search(rb"\|0*%d\b([^|\n]*)" % article, text)
+
+def _blocks(path: Path, progress: bool) -> Iterator[tuple[bytes, bool]]:
+    """Whole lines, and whether the file ended them. A last line that it did not comes alone."""
+    size, label = path.stat().st_size, path.name if progress else None
+    with open_bytes(path) as (content, raw), progress_bar(size, label, "B") as bar:
+        while block := content.read(BLOCK_BYTES) + content.readline(_LONGEST_LINE):
+            block = block.removeprefix(BOM_UTF8)
+            end = block.rfind(b"\n") + 1
+            yield block[:end], True
+            if end < len(block):
+                yield block[end:] + b"\n", False
+            bar.update(raw.tell() - bar.n)
+
+
+def _piece(
+    out: Visits, kept: int, portions: int, kind: Kind, text: bytes, known: dict[int, list[float]]
+) -> Piece:
+    offsets = out.pool_offsets[: portions + 1]
+    articles, arms = np.unique(out.pool_articles[: offsets[-1]], return_inverse=True)
+    pools, names = from_arrays(out.pool_starts[: portions + 1], offsets, arms), articles.tolist()
+    for article in set(names) - known.keys():
+        # From the article's first block, which `scan` has checked. Features that it lacks are 0.
+        block = None if kind.sparse else re.search(rb"\|0*%d\b([^|\n]*)" % article, text)
         pairs = (word.split(b":") for word in (block[1].split() if block else ()))
         given = {int(index): float(value) for index, value in pairs}
-        return [given.get(index + 1, 0.0) for index in range(self.kind.n_features)]
-
-    def _error(self, lines_on: int, cause: str, remedy: str) -> InputError:
-        return InputError(f"{self.path}, line {self.lines + lines_on}: {cause}. {remedy}")
+        known[article] = [given.get(index + 1, 0.0) for index in range(kind.n_features)]
+    features = None if kind.sparse else np.array([known[each] for each in names])
+    sparse = SparseContexts(out.offsets[: kept + 1], out.columns, kind.n_features)
+    contexts = sparse if kind.sparse else out.dense[:kept]
+    actions = np.searchsorted(articles, out.shown[:kept]).astype(np.int32)
+    return Piece(contexts, actions, out.clicks[:kept], pools, names, arm_features=features)
 
 
 def _buffers(n_bytes: int, kind: Kind) -> Visits:
     """Arrays for the most that so many bytes can hold. Pages that stay untouched cost nothing."""
-    visits, words = n_bytes // _SHORTEST_VISIT + 2, n_bytes // 2 + 1
-    return Visits(
-        shown=np.empty(visits, np.int64),
-        clicks=np.empty(visits),
-        dense=np.empty((visits, 0 if kind.sparse else kind.n_features)),
-        offsets=np.empty(visits, np.int64),
-        columns=np.empty(words, np.uint16),
-        pool_starts=np.empty(visits, np.int64),
-        pool_offsets=np.empty(visits, np.int64),
-        pool_articles=np.empty(words, np.int64),
-    )
+    visits, words = n_bytes // len("1 id-1 0 |user |id-1\n") + 2, n_bytes // 2 + 1
+    shown, offsets, pool_starts, pool_offsets = np.empty((4, visits), np.int64)
+    clicks, dense = np.empty(visits), np.empty((visits, 0 if kind.sparse else kind.n_features))
+    columns, articles = np.empty(words, np.uint16), np.empty(words, np.int64)
+    return Visits(shown, clicks, dense, offsets, columns, pool_starts, pool_offsets, articles)

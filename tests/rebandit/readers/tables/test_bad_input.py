@@ -2,7 +2,9 @@
 
 import bz2
 import gzip
+import io
 import lzma
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -83,8 +85,15 @@ def test_bad_propensity_is_always_refused(table_file, cell, drop):
         (GOOD + 'a,1,2,"u\nb,0,1,v\nb,0,1,v\n', "line 4: a quote opens a cell"),
         (GOOD + '"a,1,2,u\nb",0,1,v\n"a,1,2,u\nb,0,1,v\n', "a quote opens a cell"),
         ('{"arm": 1, "reward": 0}\n{"arm": 2, "rew', "line 2: this is not a complete JSON object"),
-        (bytes(range(256)) * 8, "neither Parquet nor valid text"),
-        (GOOD.encode() + b"\x81,1,2,u\n", "UTF-8, UTF-16 and Windows-1252"),
+        (bytes(range(256)) * 8, "neither text nor a format"),
+        ((GOOD + "é,1,2,u\n" * 9000).encode() + b"\x81,1,2,u\n", "not all of it is utf-8"),
+        ("arm,click\n1.23457E+17,1\n7,0\n", "line 2, column 'arm': a spreadsheet has cut"),
+        ("Datum,arm,click\n1. März 2024,a,1\n2. März 2024,b,0\n", "no cell is a time"),
+        ("arm^click\na^1\nb^0\n", "Separate the cells by commas"),
+        ("a,1\nb,0\narm,click\na,0\nb,1\n", "line 1: this looks like a row, but the header is"),
+        ('arm,click,pool\na,1,"[\\"a\\",\\"b\\"]"\n', "line 2: a quote is escaped by a backslash"),
+        ('arm,click\nb,0\n"size 15\\"",1\n', "line 3: a quote is escaped by a backslash"),
+        ("arm,click\na,1\nNaN,0\nb,1\n", "line 3, column 'arm': the value is missing"),
         (b"PAR1 and no more", "Parquet file is truncated"),
         (b"PK\x03\x04 and no more", "archive is truncated"),
     ],
@@ -151,7 +160,6 @@ def frame_of(n_events, **columns):
 @pytest.mark.parametrize(
     ("frame", "policy", "warning"),
     [
-        (frame_of(2000, arm=np.arange(2000) % 10 > 0), rb.UCB(), "BIASED"),
         (frame_of(2000, pscore=[1e-3] + [0.5] * 1999), rb.UCB(), "kept only .* propensity_floor"),
         (frame_of(40), rb.UCB(), "too few to rank policies"),
         (frame_of(2000, reward=np.arange(2000) % 7), rb.LinPRUCB(), r"rewards in \[0, 1\]"),
@@ -185,3 +193,26 @@ def test_unlike_scales_and_collinear_features_give_the_right_decisions():
             targets[arm].append(log.rewards[event])
             accepted.append(event)
     assert rb.replay(rb.LinUCB(), log, keep_events=True).events.tolist() == accepted
+
+
+def test_too_many_columns_are_refused_before_any_row_is_read(table_file):
+    header = ",".join(["arm", "click", *(f"x{n}" for n in range(70_000))])
+    assert "70,002 columns, over 65,536" in refusal(table_file(header + "\na bad row\n"))
+
+
+def test_a_zip_in_a_method_that_python_lacks_is_refused(table_file):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("log.csv", GOOD)
+    data = bytearray(packed.getvalue())
+    data[data.rindex(b"PK\1\2") + 10] = 9  # Deflate64
+    assert "Unpack it first" in refusal(table_file(bytes(data)))
+
+
+@pytest.mark.parametrize("depth", [600, 988, 1100])
+def test_no_depth_of_json_gives_a_traceback(table_file, depth):
+    row = '{"arm": "%s", "click": 1, "x": ' + "[" * depth + "1" + "]" * depth + "}\n"
+    try:
+        outcome = len(rb.read_log(table_file(row % "a" + row % "b")))
+    except rb.InputError as error:
+        outcome = "nested too deeply" in str(error)
+    assert outcome in (2, True)

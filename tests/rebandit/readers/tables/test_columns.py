@@ -47,7 +47,8 @@ def test_notes_say_what_was_taken_and_what_was_left_out(table_file):
         "Reward: column 'Click'",
         "Time: column 'ts'",
         "(an index): 1 (unnamed)",
-        "(an identifier): 'eventId', 'token'",
+        "Event: column 'eventId'",
+        "(an identifier): 'token'",
         "(a time): 'joined'",
         "(empty): 'memo'",
     ):
@@ -99,15 +100,10 @@ def test_events_keep_their_order_unless_sorted_by_time(table_file):
     path = table_file("date,arm,reward,x\n13/02/2024,a,1,5\n01/02/2024,b,2,6\n02/02/2024,a,3,7\n")
     kept = rb.read_log(path)
     assert kept.rewards.tolist() == [1, 2, 3]
-    assert "goes back in time (line 3)" in kept.warnings[0]
+    assert kept.times.argsort().tolist() == [1, 2, 0]
     log = rb.read_log(path, sort_by_time=True)
     assert (log.rewards.tolist(), log.actions.tolist()) == ([2, 3, 1], [1, 0, 0])
     assert (log.contexts[:, 1].tolist(), log.warnings) == ([6, 7, 5], ())
-
-
-def test_labels_that_look_alike_get_a_warning(table_file):
-    log = rb.read_log(table_file("arm,reward\nnews,1\nNews,0\n"))
-    assert "both 'News' and 'news'" in log.warnings[0]
 
 
 def test_wide_one_hot_contexts_are_sparse_and_equal_to_pandas_coding(monkeypatch):

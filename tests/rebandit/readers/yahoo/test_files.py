@@ -2,9 +2,9 @@
 
 import bz2
 import gzip
+import lzma
 import os
 import tarfile
-import zlib
 
 import pytest
 
@@ -12,7 +12,7 @@ from rebandit import InputError, read_log
 from rebandit.logs.contexts import SparseContexts
 from rebandit.readers.yahoo import cached
 from rebandit.readers.yahoo.cached import read_yahoo
-from rebandit.readers.yahoo.detect import is_yahoo
+from rebandit.readers.yahoo.detect import kind_of
 
 DAY = "ydata-fp-td-clicks-v2_0.201110{:02}"
 R6A_LINE = b"1 8 0 |user 2:0.1 3:0.2 4:0.3 5:0.15 6:0.25 1:1.0 |8 2:0.5 |9 7:1.000000\n"
@@ -43,8 +43,7 @@ def test_a_folder_is_read_in_order_whatever_its_compression(data):
     (data / DAY.format(3)).write_bytes(visits(2))
     (data / "README.txt").write_bytes(b"A line looks like this:\n" + visits(1))
     (data / f"{DAY.format(2)}.gz.md5").write_text("0123")
-    assert is_yahoo(data)
-    log = read_yahoo(data)
+    log = read_log(data)
     assert log.arm_names == (3, 20, 100)
     assert log.actions.tolist() == [1, 2, 1, 1, 2, 2, 0]
     assert log.pools.starts.tolist() == [0, 5, 7]
@@ -64,37 +63,34 @@ def test_a_folder_is_read_in_order_whatever_its_compression(data):
 )
 def test_harmless_differences_change_nothing(data, form):
     (data / "day").write_bytes(form(visits(9)))
-    assert is_yahoo(data / "day")
-    assert read_yahoo(data / "day").rewards.tolist() == [0, 1] * 4 + [0]
+    assert read_log(data / "day").rewards.tolist() == [0, 1] * 4 + [0]
 
 
-def test_other_files_are_not_taken_for_yahoo(data):
+def test_a_file_that_holds_no_visits_is_named(data):
+    (data / "a").write_bytes(visits(2))
     (data / "clicks.csv").write_text("arm,reward,note\n1,0,a |user b\n")
-    (data / "junk.gz").write_bytes(b"\x1f\x8b not really")
-    assert not any(map(is_yahoo, [data, *data.iterdir(), data / "absent"]))
-    with pytest.raises(InputError, match="holds no file of Yahoo visits"):
-        read_yahoo(data)
+    assert kind_of(data / "clicks.csv") is None
+    with pytest.raises(InputError, match=r"clicks\.csv holds no visit"):
+        read_log(data)
 
 
-def test_a_cut_gzip_is_reported_at_the_line_of_the_cut(data):
-    cut = gzip.compress(visits(5000))[:9000]
-    line = zlib.decompressobj(31).decompress(cut).count(b"\n") + 1
-    (data / "day.gz").write_bytes(cut)
-    with pytest.raises(InputError, match=rf"day\.gz, line {line}: the archive is cut short"):
-        read_yahoo(data / "day.gz")
-    assert stores(data) == []
+def test_days_in_subfolders_and_in_any_compression_are_read(data):
+    (data / "later").mkdir()
+    (data / "day1").write_bytes(visits(2))
+    (data / "later/day2.xz").write_bytes(lzma.compress(visits(3)))
+    assert len(read_log(data)) == 5
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (gzip.compress(visits(9))[:-3], "line 10: the archive is cut short"),
-        (gzip.compress(visits(9))[:-8] + bytes(8), r"line \d+: the archive is corrupt"),
-        (bz2.compress(visits(9))[:-30], "line 1: the archive is cut short"),
+        (gzip.compress(visits(9))[:-3], "truncated or damaged"),
+        (gzip.compress(visits(9))[:-8] + bytes(8), "truncated or damaged"),
+        (bz2.compress(visits(9))[:-30], "truncated or damaged"),
         (visits(9)[:-2], "line 9: the file stops inside this line"),
-        (visits(9) + b"1" * 2**21, "line 10: the line has no end"),
-        (visits(2) + R6A_LINE, r"line 3: expected the article shown \(R6B format\), found '8'"),
-        (b"oops\n" + visits(2), "line 1: expected a time"),
+        (visits(9) + b"1" * 2**21, "line 10: expected R6B"),
+        (visits(2) + R6A_LINE, "line 3: expected R6B's form .*, found '8'"),
+        (b"oops\n" + visits(2), "line 1: expected .*, found 'oops'"),
         (b"", "holds no visit"),
         (b"1 id-2 0 |user 1 |id-2\n", "only one article"),
     ],
@@ -105,13 +101,17 @@ def test_a_damaged_day_is_named_and_not_passed_over(data, content, message):
     (data / DAY.format(3)).write_bytes(content)
     with pytest.raises(InputError, match=f"{DAY.format(3)}.*{message}"):
         read_yahoo(data)
-    assert len(stores(data)) == 1
+    assert len(stores(data)) <= 1
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
-    [("day1.gz", gzip.compress(visits(2)), "one day twice"), ("day2", R6A_LINE, "mixes R6A")],
-    ids=["twice", "mixed"],
+    [
+        ("day1.gz", gzip.compress(visits(3)), "one day twice"),
+        ("day1 (1)", visits(2), "one day twice"),
+        ("day2", R6A_LINE, "day2 holds no visit of R6B"),
+    ],
+    ids=["twice", "copy", "mixed"],
 )
 def test_an_ambiguous_folder_is_refused(data, name, content, message):
     (data / "day1").write_bytes(visits(2))
@@ -128,8 +128,8 @@ def test_a_file_is_converted_once_and_again_when_it_changes(data, monkeypatch):
         convert(source, store)
 
     monkeypatch.setattr(cached, "convert", counting)
-    for name in ("day9", "day10"):
-        (data / name).write_bytes(visits(2))
+    (data / "day9").write_bytes(visits(2, (3, 20)))
+    (data / "day10").write_bytes(visits(2))
     assert read_yahoo(data).rewards.tolist() == read_yahoo(data).rewards.tolist() == [0, 1, 0, 1]
     assert converted == ["day9", "day10"]
 

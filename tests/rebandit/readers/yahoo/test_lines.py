@@ -15,8 +15,8 @@ from rebandit import InputError
 from rebandit.logs.pools import portions
 from rebandit.logs.store import open_store
 from rebandit.readers.yahoo import convert as converter
-from rebandit.readers.yahoo.write import write_yahoo
 from rebandit_papers.environments.front_page import FrontPage
+from rebandit_papers.yahoo.write import write_yahoo
 
 PAIR = r" \d+:-?\d+(?:\.\d*)?"
 GRAMMAR = {

@@ -28,8 +28,7 @@ def write_yahoo(logs: Iterable[Log], kind: Kind, path: PathLike) -> None:
         igzip.IGzipFile("", "wb", compresslevel=1, fileobj=raw, mtime=0) as file,
     ):
         for log in logs:
-            for block in text_blocks(log, kind):
-                file.write(block)
+            file.writelines(text_blocks(log, kind))
 
 
 def text_blocks(log: Log, kind: Kind) -> Iterator[bytes]:
@@ -57,10 +56,7 @@ def _article(name: bytes, kind: Kind) -> bytes:
 def _users(contexts: Any) -> Sequence[bytes]:
     if not isinstance(contexts, SparseContexts):
         return [_SIX_FEATURES % tuple(row) for row in contexts[:, _CONSTANT_LAST].tolist()]
-    # The words of all rows are joined at once and then cut, which spares a loop over features.
-    words = np.array([b"%d " % (column + 1) for column in range(contexts.n_features)])
-    listed = words[contexts.columns[contexts.offsets[0] : contexts.offsets[-1]]]
-    text = listed.tobytes().replace(b"\0", b"")
-    ends = np.concatenate([[0], np.cumsum(np.strings.str_len(listed))])
-    bounds = ends[contexts.offsets - contexts.offsets[0]].tolist()
-    return [text[start:stop][:-1] for start, stop in pairwise(bounds)]
+    words = np.array([b"%d" % (column + 1) for column in range(contexts.n_features)], object)
+    listed = words[contexts.columns[contexts.offsets[0] : contexts.offsets[-1]]].tolist()
+    bounds = (contexts.offsets - contexts.offsets[0]).tolist()
+    return [b" ".join(listed[start:stop]) for start, stop in pairwise(bounds)]
