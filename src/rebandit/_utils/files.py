@@ -42,13 +42,17 @@ def atomic(path: PathLike) -> Iterator[Path]:
         partial.replace(final)
 
 
+def _hidden_sibling(final: Path) -> Path:
+    return final.with_name(f".partial-{uuid4().hex[:8]}-{final.name[:_LONGEST_NAME]}")
+
+
 @contextmanager
 def _private_folder(final: Path) -> Iterator[Path]:
     """A hidden sibling, under a lock that ends with this process, however that ends."""
     while True:
-        folder = final.with_name(f".partial-{uuid4().hex[:8]}-{final.name[:_LONGEST_NAME]}")
+        folder = _hidden_sibling(final)
         folder.mkdir(0o700)
-        with _claim(folder, without_locks=True) as ours:
+        with _claim(folder, final, without_locks=True) as ours:
             # Until it was locked, another writer could take it for abandoned.
             if ours:
                 yield folder
@@ -63,13 +67,13 @@ def _clear_abandoned(final: Path) -> None:
                 leftover = final.with_name(name)
                 with suppress(OSError):
                     if stat.S_ISDIR(leftover.lstat().st_mode):
-                        with _claim(leftover, without_locks=False):
+                        with _claim(leftover, final, without_locks=False):
                             continue
                     leftover.unlink()  # earlier releases wrote a bare file
 
 
 @contextmanager
-def _claim(folder: Path, without_locks: bool) -> Iterator[bool]:
+def _claim(folder: Path, final: Path, without_locks: bool) -> Iterator[bool]:
     """Whether nobody else holds the folder, in which case it is deleted afterwards."""
     lock, descriptor, ours = folder / "lock", None, without_locks
     try:
@@ -85,6 +89,9 @@ def _claim(folder: Path, without_locks: bool) -> Iterator[bool]:
         yield ours
     finally:
         if ours:
+            # Deleted in place, it would lose its lock first, and its writer could make another.
+            with suppress(OSError):
+                folder = folder.rename(_hidden_sibling(final))
             shutil.rmtree(folder, ignore_errors=True)
         if descriptor is not None:
             os.close(descriptor)

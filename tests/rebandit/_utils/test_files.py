@@ -1,4 +1,5 @@
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -81,6 +82,22 @@ def test_what_a_killed_writer_left_is_cleared_and_a_live_one_goes_on(tmp_path):
         assert len(list(tmp_path.iterdir())) == 3
         write_text("first", path)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["last"]
+
+
+def test_a_writer_cannot_take_back_a_folder_that_is_being_cleared(tmp_path, monkeypatch):
+    (unlocked := tmp_path / ".partial-0123abcd-a").mkdir()
+    rmtree, claims = shutil.rmtree, []
+
+    def claim_midway(folder, **options):
+        monkeypatch.undo()
+        (folder / "lock").unlink()
+        with files._claim(unlocked, tmp_path / "a", without_locks=True) as ours:
+            claims.append(ours)
+        rmtree(folder, **options)
+
+    monkeypatch.setattr(shutil, "rmtree", claim_midway)
+    write_text("new", tmp_path / "a")
+    assert (claims, [each.name for each in tmp_path.iterdir()]) == ([False], ["a"])
 
 
 def test_many_writers_of_one_path_all_succeed(tmp_path):
