@@ -10,6 +10,11 @@ from rebandit.cli.example import write_example
 from rebandit.cli.main import cli
 
 
+def pytest_configure():
+    """OpenBLAS's idle threads must sleep at once: spinning, they take the other workers' cores."""
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Slow tests come last: one process compiles several loops faster than many processes do."""
