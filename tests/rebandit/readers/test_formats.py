@@ -121,6 +121,19 @@ def test_the_entries_of_a_list_or_record_are_features(tmp_path, cells, names, th
     assert TableRows(log._coding).code({"c": cells[1]}) == [1, 2, 3]
 
 
+@pytest.mark.parametrize("form", ["jsonl", "json", "csv", "tsv"])
+def test_clock_times_as_pandas_writes_them_are_not_taken_for_vowpal_wabbits_labels(tmp_path, form):
+    times = pd.date_range("2024-03-13 08:00", periods=200, freq="97min").astype(str)
+    frame = pd.DataFrame({"time": times, "arm": ["a", "b"] * 100, "click": [0, 0, 0, 1] * 50})
+    path = tmp_path / f"log.{form}"
+    if "json" in form:
+        frame.to_json(path, orient="records", lines=form == "jsonl")
+    else:
+        frame.to_csv(path, sep="," if form == "csv" else "\t", index=False)
+    log = rb.read_log(path)
+    assert (len(log), log.rewards.sum(), set(np.diff(log.times))) == (200, 50, {97 * 60})
+
+
 def test_unusual_types_are_read_as_what_they_mean():
     arms = [Decimal("0E-10"), Decimal("1.0000000000")] * 2
     log = rb.read_log(FRAME.assign(arm=arms, x=pd.to_timedelta([1, 2, 90, 0], "s")))

@@ -207,8 +207,8 @@ def merged_spellings(table: Table, at: int, counts: Any, options: Options, are_a
 
 def check_slates(table: Table, at: int, arms: list[str]) -> None:
     """Arms that are lists: by their bars or brackets, or as the same items in another order."""
-    lists = [arm for arm in arms if re.search(r"\S\s*\|\s*\S|^[\[({].+[, ].+[\])}]$", arm)]
-    members = {frozenset(re.split(r"\s*[,;]\s*", arm)) for arm in arms}
+    lists = [arm for arm in arms if re.search(r"\S\s*\|\s*\S|^[\[({].[^, ]*[, ].+[\])}]$", arm)]
+    members = {frozenset(map(str.strip, re.split("[,;]", arm))) for arm in arms}
     if 2 * len(lists) >= len(arms) or len(members) < len(arms):
         table.warnings.append(
             f"Column {table.title(at)} seems to list several arms, as in {(lists or arms)[0]!r}. "

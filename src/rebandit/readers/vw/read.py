@@ -23,19 +23,21 @@ _REPEAT, _NO_ID = "they repeat an EventId", "00000000-0000-0000-0000-00000000000
 _DROP = f" Correct it, or leave out such events with {option('drop_bad_rows')}."
 _JSON = re.compile(r'(?i)"_(label_(cost|pr\w+|ca)|multi|slots)" ?:|"_label": ?("\w+:|\{.*"cost")')
 # Unlike a time of day's seconds, a probability does not begin with two digits.
-_PLAYED = re.compile(r"(?m)^[^|\n]*?(?<!\S)[^\s:,;|]+:[-+.\deE]+:(?!\d\d)[-+.\deE]+[^|\n]*\|")
-_START = re.compile(r"\s*((shared|ccb|slates|ca) [^|]*|(\d+\s+|[^\s|,;]+:\S+\s+)*[^\s|,;]*\s*)\|")
+_PLAYED = re.compile(r"(?m)^(?=.*\|)[^|\n]*?(?<!\S)[^\s:,;|]+:[-+.\deE]+:(?!\d\d)[-+.\deE]")
+# A word fits in one way only, or the time to reject other formats would grow exponentially.
+_LABEL = r"\d+|[^\s|,;][^\s|,;:]*:\S+"
+_START = re.compile(rf"\s*+((shared|ccb|slates|ca) [^|]*|(({_LABEL})\s++)*[^\s|,;]*\s*)\|")
 _NO_EVENT = re.compile(r'\s*(#|//|```|\[)(?!.*(\||"_))')  # a comment, or DSJSON's checkpoint
 
 
 def format_of(path: Path) -> str | None:
-    if _JSON.search(head := head_text(path)) and re.search(r"(?m)^\s*[\[{]", head):
+    if _JSON.search(head := head_text(path)) and re.search(r"(?m)^[^\S\n]*[\[{]", head):
         return "JSON"
     events = [text for _, text in _texts(re.sub(r"\r\n?", "\n", head).splitlines(True), "cb_adf")]
     played = max((len(_PLAYED.findall(text)) for text in events), default=0)
     if not (events and _START.match(events[0])):
         return None
-    if re.search(r"(?m)^\s*(ccb |slates )?shared\b", head):
+    if re.search(r"(?m)^[^\S\n]*(ccb |slates )?shared\b", head):
         return "cb_adf" if played or len(events) > 1 or " shared" in events[0] else None
     is_spread = played == 1 and any("\n" in text.strip() for text in events)
     return "cb_adf" if is_spread else "cb" if played else None
