@@ -33,9 +33,8 @@ def logged_value(log: Log, settings: Settings) -> Result:
     errors = sampling_errors(weights * (log.rewards - value) / len(log), log)
     level, size, curve = settings.level, effective_size(weights), settings.flat_curve(value)
     ends = errors.interval(value, size, level, log)
-    warnings = tuple(dict.fromkeys(log.warnings))
     estimate = Estimate(
-        value, ends, level, "mean", settings.horizon, len(log), size, warnings, curve
+        value, ends, level, "mean", settings.horizon, len(log), size, log.warnings, curve
     )
     return estimate, errors
 

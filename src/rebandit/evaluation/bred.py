@@ -156,7 +156,7 @@ def bred(
     share = len(log) / expanded_starts(log, floor)[-1]
     rewarded = np.count_nonzero(log.rewards)
     warnings = (
-        *dict.fromkeys(log.warnings),
+        *log.warnings,
         *checked,
         *estimate_checks.policy_warnings(policy, log),
         *estimate_checks.floor_warnings(log, floor, share * len(log)),

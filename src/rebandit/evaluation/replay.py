@@ -102,7 +102,7 @@ def replay(
         cause = f"replay accepted none of the log's {len(log):,} events, so there is no estimate."
         raise InputError(" ".join([cause, *(about_floor or ["Use a longer log."])]))
     warnings = (
-        *dict.fromkeys(log.warnings),
+        *log.warnings,
         *checked,
         *estimate_checks.policy_warnings(policy, log),
         *about_floor,

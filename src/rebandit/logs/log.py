@@ -151,7 +151,7 @@ class Log:
             "feature_names", feature_names, [f"x{index}" for index in range(self.n_features)]
         )
         self.notes = tuple(notes)
-        self.warnings = tuple(warnings)
+        self.warnings = tuple(dict.fromkeys(warnings))
         self._coding, self._catalogue, self._rows = _coding, _catalogue, _rows
         self._source = _source
         if _rows is None and (own := keep_events(contexts, self.feature_names, index)):

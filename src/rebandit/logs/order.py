@@ -28,7 +28,7 @@ def reordered(log: Log, order: Offsets | None) -> Log:
     if order is None:
         return log
     found = log[order]
-    found.warnings = (*log.warnings, *order_warnings(log))
+    found.warnings = tuple(dict.fromkeys([*log.warnings, *order_warnings(log)]))
     return found
 
 

@@ -68,7 +68,7 @@ class WarmStart(Wrapper):
         return (*self.policy.earlier_logs, self.earlier_log)
 
     def cautions(self, log: Log) -> list[str]:
-        earlier = [f"The earlier log: {each}" for each in dict.fromkeys(self.earlier_log.warnings)]
+        earlier = [f"The earlier log: {each}" for each in self.earlier_log.warnings]
         return super().cautions(log) + earlier + [OVERLAP] * self._overlaps(log)
 
     def unidentified_share(self, log: Log) -> float:

@@ -117,7 +117,7 @@ def read_log(
             # A column that only the items have is not looked for in the log.
             own = replace(options, items_have=tuple(map(key, table.columns)))
             log = with_items(_read_events(source, own, progress), table, options)
-    for message in dict.fromkeys(log.warnings):
+    for message in log.warnings:
         warnings.warn(printable(message), LogWarning, stacklevel=2)
     return log
 

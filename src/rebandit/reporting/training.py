@@ -45,7 +45,7 @@ def train_and_save(
     return {
         **heading(source, log),
         "notes": list(log.notes),
-        "warnings": [*dict.fromkeys(log.warnings), *(each for each in issued if each not in own)],
+        "warnings": [*log.warnings, *(each for each in issued if each not in own)],
         "policy": policy,
         "chosen": chosen,
         "floor": floor,

@@ -125,3 +125,11 @@ def test_rows_in_the_order_they_happened_stay_so():
         *(trial(True, np.arange(SIZE) // tied) for tied in (1, 2, 5, 100, SIZE)),
     ]
     assert [time_order(log) for log in logs] == [None] * len(logs)
+
+
+def test_a_logs_warning_is_carried_once():
+    log = rb.Log(np.ones((200, 1)), np.arange(200) % 2, np.arange(200) < 80, warnings=["a", "a"])
+    assert log.warnings == ("a",)
+    with pytest.warns(rb.LogWarning, match="sorted by reward"):
+        carried = rb.replay(rb.Always(0), log, trust="all").warnings
+    assert (carried[0], len(set(carried))) == ("a", len(carried))

@@ -209,7 +209,7 @@ class TrainedEstimator:
             horizon=settings.horizon,
             accepted=int(np.count_nonzero(weights)),
             effective_size=size,
-            warnings=tuple(dict.fromkeys(self._log.warnings)),
+            warnings=self._log.warnings,
             curve=settings.flat_curve(value),
         )
 
