@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from rebandit._utils.formatting import listed
 from rebandit.checks import Floats
 from rebandit.diagnostics import causes, groups, leakage, propensity_fit
 from rebandit.diagnostics.causes import Evidence
@@ -84,8 +85,8 @@ def trusted_columns(log: Log, trust: Trust) -> tuple[str, ...]:
     names = (trust,) if isinstance(trust, str) else tuple(map(str, trust))
     known = dict.fromkeys(table_columns(log).values()) if set(names) - {ALL} else {}
     if unknown := [name for name in names if name != ALL and name not in known]:
-        listed = ", ".join(map(repr, list(known)[:20]))
-        raise InputError(f"trust names {unknown[0]!r}, but the features' columns are {listed}")
+        columns = listed(list(map(repr, known)), 20)
+        raise InputError(f"trust names {unknown[0]!r}, but the features' columns are {columns}")
     return names
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from rebandit._utils.column_names import key
+from rebandit._utils.formatting import listed
 from rebandit.checks import Floats
 from rebandit.errors import InputError
 from rebandit.logs.coding import Coded, Coding
@@ -83,7 +84,7 @@ class LogCells(Cells):
             remedy = self._cause() if self.log._coding else "Name them with feature_names."
             raise InputError(
                 f"the model was trained on the column {absent[0]!r}, which the log lacks: its "
-                f"features are {', '.join(list(features)[:30])}. {remedy}"
+                f"features are {listed(list(features), 30)}. {remedy}"
             )
 
     def _decode(self, name: str, known: Collection[str] | None) -> Any:
@@ -143,8 +144,8 @@ class RowCells(Cells):
     def has_names(self) -> bool:
         if (names := column_names(self._rows)) is not None:
             return all(isinstance(name, str) for name in names)
-        listed = self._rows if isinstance(self._rows, list | tuple) else [None]
-        return all(hasattr(row, "keys") or column_names(row) for row in listed)
+        rows = self._rows if isinstance(self._rows, list | tuple) else [None]
+        return all(hasattr(row, "keys") or column_names(row) for row in rows)
 
     def frame(self, names: Sequence[str], events: Any, categories: Categories) -> Any:
         rows = self._rows
@@ -181,7 +182,7 @@ def coded_frame(names: Sequence[str], contexts: Floats, coding: Coding) -> Any:
     if missing := [name for name in names if name not in places]:
         raise InputError(
             f"the model was trained on the column {missing[0]!r}, which is not among the "
-            f"features: {', '.join(list(places)[:30])}"
+            f"features: {listed(list(places), 30)}"
         )
     return frame_of({name: contexts[:, places[name]] for name in names}, usual_library())
 

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from rebandit._utils.formatting import listed
 from rebandit._utils.user_code import call_user_code
 from rebandit.checks import Floats
 from rebandit.errors import InputError
@@ -76,7 +77,7 @@ def ask(
     if own and coding.constant:
         raise InputError(
             "the model was trained on the table's own columns, which a vector of coded features "
-            f"does not give. Give each row as a dict of {', '.join(names[:30])}."
+            f"does not give. Give each row as a dict of {listed(names, 30)}."
         )
     return _call_on_frame(method, coded_frame(names, contexts, coding))
 

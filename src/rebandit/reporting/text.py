@@ -12,6 +12,7 @@ from rebandit._utils.formatting import (
     LONGEST_NAME,
     WIDEST_CELL,
     decimals,
+    listed,
     narrowed,
     printable,
     shortened,
@@ -138,7 +139,7 @@ def _cells(shown: list[dict[str, Any]], name: str, digits: int, style: str = "")
 def training(summary: dict[str, Any]) -> str:
     """The reader's notes, what was saved, and the warnings."""
     name = shortened(summary["chosen"] or summary["policy"], LONGEST_NAME)
-    columns = ", ".join(map(shortened, summary["columns"][:_MOST_ARMS]))
+    columns = listed(list(map(shortened, summary["columns"])), _MOST_ARMS)
     facts = [
         f"Trained {name} and saved it as {summary['output']}.",
         f"Its rows have these columns: {columns or 'none'}.",

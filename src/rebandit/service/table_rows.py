@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from rebandit._utils import column_names
+from rebandit._utils.formatting import listed
 from rebandit.checks import LARGEST_VALUE
 from rebandit.errors import InputError
 from rebandit.logs.coding import Coded, Coding
@@ -149,7 +150,7 @@ class TableRows:
         plain_names = [column.name for column in self._needed if not column.optional]
         return InputError(
             f"the row lacks {name!r}{f', but has {meant[:60]!r}' if meant else ''}. Name the cells "
-            f"as the log did ({', '.join([*plain_names, *self._roots][:30])}), with None for one "
+            f"as the log did ({listed([*plain_names, *self._roots], 30)}), with None for one "
             "that is empty."
         )
 
