@@ -34,9 +34,9 @@ def format_of(path: Path) -> str | None:
     if _JSON.search(head := head_text(path)) and re.search(r"(?m)^[^\S\n]*[\[{]", head):
         return "JSON"
     events = [text for _, text in _texts(re.sub(r"\r\n?", "\n", head).splitlines(True), "cb_adf")]
-    played = max((len(_PLAYED.findall(text)) for text in events), default=0)
     if not (events and _START.match(events[0])):
         return None
+    played = max(len(_PLAYED.findall(text)) for text in events)
     if re.search(r"(?m)^[^\S\n]*(ccb |slates )?shared\b", head):
         return "cb_adf" if played or len(events) > 1 or " shared" in events[0] else None
     is_spread = played == 1 and any("\n" in text.strip() for text in events)
