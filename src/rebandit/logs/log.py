@@ -18,6 +18,7 @@ from rebandit.logs import pools as pool_forms
 from rebandit.logs.catalogue import Catalogue
 from rebandit.logs.coding import Coding
 from rebandit.logs.contexts import SparseContexts
+from rebandit.logs.pages import as_slots, check_pages, checked_positions, page_starts
 from rebandit.logs.pools import Pools, PoolsLike
 from rebandit.logs.sources import Source, keep_events
 
@@ -25,9 +26,10 @@ _BLOCK_EVENTS = 2**20
 _ARM_AXES = ("arms", "features")
 _PARTS = (
     *("contexts", "actions", "rewards", "n_arms", "pools", "propensities", "arm_features"),
-    *("times", "clusters", "weights", "arm_names", "feature_names", "notes", "warnings"),
-    *("_coding", "_catalogue", "_rows", "_source"),
+    *("times", "clusters", "weights", "positions", "pages", "arm_names", "feature_names"),
+    *("notes", "warnings", "_coding", "_catalogue", "_rows", "_source", "_slot_names"),
 )
+_BY_EVENT = ("propensities", "times", "clusters", "weights", "positions", "pages")
 
 
 class Log:
@@ -60,6 +62,11 @@ class Log:
     weights : array of T numbers, optional
         How much of the population each event stands for, as in a survey or a thinned log. Only
         their ratios matter.
+    positions : array of T whole numbers, optional
+        Each event's slot on a page of several; the lowest is the first. A propensity is then that
+        of the arm in its slot, and a policy fills a page with distinct arms.
+    pages : array of T labels, optional
+        Which view of a page each event is part of. Without `clusters`, these are the clusters.
     arm_names, feature_names : lists, optional
         Labels for the output.
     notes, warnings : lists of str
@@ -76,6 +83,10 @@ class Log:
     times: Floats | None = None
     clusters: Indices | None = None
     weights: Floats | None = None
+    positions: Indices | None = None
+    pages: Indices | None = None
+    _slot_names: tuple[int, ...] = ()
+    _slots: Indices | None = None  # from 0; None unless a page has several
     arm_features: Floats | None = None
     _coding: Coding | None = None
     _catalogue: Catalogue | None = None
@@ -96,6 +107,8 @@ class Log:
         times: ArrayLike | None = None,
         clusters: ArrayLike | None = None,
         weights: ArrayLike | None = None,
+        positions: ArrayLike | None = None,
+        pages: ArrayLike | None = None,
         arm_names: Sequence[Hashable] | None = None,
         feature_names: Sequence[str] | None = None,
         notes: Sequence[str] = (),
@@ -105,13 +118,15 @@ class Log:
         _catalogue: Catalogue | None = None,
         _rows: Indices | None = None,  # each event's position among its table's rows
         _source: Source | None = None,
+        _slot_names: tuple[int, ...] = (),
     ) -> None:
         events, index = labelled.in_one_order(
             {"contexts": contexts, "actions": actions, "rewards": rewards, "pools": pools}
             | {"propensities": propensities, "times": times, "clusters": clusters}
-            | {"weights": weights}
+            | {"weights": weights, "positions": positions, "pages": pages}
         )
-        contexts, actions, rewards, pools, propensities, times, clusters, weights = events.values()
+        contexts, actions, rewards, pools, *optional = events.values()
+        propensities, times, clusters, weights, positions, pages = optional
         contexts, feature_names = labelled.by_feature(contexts, feature_names)
         names = None if arm_names is None else list(arm_names)
         labelled.refuse_names_as_numbers(actions, names)
@@ -144,7 +159,13 @@ class Log:
         self.propensities = _checked_propensities(propensities, len(self))
         self.arm_features = as_arm_features(arm_features, self.n_arms)
         self.times = None if times is None else _checked_times(times, len(self))
-        self.clusters = None if clusters is None else _checked_clusters(clusters, len(self))
+        self.positions = None if positions is None else checked_positions(positions, len(self))
+        self.pages = _numbered("pages", pages, len(self))
+        if self.pages is not None:
+            check_pages(self.pages, self.positions, self.pools)
+        if self.positions is not None:
+            self._slot_names, self._slots = as_slots(self.positions, _slot_names, self.pools)
+        self.clusters = _with_pages(_numbered("clusters", clusters, len(self)), self.pages)
         self.weights = None if weights is None else _checked_weights(weights, len(self))
         self.arm_names = _names("arm_names", arm_names, range(self.n_arms))
         self.feature_names = _names(
@@ -195,11 +216,11 @@ class Log:
             actions=self.actions[picked],
             rewards=self.rewards[picked],
             pools=pools,
-            propensities=None if self.propensities is None else self.propensities[picked],
-            times=None if self.times is None else self.times[picked],
-            clusters=None if self.clusters is None else self.clusters[picked],
-            weights=None if self.weights is None else self.weights[picked],
-            _rows=None if self._rows is None else self._rows[picked],
+            **{
+                name: values[picked]
+                for name in (*_BY_EVENT, "_rows")
+                if (values := getattr(self, name)) is not None
+            },
         )
 
     def _replace(self, **changes: Any) -> "Log":
@@ -209,7 +230,8 @@ class Log:
     def _checksums(self) -> tuple[int, ...]:
         """Of all that a compiled loop uses as an index or a size, and of the rewards."""
         arrays = [self.actions, self.rewards, *self.pools]
-        arrays += [each for each in (self.propensities, self.weights) if each is not None]
+        optional = self.propensities, self.weights, self.positions, self.pages
+        arrays += [each for each in optional if each is not None]
         if isinstance(self.contexts, SparseContexts):
             offsets = self.contexts.offsets
             arrays += [offsets, self.contexts.columns[offsets[0] : offsets[-1]]]
@@ -380,17 +402,31 @@ def _checked_times(times: ArrayLike, n_events: int) -> Floats:
     return values
 
 
-def _checked_clusters(clusters: ArrayLike, n_events: int) -> Indices:
+def _numbered(name: str, given: ArrayLike | None, n_events: int) -> Indices | None:
     """Any labels, as numbers from 0."""
-    labels = np.asarray(clusters)
+    if given is None:
+        return None
+    labels = np.asarray(given)
     if labels.ndim != 1:
-        raise InputError(f"clusters must have shape (events), not {labels.shape}")
-    checks.same_length(actions=n_events, clusters=len(labels))
+        raise InputError(f"{name} must have shape (events), not {labels.shape}")
+    checks.same_length(actions=n_events, **{name: len(labels)})
     if labels.dtype.kind in "OfM":
         labels = labels.astype(str)
         if (missing := np.isin(labels, ("nan", "None", "NaT", "<NA>"))).any():
-            raise InputError(f"clusters[{missing.argmax()}] is missing: every event needs a label")
+            raise InputError(f"{name}[{missing.argmax()}] is missing: every event needs a label")
     return checks.frozen(np.unique(labels, return_inverse=True)[1], np.int32)
+
+
+def _with_pages(clusters: Indices | None, pages: Indices | None) -> Indices | None:
+    """The events of a page are dependent, so they belong to one cluster."""
+    if clusters is None or pages is None:
+        return pages if clusters is None else clusters
+    if (split := clusters != clusters[page_starts(pages)]).any():
+        raise InputError(
+            f"event {split.argmax()} is in another cluster than the rest of its page. A cluster, "
+            "such as a user, holds whole pages: correct it, or leave the clusters out."
+        )
+    return clusters
 
 
 def cluster_sums(values: Floats, clusters: Indices | Offsets) -> Floats:

@@ -15,6 +15,8 @@ from rebandit.logs.log import Log, is_weighted, row_weights
 from rebandit.logs.pools import Pools, from_arrays, portion_at, window
 from rebandit.policies._matching import EARLIER_LOG, match_arms, match_features, recoded
 from rebandit.policies._problem import Problem
+from rebandit.policies._slot_effects import taught_rewards
+from rebandit.policies.base import Policy
 
 _BLOCK_VALUES = 2**20
 _MOST_MEAN_REPEATS, _MOST_UPDATES = 16, 2**22
@@ -52,7 +54,8 @@ class PretrainingData:
     `arms` has the problem's number of each of the log's arms, or -1.
     """
 
-    def __init__(self, log: Log, problem: Problem, contextual: bool) -> None:
+    def __init__(self, log: Log, problem: Problem, policy: Policy) -> None:
+        contextual, self._within_range = policy.uses_context, policy.is_user_code
         self._log, self._width = log, problem.n_features * contextual
         own = Problem.of(log)
         self.arms = match_arms(own, problem, EARLIER_LOG)
@@ -69,9 +72,10 @@ class PretrainingData:
     def pretrain(self, state: State, label: str | None = None, only: Mask | None = None) -> None:
         """Teach the state every event in turn, or `only` some."""
         context, arms = np.zeros(self._width), frozen(self.arms, np.int32)
+        taught = taught_rewards(self._log, self._within_range, only)
         with forecast(len(self._log), "Training"):
             for contexts, events, pools in self._blocks():
-                actions, rewards = self._log.actions[events], self._log.rewards[events]
+                actions, rewards = self._log.actions[events], taught[events]
                 # Left empty, it teaches each event once, and takes no memory.
                 repeats: Any = [] if self._repeats is None else self._repeats[events]
                 if only is not None:

@@ -24,6 +24,10 @@ class Wrapper(Policy):
     def draws_at_random(self) -> bool:
         return self.policy.draws_at_random
 
+    @property
+    def is_user_code(self) -> bool:
+        return self.policy.is_user_code
+
     def simplified(self) -> Policy:
         return self if self.learns else self.policy
 

@@ -39,6 +39,10 @@ class Policy(ABC):
         """Whether one state may give different arms for one context and pool."""
         return True
 
+    @property
+    def is_user_code(self) -> bool:
+        return not is_builtin(type(self))
+
     def simplified(self) -> "Policy":
         """A policy that acts the same, without any wrapper that makes no difference."""
         return self

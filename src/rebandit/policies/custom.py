@@ -48,6 +48,10 @@ class CustomPolicy(Policy):
         settings = ", ".join(f"{name}={value!r}" for name, value in self._settings.items())
         return f"{self._name}({settings})"
 
+    @property
+    def is_user_code(self) -> bool:
+        return True
+
     def new_state(self, problem: Problem, rng: np.random.Generator) -> State:
         learner = self._make(problem, rng) if self._is_recipe else self._copy()
         name = type(learner).__name__

@@ -23,7 +23,8 @@ from rebandit.kernels.protocol import State
 
 _WATCHED_CALLS = 20
 _ASK_FOR_POOL = (
-    "Arms are numbered from 0; define select(context, pool) to learn which are on offer."
+    "Arms are numbered from 0; define select(context, pool) to learn which are on offer, and not "
+    "yet on the page."
 )
 _serial = count()
 

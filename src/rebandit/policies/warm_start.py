@@ -90,7 +90,7 @@ class WarmStart(Wrapper):
         return self.policy.stored(state)
 
     def _train(self, problem: Problem) -> tuple[Problem, State, np.random.Generator]:
-        data = PretrainingData(in_time_order(as_log(self.earlier_log)), problem, self.uses_context)
+        data = PretrainingData(in_time_order(as_log(self.earlier_log)), problem, self.policy)
         problem = problem._replace(binary=problem.binary and data.is_binary)
         stream = seeds.generator(0, "warm start")
         state = self.policy.new_state(problem, stream)

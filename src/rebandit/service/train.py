@@ -96,7 +96,7 @@ def _train(
     problem, seen = Problem.of(log), Seen.nothing()
     learner = Learner(core, problem, seed)
     if core.learns:
-        data = PretrainingData(log, problem, core.uses_context)
+        data = PretrainingData(log, problem, core)
         data.pretrain(learner._state, "training" if progress else None)
     said += estimate_checks.policy_warnings(policy, log)
     standings = standings_after(log.pools, log.n_arms)

@@ -2,7 +2,7 @@
 
 linucb:alpha=0.5,ridge=2    linucb:alpha=[0.1,0.5]      always:Control      fixed:table.csv
 mymodule:MyPolicy:rate=0.1  folder/mine.py:MyPolicy     mymodule:MyPolicy+try:rate=[0.1,0.5]
-linucb+scaled+warmstart:earlier.csv+delayed:batch=100
+linucb+scaled+warmstart:earlier.csv+delayed:batch=100   page:news,sport,travel
 """
 
 import ast
@@ -18,6 +18,7 @@ from rebandit import checks
 from rebandit._utils.user_code import REFERENCE, load, source_files
 from rebandit.errors import InputError, refusals_about
 from rebandit.evaluation.grid import grid_points
+from rebandit.policies.always import Always
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import MOST_CANDIDATES, BestOf
 from rebandit.policies.custom import as_policy
@@ -31,7 +32,8 @@ from rebandit.specs.registry import POLICIES, make_policy
 _SUFFIX = re.compile(r"\+\s*(?=(?:delayed|scaled|warm[-_]?start|try)\s*(?:[:+]|$))", re.IGNORECASE)
 _SUFFIX_SETTINGS = {"delayed": ("batch", "delay"), "warmstart": ("log",), "scaled": ()}
 # These have one setting, whose name may be left out. It is text unless it is quoted or bracketed.
-_SOLE_SETTING = {"always": "arm", "fixed": "probabilities", "warmstart": "log"}
+_SOLE_SETTING = {"always": "arm", "fixed": "probabilities", "warmstart": "log", "page": "arms"}
+_NAMES = (*POLICIES, "page")
 
 
 class _Part(NamedTuple):
@@ -101,8 +103,11 @@ def code_files(spec: str) -> list[Path]:
     return [] if names_agent(spec) else source_files(_SUFFIX.split(spec)[0])
 
 
-def always_spec(arm: Any) -> str:
-    return _written(_Part("always", {}), {"arm": arm})
+def always_spec(*arms: Any) -> str:
+    """Of one arm, or of a page."""
+    if len(arms) == 1:
+        return _written(_Part("always", {}), {"arm": arms[0]})
+    return _written(_Part("page", {}), {"arms": list(arms)})
 
 
 def _parts(spec: str) -> list[_Part]:
@@ -114,14 +119,14 @@ def _parts(spec: str) -> list[_Part]:
         )
     user, parts = REFERENCE.fullmatch(first), []
     # A user's ucb.py may share a built-in's name, but a setting is never a bare word.
-    if user and (_name_of(first) not in POLICIES or source_files(first)):
+    if user and (_name_of(first) not in _NAMES or source_files(first)):
         given = {name: [value] for name, value in _settings(user["settings"] or "").items()}
         parts.append(_Part(f"{user['module']}:{user['name']}", given))
-    elif _name_of(first) in POLICIES:
+    elif _name_of(first) in _NAMES:
         parts.append(_builtin(first))
     else:
         raise InputError(
-            f"there is no such policy. Choose from {', '.join(POLICIES)}, or name your own as "
+            f"there is no such policy. Choose from {', '.join(_NAMES)}, or name your own as "
             "mymodule:MyPolicy, or a saved agent as NAME.npz"
         )
     for part in map(_builtin, suffixes):
@@ -139,16 +144,18 @@ def _name_of(text: str) -> str:
     return re.sub(r"[-_\s]", "", text.partition(":")[0].lower())
 
 
-def _builtin(text: str) -> _Part:
-    name, rest = _name_of(text), text.partition(":")[2].strip()
+def _builtin(spec: str) -> _Part:
+    name, rest = _name_of(spec), spec.partition(":")[2].strip()
     if name in _SOLE_SETTING and rest:
         rest = re.sub(rf"^{_SOLE_SETTING[name]}\s*=\s*", "", rest)
         literal = rest.startswith(("[", "{", "'", '"')) or name == "fixed"
-        given = {_SOLE_SETTING[name]: _value(rest) if literal else rest}
+        text = [each.strip() for each in rest.split(",")] if name == "page" else rest
+        given = {_SOLE_SETTING[name]: _value(rest) if literal else text}
     else:
         given = _settings(rest)
+    tries = name not in ("fixed", "page")  # for these, a list is one value
     options = {
-        setting: list(value) if isinstance(value, list | tuple) and name != "fixed" else [value]
+        setting: list(value) if isinstance(value, list | tuple) and tries else [value]
         for setting, value in given.items()
     }
     return _Part(name, options)
@@ -177,8 +184,9 @@ def _value(text: str) -> Any:
 def _written(part: _Part, settings: Mapping[str, Any]) -> str:
     if part.name in _SOLE_SETTING and len(settings) == 1:
         (value,) = settings.values()
-        bare = f"{part.name}:{value}"
-        same = _builtin(bare).options == {_SOLE_SETTING[part.name]: [str(value)]}
+        text = list(map(str, value)) if part.name == "page" else str(value)
+        bare = f"{part.name}:{','.join(text) if part.name == 'page' else text}"
+        same = _builtin(bare).options == {_SOLE_SETTING[part.name]: [text]}
         if same and not _SUFFIX.search(bare):
             return bare
         # A label may itself hold what looks like a suffix.
@@ -199,6 +207,10 @@ def _made(part: _Part, settings: dict[str, Any], reading: Mapping[str, Any]) -> 
         from rebandit.specs.probability_table import read_probabilities  # slow to import
 
         return Fixed(read_probabilities(path, bool(reading.get("sort_by_time"))))
+    if part.name == "page":
+        if not isinstance(arms := settings.get("arms"), list | tuple):
+            raise InputError("page needs its arms, best first, as in page:news,sport,travel")
+        return Always(list(arms))
     return make_policy(part.name, settings)
 
 

@@ -39,7 +39,7 @@ class Agents:
     def __init__(self, log: Log, weights: Floats, change: Change | None, seed: int) -> None:
         self._log, self._weights, self._change, self._seed = log, weights, change, seed
         self._sizes, self._plain = pool_sizes(log), Predictions(log, None, seed)
-        self._data = [PretrainingData(log, Problem.of(log), each) for each in (False, True)]
+        self._data: dict[tuple[bool, bool], PretrainingData] = {}
         self._static: dict[tuple[object, bool], tuple[Policy, Choices]] = {}
 
     def splits(self, among: Mask, n_folds: int, *key: object) -> Iterator[Split]:
@@ -80,7 +80,9 @@ class Agents:
         core, exploration = policy.for_log(log, split.learnt).without_exploration()
         if core.learns:
             state, _ = start_on(core, log, seeds.generator(self._seed, "agent", scored[0], *key))
-            self._data[core.uses_context].pretrain(state, only=split.learnt)
+            if (kind := (core.uses_context, core.is_user_code)) not in self._data:
+                self._data[kind] = PretrainingData(log, Problem.of(log), core)
+            self._data[kind].pretrain(state, only=split.learnt)
             drawn = draw_choices(core, state, log.contexts, log.pools, scored)
             shown = (drawn == log.actions[scored, None]).mean(axis=1)
             expected = predictions.of_choices(scored, drawn)

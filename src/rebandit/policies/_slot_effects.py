@@ -1,0 +1,151 @@
+"""How much a slot adds to any arm's reward, so that a learner is taught the arm's own part."""
+
+from typing import Any
+
+import numpy as np
+
+from rebandit import checks
+from rebandit.checks import Floats, Mask
+from rebandit.logs.log import Log, row_weights
+from rebandit.logs.pages import MOST_SLOTS
+from rebandit.logs.pools import portions_at
+
+_ENOUGH_REWARDS, _GROWTH = 1000, 1.1
+_MOST_WEIGHT = 10  # as a multiple of a uniform logger's
+_LEAST_FACTOR = 0.02
+_MOST_SWEEPS, _TOLERANCE = 500, 1e-5
+
+
+class SlotEffects:
+    """The position-based model: a mean reward is the arm's times the slot's factor.
+
+    If any reward is negative, the slot's effect is added instead. Arms and slots are fitted
+    together, since a logging policy may put its best arms first.
+    """
+
+    def __init__(self) -> None:
+        # By arm and position: the events' weight, weighted rewards and rewards other than 0.
+        self._cells: dict[tuple[int, int], list[float]] = {}
+        self._effects: dict[int, float] = {}
+        self._adds, self._settled = False, False
+        self._n_events, self._n_fitted = 0, 0
+
+    @classmethod
+    def of(cls, log: Log, only: Mask | None = None) -> "SlotEffects":
+        """From a log's events, or `only` some. Importance weights undo a logger's targeting."""
+        effects = cls()
+        if log._slots is None:
+            return effects
+        weights = row_weights(log) * (True if only is None else only)
+        if log.propensities is not None:
+            sizes = np.diff(log.pools.offsets)[portions_at(log.pools, np.arange(len(log)))]
+            weights = weights / (sizes * log.propensities).clip(1 / _MOST_WEIGHT)
+        used, n_slots = weights > 0, len(log._slot_names)
+        keys, cells = np.unique(
+            (log.actions.astype(np.int64) * n_slots + log._slots)[used], return_inverse=True
+        )
+        weights, rewards = weights[used], log.rewards[used]
+        sums = [np.bincount(cells, each) for each in (weights, weights * rewards, rewards != 0)]
+        for key, cell in zip(keys.tolist(), np.transpose(sums).tolist(), strict=True):
+            effects._cells[key // n_slots, log._slot_names[key % n_slots]] = cell
+        effects._adds, effects._n_events = bool((rewards < 0).any()), len(rewards)
+        effects._fit()
+        return effects
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        """Those that it has seen, rising."""
+        return tuple(self._effects)
+
+    def observe(self, arm: int, position: int, reward: float) -> None:
+        """Take in an event, unless every slot's effect is well known."""
+        known = position in self._effects
+        if known and self._settled:
+            return
+        checks.count("the number of positions", len(self._effects) + (not known), most=MOST_SLOTS)
+        weight, earned, rewarded = self._cells.get((arm, position), (0.0, 0.0, 0.0))
+        self._cells[arm, position] = [weight + 1, earned + reward, rewarded + (reward != 0)]
+        turns, self._n_events = reward < 0 and not self._adds, self._n_events + 1
+        self._adds |= turns
+        if turns or not known or self._n_events > _GROWTH * self._n_fitted:
+            self._fit()
+
+    def corrected(self, rewards: Any, positions: Any, within_range: bool) -> Any:
+        """What the rewards would have been in an average slot, in the mean.
+
+        Or in the poorest slot, which keeps clicks `within_range` for code that counts on it.
+        """
+        if not self._effects:
+            return rewards
+        effects = np.array(list(self._effects.values()))
+        own = np.interp(positions, list(self._effects), effects)
+        if self._adds:
+            return rewards - own
+        return rewards * ((effects.min() if within_range else 1.0) / own)
+
+    def plain(self) -> dict[str, Any]:
+        """As JSON values."""
+        return {
+            "cells": [[*key, *cell] for key, cell in self._cells.items()],
+            "effects": list(map(list, self._effects.items())),
+            "adds": self._adds,
+            "settled": self._settled,
+            "counts": [self._n_events, self._n_fitted],
+        }
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> "SlotEffects":
+        effects = cls()
+        effects._cells = {(int(arm), int(at)): cell for arm, at, *cell in plain["cells"]}
+        effects._effects = {int(at): float(effect) for at, effect in plain["effects"]}
+        effects._adds, effects._settled = bool(plain["adds"]), bool(plain["settled"])
+        effects._n_events, effects._n_fitted = plain["counts"]
+        return effects
+
+    def _fit(self) -> None:
+        self._n_fitted = self._n_events
+        if not self._cells:
+            return
+        arms, positions = np.array(list(self._cells)).T
+        names, slots = np.unique(positions, return_inverse=True)
+        weights, earned, rewarded = np.array(list(self._cells.values())).T
+        arms = np.unique(arms, return_inverse=True)[1]
+        if self._adds:
+            effects = _shifts(arms, slots, weights, earned)
+        else:
+            effects = _factors(arms, slots, weights, earned, earned.sum() / max(rewarded.sum(), 1))
+        self._effects = dict(zip(names.tolist(), effects.tolist(), strict=True))
+        self._settled = bool(np.bincount(slots, rewarded).min() >= _ENOUGH_REWARDS)
+
+
+def _factors(arms: Any, slots: Any, weights: Floats, earned: Floats, prior: float) -> Floats:
+    """By iterative proportional fitting. Each slot also gets a `prior` reward just as expected."""
+    sizes = np.bincount(slots, weights)
+    factors = np.ones(len(sizes))
+    for _ in range(_MOST_SWEEPS if prior else 0):
+        means = np.bincount(arms, earned) / np.bincount(arms, weights * factors[slots])
+        expected = np.bincount(slots, weights * means[arms])
+        latest, factors = factors, (np.bincount(slots, earned) + prior) / (expected + prior)
+        factors /= np.average(factors, weights=sizes)
+        if np.abs(factors - latest).max() < _TOLERANCE:
+            break
+    return factors.clip(_LEAST_FACTOR)
+
+
+def _shifts(arms: Any, slots: Any, weights: Floats, earned: Floats) -> Floats:
+    """By backfitting. Each slot also gets one event just as expected."""
+    sizes = np.bincount(slots, weights)
+    shifts = np.zeros(len(sizes))
+    for _ in range(_MOST_SWEEPS):
+        means = np.bincount(arms, earned - weights * shifts[slots]) / np.bincount(arms, weights)
+        latest, shifts = shifts, np.bincount(slots, earned - weights * means[arms]) / (sizes + 1)
+        shifts -= np.average(shifts, weights=sizes)
+        if np.abs(shifts - latest).max() <= _TOLERANCE * np.abs(shifts).max():
+            break
+    return shifts
+
+
+def taught_rewards(log: Log, within_range: bool, only: Mask | None = None) -> Floats:
+    """The log's rewards as a learner gets them."""
+    rewards = SlotEffects.of(log, only).corrected(log.rewards, log.positions, within_range)
+    return checks.frozen(rewards, np.float64)
