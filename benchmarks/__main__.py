@@ -22,6 +22,7 @@ NAMES = (
     "yahoo_workflow",
     "decisions",
     "log_checks",
+    "pages",
 )
 
 

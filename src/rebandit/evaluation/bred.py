@@ -113,6 +113,11 @@ def bred(
     """
     policy, log = as_policy(policy), as_log(log)
     checks.count("replicates", replicates, most=MOST_REPLICATES)
+    if log._slots is not None:
+        raise InputError(
+            "bred cannot value a log of pages with several positions, since it resamples single "
+            "events and would put one arm in every slot. Use evaluate (--method auto) or replay."
+        )
     if is_weighted(log):
         raise InputError(
             "bred cannot use the log's row weights, and would be wrong without them. Use evaluate "

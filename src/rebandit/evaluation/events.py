@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rebandit import checks
+from rebandit._utils.formatting import listed
 from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
 from rebandit.kernels.jit import kernel
@@ -55,10 +56,21 @@ def in_windows(log: Log, size: int) -> Log:
     return cut
 
 
+def refuse_slot_features(policy: Policy, log: Log) -> None:
+    """A policy that could tell the slots apart might put one arm in all of them."""
+    if policy.uses_context and len(log._slot_features):
+        names = listed([repr(log.feature_names[each]) for each in log._slot_features])
+        raise InputError(
+            f"a page is filled once, from one context, but some features differ between the slots "
+            f"of a page: {names}. Leave them out (ignore, --ignore); the positions tell the slot."
+        )
+
+
 def start_on(
     policy: Policy, log: Log, rng: np.random.Generator, jittered: bool = False
 ) -> tuple[State, Floats]:
     """A fresh state for this log, and the buffer through which it will see the contexts."""
+    refuse_slot_features(policy, log)
     binary = policy.uses_context and not jittered and log._is_binary
     state = policy.for_log(log).new_state(Problem.of(log, binary), rng)
     return state, np.zeros(log.n_features if policy.uses_context else 0)

@@ -44,6 +44,6 @@ def _unaffected(policy: Policy, log: Log, found: Diagnostics) -> bool:
     if found.ratios is not None:
         # One arm's mean does not depend on how often the others were shown.
         steady = len(log.pools.starts) == 2 and not found.positivity_violated
-        return isinstance(policy, Always) and steady
+        return isinstance(policy, Always) and steady and log._slots is None
     weights = importance_weights(log, None) * target_probabilities(policy, log, 0, None)
     return bool(np.mean(weights) >= _FULL_SUPPORT)

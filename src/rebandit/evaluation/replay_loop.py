@@ -1,6 +1,7 @@
 """The loop of replay, apart from the checks of a log, which the papers' simulations do not need."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from rebandit.kernels.loop import Loop
 from rebandit.kernels.protocol import State, accepts, offer, update
 from rebandit.logs.contexts import read_row
 from rebandit.logs.log import Log
+from rebandit.logs.pages import page_starts
 from rebandit.logs.pools import portion_at
+from rebandit.policies._page_runs import run_pages
+from rebandit.policies._slot_effects import taught_rewards
 from rebandit.policies.base import Policy
 
 _MOST_PER_CALL = 2**16
@@ -60,6 +64,31 @@ def _replay(
     return n_kept, stop
 
 
+def _replay_pages(
+    policy: Policy,
+    state: State,
+    context: Floats,
+    log: Any,
+    floor: float,
+    thinning: np.random.Generator,
+    progress: bool,
+) -> Offsets:
+    """The accepted events. A page is filled once, before any of its rewards is learnt."""
+    steps = np.arange(len(log))
+    if log.pages is not None:
+        steps = np.argsort(page_starts(log.pages), kind="stable")
+    if log.propensities is not None:
+        steps = steps[thinning.random(len(log)) * log.propensities[steps] < floor]
+    arms = run_pages(
+        *(state, context, log.contexts, log.pools, steps, log._slots[steps]),
+        pages=None if log.pages is None else log.pages[steps],
+        rewards=taught_rewards(log, policy.is_user_code)[steps, None],
+        logged=log.actions[steps],
+        label="replay" if progress else None,
+    )
+    return np.sort(steps[arms == log.actions[steps]])
+
+
 def tally_replay(
     policy: Policy,
     log: Log,
@@ -72,6 +101,10 @@ def tally_replay(
     state, context = start_on(policy, log, seeds.generator(seed, "policy"))
     kept, reward_sum = np.empty(min(len(log), _MOST_PER_CALL), dtype=np.int64), np.zeros(1)
     events, thinning = as_events(log, propensity_floor), seeds.generator(seed, "thinning")
+    if log._slots is not None:
+        kept = _replay_pages(policy, state, context, log, events.floor, thinning, progress)
+        earned, found = log.rewards[kept], kept if keep_events else None
+        return Tally(len(kept), int(np.count_nonzero(earned)), float(earned.sum()), found)
     run = _replay.bind(state, events, thinning, context, kept, reward_sum)
     tally, batches = Tally(), []
     with forecast(len(log), "Replay"):

@@ -17,6 +17,7 @@ from rebandit.kernels.protocol import State, offer, select, update, update_all
 from rebandit.logs.contexts import Rows, as_contexts, as_rows, is_binary, read_row
 from rebandit.logs.log import as_arm_features
 from rebandit.logs.pools import Pools, PoolsLike, as_pools, portion_at
+from rebandit.policies._page_runs import run_pages
 from rebandit.policies._static import StaticPolicy
 from rebandit.policies.base import Policy, Problem
 from rebandit.policies.custom import as_policy
@@ -139,10 +140,14 @@ def play(
     rewards: Floats,
     pools: Pools,
     full_information: bool = False,
+    slots: Indices | None = None,
 ) -> Indices:
     """Carry a state on through more steps, whose inputs are already checked; return its arms."""
-    actions = np.empty(len(rewards), dtype=np.int32)
     context = np.zeros(contexts.shape[1] if policy.uses_context else 0)
+    if slots is not None:
+        steps = np.arange(len(slots))
+        return run_pages(state, context, contexts, pools, steps, slots, rewards=rewards)
+    actions = np.empty(len(rewards), dtype=np.int32)
     payoffs = checks.frozen(rewards, np.float64)
     run = _simulate.bind(
         state, as_rows(contexts), payoffs, pools, full_information or None, context, actions

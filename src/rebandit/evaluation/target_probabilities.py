@@ -10,10 +10,9 @@ import numpy as np
 from rebandit._utils import seeds
 from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
-from rebandit.evaluation.events import start_on
+from rebandit.evaluation.events import refuse_slot_features, start_on
 from rebandit.evaluation.simulate import play
 from rebandit.evaluation.weights import pool_sizes
-from rebandit.logs.cells import LogCells
 from rebandit.logs.log import Log, as_log, offered_arms
 from rebandit.logs.pools import window
 from rebandit.policies._static import NO_ARM_ON_OFFER, StaticPolicy
@@ -23,12 +22,13 @@ _BLOCK_VALUES = 2**20
 
 
 def target_probabilities(policy: Policy, log: Log, seed: int, label: str | None) -> Floats:
-    """The policy's probability of each logged arm."""
+    """The policy's probability of each logged arm, on pages in its slot."""
     if isinstance(policy, StaticPolicy):
         _, uniform_share = policy.without_exploration()
         if uniform_share == 1:
             return 1 / pool_sizes(log)
-        if (constant := policy.constant_probabilities(Problem.of(log))) is not None:
+        constant = policy.constant_probabilities(Problem.of(log))
+        if constant is not None and log._slots is None:
             masses = np.repeat(offered_arms(log) @ constant, np.diff(log.pools.starts))
             if not (masses.all() or policy.falls_back_to_uniform):
                 raise InputError(NO_ARM_ON_OFFER)
@@ -46,17 +46,17 @@ def action_probabilities(
     """Every arm's probability, block by block. A policy that does not know them is run once."""
     if isinstance(policy, StaticPolicy):
         policy.for_log(log)  # which refuses a model that is no policy
-        problem = Problem.of(log)._replace(cells=LogCells(log))
-        yield from policy.probability_blocks(problem, log.contexts, log.pools, label)
+        refuse_slot_features(policy, log)
+        yield from policy.probability_blocks(Problem.at_events(log), log.contexts, log.pools, label)
         return
     state, _ = start_on(policy, log, seeds.generator(seed, "policy"))
     step = max(1, _BLOCK_VALUES // log.n_arms)
     for start in range(0, len(log), step):
         events = slice(start, min(start + step, len(log)))
         block = np.zeros((events.stop - start, log.n_arms))
-        arms = play(
-            policy, state, log.contexts[events], block, window(log.pools, start, events.stop)
-        )
+        pools, slots = window(log.pools, start, events.stop), log._slots
+        slots = None if slots is None else slots[events]
+        arms = play(policy, state, log.contexts[events], block, pools, slots=slots)
         block[np.arange(len(arms)), arms] = 1
         yield events, block
 
@@ -85,8 +85,12 @@ class _Accepting(Policy):
 
 
 def for_replay(policy: Policy, log: Log) -> tuple[Policy, Log]:
-    """A table or a model is asked on blocks, and its answers take the place of the contexts."""
-    if not (isinstance(policy, StaticPolicy) and policy.works_on_blocks):
+    """A table or a model is asked on blocks, and its answers take the place of the contexts.
+
+    On pages, so is any policy that knows its probabilities.
+    """
+    paged = log._slots is not None
+    if not (isinstance(policy, StaticPolicy) and (policy.works_on_blocks or paged)):
         return policy, log
     ranges = np.empty((len(log), 2))
     for events, block in action_probabilities(policy, log, 0, None):
@@ -94,5 +98,5 @@ def for_replay(policy: Policy, log: Log) -> tuple[Policy, Log]:
         ranges[events, 1] = block.cumsum(axis=1)[shown]
         ranges[events, 0] = ranges[events, 1] - block[shown]
     stand_in = copy(log)
-    stand_in.contexts = ranges
+    stand_in.contexts, stand_in.positions, stand_in.pages = ranges, None, None
     return _Accepting(), as_log(stand_in)

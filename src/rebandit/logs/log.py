@@ -280,6 +280,18 @@ class Log:
         return context_forms.is_binary(self.contexts)
 
     @cached_property
+    def _slot_features(self) -> Offsets:
+        """The features that differ between the events of a page."""
+        differs = np.zeros(self.n_features, dtype=bool)
+        if self.pages is not None:
+            firsts, step = page_starts(self.pages), max(_BLOCK_EVENTS // max(len(differs), 1), 1)
+            for start in range(0, len(self), step):
+                part = slice(start, start + step)
+                own, first = self.contexts[part], self.contexts[firsts[part]]
+                differs |= (np.asarray(own) != np.asarray(first)).any(axis=0)
+        return np.flatnonzero(differs)
+
+    @cached_property
     def _varying_features(self) -> Indices:
         return context_forms.varying_features(self.contexts)
 

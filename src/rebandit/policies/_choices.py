@@ -11,6 +11,7 @@ from rebandit.kernels.protocol import State, offer, select
 from rebandit.logs.contexts import Contexts, Rows, as_rows, read_row
 from rebandit.logs.log import Log
 from rebandit.logs.pools import Pools, portion_at
+from rebandit.policies._page_runs import run_pages
 from rebandit.policies.base import Policy
 from rebandit.policies.learner import MOST_DRAWS
 
@@ -41,15 +42,25 @@ def _choose(
 
 
 def draw_choices(
-    policy: Policy, state: State, contexts: Contexts, pools: Pools, events: Offsets
+    policy: Policy,
+    state: State,
+    contexts: Contexts,
+    pools: Pools,
+    events: Offsets,
+    slots: Indices | None = None,
 ) -> Indices:
     """A row of arms for each event: one, or several draws if the state picks at random.
 
-    Any number of draws gives unbiased action probabilities. More give less noise.
+    Any number of draws gives unbiased action probabilities. More give less noise. On pages,
+    `slots` has one for each of the contexts.
     """
     context = np.zeros(contexts.shape[1] * policy.uses_context)
 
     def draw(some: Offsets, count: int) -> Indices:
+        if slots is not None:
+            steps = np.repeat(some, count)
+            arms = run_pages(state, context, contexts, pools, steps, slots[steps])
+            return arms.reshape(-1, count)
         drawn = np.empty((len(some), count), dtype=np.int32)
         run = _choose.bind(state, as_rows(contexts), frozen(some, np.int64), pools, context, drawn)
         for start, stop in slices(len(some)):

@@ -1,20 +1,22 @@
-"""The pages of a policy that knows its action probabilities."""
+"""The pages of a `StaticPolicy`, which knows its action probabilities."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
 from rebandit.checks import Floats, Indices, Mask
+from rebandit.errors import InputError
 from rebandit.kernels.pages import rank_probabilities
+from rebandit.logs.log import Log
+from rebandit.logs.pages import page_starts
 from rebandit.policies._problem import Problem
 
-if TYPE_CHECKING:
-    from rebandit.policies._static import StaticPolicy
+_SIGMAS, _ROUNDING = 6, 1e-6
 
 
 def tiers(
-    policy: "StaticPolicy",
+    policy: Any,
     problem: Problem,
     contexts: Floats,
     events: slice,
@@ -40,7 +42,7 @@ def tiers(
 
 
 def slot_probabilities(
-    policy: "StaticPolicy",
+    policy: Any,
     problem: Problem,
     contexts: Floats,
     events: slice,
@@ -59,3 +61,22 @@ def slot_probabilities(
             found[later] = rank_probabilities(found[later], ranks[later])
         ranks -= sizes
     return found
+
+
+def refuse_table_by_slot(table: Floats, log: Log) -> None:
+    """A table whose rows follow the slot has filled its pages already, in a way of its own."""
+    if log._slots is None:
+        return
+    if log.pages is not None:
+        differs = np.abs(table - table[page_starts(log.pages)]).max() > _ROUNDING
+    else:
+        sizes = np.bincount(log._slots).clip(1)
+        gaps = (np.bincount(log._slots, column - column.mean()) for column in table.T)
+        noise = _SIGMAS * table.std(axis=0) + _ROUNDING
+        differs = any((gap**2 > sizes * sd**2).any() for gap, sd in zip(gaps, noise, strict=True))
+    if differs:
+        raise InputError(
+            "the table's probabilities depend on the slot, but a policy is asked once for a page, "
+            "and the slots are filled from its answer. Give every slot of a page the first slot's "
+            "row; or use Always with a list of arms, or Fixed.from_model with a score for each arm."
+        )

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rebandit.checks import Floats
+from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
-from rebandit.logs.cells import Cells, RowCells
+from rebandit.logs.cells import Cells, LogCells, RowCells
 from rebandit.logs.coding import Coding
 from rebandit.logs.labelled import find_arms, listed_arms
 from rebandit.logs.labels import label
@@ -20,7 +20,7 @@ NEEDS_ARM_FEATURES = (
 class Problem(NamedTuple):
     """What a state may know in advance. `binary` promises that every feature will be 0 or 1.
 
-    `cells` are those of the events at hand, and are set only while a fixed policy is asked.
+    `cells` and `slots` are those of the events at hand, set only while a fixed policy is asked.
     """
 
     n_arms: int
@@ -30,12 +30,17 @@ class Problem(NamedTuple):
     arm_names: Sequence[Any] | None = None
     coding: Coding | None = None
     cells: Cells | None = None
+    slots: Indices | None = None
 
     @classmethod
     def of(cls, log: Log, binary: bool = False) -> "Problem":
         return cls(
             log.n_arms, log.n_features, binary, log.arm_features, log.arm_names, log._columns
         )
+
+    @classmethod
+    def at_events(cls, log: Log) -> "Problem":
+        return cls.of(log)._replace(cells=LogCells(log), slots=log._slots)
 
     def with_rows(self, rows: Any) -> "Problem":
         """With the events at hand as a user gave them: a list of rows, or a frame."""

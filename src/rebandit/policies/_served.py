@@ -9,7 +9,6 @@ from rebandit._utils import seeds
 from rebandit.checks import Floats, Mask
 from rebandit.errors import InputError
 from rebandit.kernels.protocol import State
-from rebandit.logs.cells import LogCells
 from rebandit.logs.log import Log
 from rebandit.logs.pools import as_pools
 from rebandit.policies._choices import as_probabilities, draw_choices, uniform_share
@@ -74,8 +73,13 @@ class Served(StaticPolicy):
         own[:, arms[known]] = True if offered is None else offered[:, known]
         every = True if offered is None else offered.all(axis=1, keepdims=True)
         own &= ~np.where(every, self._gone, self._removed)
-        own[~own.any(axis=1)] = ~self._gone
+        own[
+            own.sum(axis=1) <= (0 if problem.slots is None else problem.slots[events])
+        ] = ~self._gone
         return self._own_probabilities(problem, contexts, events, own)[:, arms] * known
+
+    # It has put its own policy's choices in their slots already.
+    in_own_slots = StaticPolicy.action_probabilities
 
     def cautions(self, log: Log) -> list[str]:
         if self._seen.overlaps(log, self._problem):
@@ -107,7 +111,7 @@ class Served(StaticPolicy):
         if not len(absent) or np.diff(log.pools.offsets).min() < log.n_arms:
             return 0.0
         stride = -(-len(log) * max(n_arms, log.n_features) // _SAMPLED_VALUES)
-        events, problem = slice(None, None, stride), problem._replace(cells=LogCells(log))
+        events, problem = slice(None, None, stride), Problem.at_events(log)
         contexts = np.asarray(log.contexts[events])
         every = np.tile(~self._gone, (len(contexts), 1))
         rows = self._own_probabilities(problem, contexts, events, every)
@@ -118,15 +122,24 @@ class Served(StaticPolicy):
     ) -> Floats:
         """Of the agent's arms, at contexts in the problem's coding."""
         learner, (n_events, n_arms) = _own_copy(self._learner), offered.shape
-        policy, own = learner._policy, self._problem._replace(cells=problem.cells)
+        policy, own = (
+            learner._policy,
+            self._problem._replace(cells=problem.cells, slots=problem.slots),
+        )
+        slots = None if problem.slots is None else problem.slots[events]
+        if slots is not None and (slots >= offered.sum(axis=1)).any():
+            raise InputError(
+                f"the log's pages have {slots.max() + 1} slots, and the agent has too few arms on "
+                "offer to fill them. Add arms to it, or use a log of shorter pages."
+            )
         if self.uses_context and not (isinstance(policy, StaticPolicy) and policy.reads_cells(own)):
             recoding = match_features(problem, self._problem, LOG_OF_AGENT)
             contexts = np.ascontiguousarray(recoded(contexts, recoding))
         if isinstance(policy, StaticPolicy):
-            rows = policy.action_probabilities(own, contexts, events, offered)
+            rows = policy.in_own_slots(own, contexts, events, offered)
         else:
-            pools = as_pools(offered, n_events, n_arms)
-            drawn = draw_choices(policy, learner._state, contexts, pools, np.arange(n_events))
+            pools, every = as_pools(offered, n_events, n_arms), np.arange(n_events)
+            drawn = draw_choices(policy, learner._state, contexts, pools, every, slots)
             rows = as_probabilities(drawn, n_arms)
         sizes = offered.sum(axis=1, keepdims=True)
         uniform = uniform_share(*self._mixture, sizes)

@@ -11,6 +11,7 @@ from rebandit.checks import Floats, Mask
 from rebandit.errors import InputError
 from rebandit.logs.contexts import Contexts
 from rebandit.logs.pools import Pools, as_mask, window
+from rebandit.policies._pages import slot_probabilities
 from rebandit.policies.base import Policy, Problem
 
 _BLOCK_VALUES = 2**20
@@ -60,15 +61,23 @@ class StaticPolicy(Policy):
             rows[empty] = offered[empty]
         return rows / (rows @ np.ones(problem.n_arms))[:, None]
 
+    def in_own_slots(
+        self, problem: Problem, contexts: Floats, events: slice, offered: Mask | None
+    ) -> Floats:
+        """`action_probabilities`, or on pages those in each event's slot."""
+        if problem.slots is None:
+            return self.action_probabilities(problem, contexts, events, offered)
+        return slot_probabilities(self, problem, contexts, events, offered, problem.slots[events])
+
     def probability_blocks(
         self, problem: Problem, contexts: Contexts, pools: Pools, label: str | None = None
     ) -> Iterator[tuple[slice, Floats]]:
-        """`action_probabilities` at every event, in blocks of bounded size."""
+        """`in_own_slots` at every event, in blocks of bounded size."""
         step = max(1, _BLOCK_VALUES // max(problem.n_arms, problem.n_features))
         with progress_bar(len(contexts), label, " events") as bar:
             for start in range(0, len(contexts), step):
                 events = slice(start, min(start + step, len(contexts)))
                 offered = as_mask(window(pools, start, events.stop), problem.n_arms)
                 block = np.asarray(contexts[events])
-                yield events, self.action_probabilities(problem, block, events, offered)
+                yield events, self.in_own_slots(problem, block, events, offered)
                 bar.update(events.stop - start)

@@ -22,6 +22,7 @@ from rebandit.logs.log import Log
 from rebandit.logs.pools import Pools
 from rebandit.logs.row_labels import lined_up
 from rebandit.policies._model_inputs import takes_cells
+from rebandit.policies._pages import refuse_table_by_slot
 from rebandit.policies._static import NO_ARM_ON_OFFER, StaticPolicy
 from rebandit.policies.base import Problem
 from rebandit.policies.given_numbers import SUM_TOLERANCE, Numbers, as_numbers, check_rows
@@ -142,7 +143,8 @@ class Fixed(StaticPolicy):
         A function from a context to K probabilities that add up to 1; one decorated with
         `numba.njit` runs at kernel speed. Or K such numbers, or a (T, K) table with a row for each
         event of one log. A dict, Series or table, given or returned, is matched to the arms by
-        its labels, and a DataFrame's rows to the events by its index.
+        its labels, and a DataFrame's rows to the events by its index. On a page they are the first
+        slot's probabilities, and the other slots are drawn without replacement.
 
     Examples
     --------
@@ -244,6 +246,8 @@ class Fixed(StaticPolicy):
                 values = lined_up(given.values, given.rows, problem.cells)
                 policy = Fixed(given := replace(given, values=values, rows=None))
             checks.same_length(probabilities=len(given.values), log=len(contexts))
+            if isinstance(problem.cells, LogCells):
+                refuse_table_by_slot(given.values, problem.cells.log)
         return StaticPolicy.probability_blocks(policy, problem, contexts, pools, label)
 
     def new_state(self, problem: Problem, rng: np.random.Generator) -> State:

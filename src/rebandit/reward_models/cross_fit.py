@@ -52,7 +52,7 @@ def _regression(log: Log, events: Offsets) -> Predictor:
 
     def predict(events: Offsets, wanted: Mask) -> Floats:
         found = np.zeros(wanted.shape)
-        scores = model.features.of(log.contexts[events]) @ model.posterior.means.T
+        scores = model.features.of(log.contexts, log._slots, events) @ model.posterior.means.T
         found[wanted] = model.expected(scores[wanted])
         return found
 

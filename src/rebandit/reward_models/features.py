@@ -1,8 +1,8 @@
-"""The features of the reward models: a constant, then the log's own on a common scale."""
+"""The features of the reward models: a constant, the log's own on a common scale, and any slot."""
 
 import numpy as np
 
-from rebandit.checks import Floats, Offsets
+from rebandit.checks import Floats, Indices, Offsets
 from rebandit.logs.contexts import Contexts
 from rebandit.logs.log import Log
 
@@ -26,7 +26,7 @@ class Features:
     n_selected = 0
 
     def __init__(self, log: Log, contextual: bool, cached: bool = True) -> None:
-        self._contexts = log.contexts
+        self._contexts, self._slots = log.contexts, log._slots
         most_events = min(_SAMPLE_EVENTS, _SAMPLE_VALUES // max(log.n_features, 1))
         self.sampled = np.arange(0, len(log), -(-len(log) // most_events))
         sample = np.asarray(log.contexts[self.sampled]) if contextual else np.empty((1, 0))
@@ -42,6 +42,8 @@ class Features:
             rows = self._standardised(sample[:: -(-len(sample) // (8 * most))])
             self._components = np.linalg.svd(rows, full_matrices=False)[2][:most].T
             self.size = 1 + self._components.shape[1]
+        self._n_slots = 0 if log._slots is None else len(log._slot_names)
+        self.size += self._n_slots
         self._cache: Floats | None = None
         if cached:
             self.fill_cache()
@@ -49,11 +51,14 @@ class Features:
     def __getitem__(self, events: Offsets) -> Floats:
         return self._rows(events) if self._cache is None else self._cache.take(events, axis=0)
 
-    def of(self, contexts: Contexts) -> Floats:
-        """The linear features of any contexts, such as those of other events than the log's."""
-        block = np.ones((len(contexts), self.size))
-        rows = self._standardised(np.asarray(contexts)[:, self._columns])
-        block[:, 1:] = rows if self._components is None else rows @ self._components
+    def of(self, contexts: Contexts, slots: Indices | None, events: Offsets) -> Floats:
+        """The linear features of some `events`, which may be those of another log."""
+        block, end = np.ones((len(events), self.size)), self.size - self._n_slots
+        if end > 1:
+            rows = self._standardised(np.asarray(contexts[events])[:, self._columns])
+            block[:, 1:end] = rows if self._components is None else rows @ self._components
+        if slots is not None:
+            block[:, end:] = (slots[events, None] == np.arange(self._n_slots)) - 1 / self._n_slots
         return block
 
     def fill_cache(self) -> None:
@@ -63,7 +68,7 @@ class Features:
         self._cache = self._rows(np.arange(n_events)) if small else None
 
     def _rows(self, events: Offsets) -> Floats:
-        return self.of(self._contexts[events]) if self.size > 1 else np.ones((len(events), 1))
+        return self.of(self._contexts, self._slots, events)
 
     def _standardised(self, rows: Floats) -> Floats:
         return ((rows - self._centres) / self._scales).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)

@@ -31,7 +31,8 @@ def support_for_softmax(log: Log, features: Features, weights: Floats) -> float 
     one in any log. So each reward must first be seen to follow from other events' rewards.
     """
     two_valued = ((log.rewards == log.rewards.min()) | (log.rewards == log.rewards.max())).all()
-    if not two_valued or features.size == 1 or is_weighted(log):
+    # It has no term for a slot.
+    if not two_valued or features.size == 1 or is_weighted(log) or log._slots is not None:
         return None
     if not _worth_fitting(log, features, weights):
         return None

@@ -13,6 +13,7 @@ from rebandit.evaluation.events import start_on
 from rebandit.evaluation.posterior.schedule import Schedule
 from rebandit.evaluation.simulate import play
 from rebandit.logs.log import Log, is_weighted
+from rebandit.policies._slot_effects import SlotEffects
 from rebandit.policies.base import Policy
 from rebandit.reward_models.selection import RewardModel
 
@@ -83,7 +84,7 @@ class Runner:
         unbiased = policy.uses_context or log.propensities is None
         once = horizon <= len(log) and not is_weighted(log)
         self._uses_logged_rewards = unbiased and once and log.clusters is None
-        self._by_event = _EventSums(log)
+        self._by_event, self._effects = _EventSums(log), SlotEffects.of(log)
         self._draws: list[tuple[RewardModel, Floats]] = []
         self._runs: list[_RunSums] = []
         self._latest_table: tuple[int, Floats | None] = -1, None
@@ -133,7 +134,12 @@ class Runner:
             rewards = model.rewards(scores, rng)
             if self._uses_logged_rewards:
                 rewards[steps, log.actions[events]] = log.rewards[events]
-            arms = play(self._policy, state, self._contexts(events), rewards, block.pools)
+            slots = None
+            if log._slots is not None and log.positions is not None:
+                slots, positions = log._slots[events], log.positions[events, None]
+                rewards = self._effects.corrected(rewards, positions, self._policy.is_user_code)
+            contexts = self._contexts(events)
+            arms = play(self._policy, state, contexts, rewards, block.pools, slots=slots)
             self._add(sums, block.bins, events, arms, model.expected(scores[steps, arms]))
             some = slice(-start % stride, None, stride)
             sums.choices = np.hstack([sums.choices, [events[some], arms[some]]])

@@ -83,7 +83,7 @@ class Agents:
             if (kind := (core.uses_context, core.is_user_code)) not in self._data:
                 self._data[kind] = PretrainingData(log, Problem.of(log), core)
             self._data[kind].pretrain(state, only=split.learnt)
-            drawn = draw_choices(core, state, log.contexts, log.pools, scored)
+            drawn = draw_choices(core, state, log.contexts, log.pools, scored, log._slots)
             shown = (drawn == log.actions[scored, None]).mean(axis=1)
             expected = predictions.of_choices(scored, drawn)
         else:
