@@ -5,7 +5,7 @@ from rebandit_papers.workflow.user_entries import files_of_entry, specs_of_entry
 OWN_LOGS = config["evaluations"]
 # The options of an entry that `rebandit train` does not take.
 EVALUATION_OPTIONS = (
-    "policies method level horizon replicates jitter window propensity_floor".split()
+    "policies method level horizon control replicates jitter window propensity_floor".split()
 )
 
 

@@ -17,6 +17,12 @@ FEW_REWARDS = 25
 _WASTEFUL_SHARE = 0.1
 
 
+class TooFew(str):
+    """A warning of too few events or rewards. Its type tells a comparison that it is one."""
+
+    __slots__ = ()
+
+
 def effective_size(weights: Floats | Offsets) -> float:
     """Kish's (Σw)² / Σw²."""
     if not weights.any():
@@ -65,8 +71,10 @@ def sample_size_warnings(
     if size >= FEW_EVENTS and rewarded >= FEW_REWARDS:
         return []
     return [
-        f"{opening.format(size)}, {rewarded:,.0f} of them with a reward: too few to rank policies. "
-        "Use a longer log."
+        TooFew(
+            f"{opening.format(size)}, {rewarded:,.0f} of them with a reward: too few to rank "
+            "policies. Use a longer log."
+        )
     ]
 
 

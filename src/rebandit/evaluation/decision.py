@@ -7,16 +7,27 @@ from scipy.special import ndtri
 from rebandit.evaluation.estimate import Result
 
 DEPLOY, KEEP, CANNOT_TELL = "deploy", "keep", "cannot tell"
+WORSE, BETTER = "worse", "better"
 _POWER = 0.8
 _ROUNDING = 1e-12
+_MOST_GROWTH = 100  # a week's log would take two years
 
 
 class Gap(NamedTuple):
-    """`events_needed` is None if the gap is settled, or if no length of such a log settles it."""
+    """`events_needed` is None if the gap is settled, or if it needs over 100 times the log."""
 
     value: float
     interval: tuple[float, float]
     events_needed: int | None
+
+    @property
+    def verdict(self) -> str:
+        return WORSE if self.interval[1] < 0 else BETTER if self.interval[0] > 0 else CANNOT_TELL
+
+
+def joint_level(level: float, count: int) -> float:
+    """That of each of so many intervals, for all to hold at once (Bonferroni)."""
+    return 1 - (1 - level) / count
 
 
 def gap_between(one: Result, other: Result, level: float, n_events: int) -> Gap:
@@ -31,7 +42,8 @@ def gap_between(one: Result, other: Result, level: float, n_events: int) -> Gap:
     needed = None
     if value - below <= 0 <= value + above and identified > _ROUNDING * half_width:
         growth = ((ndtri((1 + level) / 2) + ndtri(_POWER)) * paired.total_sd / identified) ** 2
-        needed = int(float(f"{n_events * max(growth, 1.5):.2g}"))
+        if growth <= _MOST_GROWTH:
+            needed = int(float(f"{n_events * max(growth, 1.5):.2g}"))
     return Gap(value, (value - below, value + above), needed)
 
 
@@ -53,7 +65,7 @@ def decide(candidates: dict[str, Result], logged: Result, n_events: int) -> Deci
 
     Any candidate may look better by chance, so the lifts' intervals hold for all at once.
     """
-    level = 1 - (1 - logged[0].level) / len(candidates)
+    level = joint_level(logged[0].level, len(candidates))
     lifts = {name: gap_between(own, logged, level, n_events) for name, own in candidates.items()}
     sure = [name for name, lift in lifts.items() if lift.interval[0] > 0]
     # A policy that is the logging one over again is no candidate for a change.
@@ -66,8 +78,6 @@ def decide(candidates: dict[str, Result], logged: Result, n_events: int) -> Deci
         for other, own in candidates.items()
         if other != name
     }
-    rivals = tuple(
-        other for other, gap in gaps.items() if gap.interval[1] >= 0 and below[other] <= below[name]
-    )
+    rivals = tuple(other for other, gap in gaps.items() if gap.verdict != WORSE)
     action = DEPLOY if sure else CANNOT_TELL if unsettled else KEEP
     return Decision(action, name, rivals, lifts[name].events_needed)

@@ -156,6 +156,10 @@ class Evaluator:
         floor = 0.0 if isinstance(policy, Served) else floor
         if (isinstance(policy, BestArm) or not policy.learns) and not (floor or self.changes):
             return known or self(policy)
+        return self.held_out(policy, floor)
+
+    def held_out(self, policy: Policy, floor: float = 0.0) -> Result:
+        """On the events that score trained agents, whether the policy learns or not."""
         if policy.learns and not isinstance(policy, BestArm):
             self._refuse_lost_order()
         estimate, errors = self._trained(given := aligned(policy, self.log, self._order), floor)

@@ -1,25 +1,28 @@
 """One evaluation of named policies on a log file, as plain data. The workflow runs it too."""
 
+import ast
+import re
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from rebandit._utils.files import PathLike
 from rebandit._utils.user_code import user_code_errors
-from rebandit.diagnostics.estimate_checks import merged
 from rebandit.errors import InputError, LogWarning, refusals_about
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
 from rebandit.readers.read import read_log
 from rebandit.reporting.command import train_command
-from rebandit.reporting.findings import FIELDS, compared, replayed
+from rebandit.reporting.findings import FIELDS, STORY, compared, replayed
 from rebandit.specs.defaults import DEFAULT_POLICIES
 from rebandit.specs.parse import candidates, names_agent
 
 FORMAT_VERSION = 1
 _FOR_FIXED_POLICIES = ("ips", "doubly_robust")
-_METHOD_OF = dict.fromkeys(("level", "horizon", "floor"), "auto")
+_METHOD_OF = dict.fromkeys(("level", "horizon", "floor", "control"), "auto")
 _METHOD_OF |= dict.fromkeys(("replicates", "jitter", "window"), "bred")
 _ASSUMPTIONS = ("shares", "estimate_propensities")
 
@@ -50,7 +53,7 @@ def assess(
     for name, owner in _METHOD_OF.items():
         if (value := reading.pop(name, None)) is not None:
             settings[name] = value
-            if method != owner and not (fixed and name in ("level", "floor")):
+            if method != owner and not (fixed and name in ("level", "floor", "control")):
                 raise InputError(
                     f"{name} belongs to the method {owner}, not to {method}. Leave it out, or "
                     f"give --method {owner}."
@@ -65,34 +68,28 @@ def assess(
         with refusals_about(source):
             if fixed or method == "auto":
                 floor = float(settings.pop("floor", 0))
-                found, baselines, decision, to_train = compared(method, named, log, floor, settings)
+                found, baselines, story, to_train = compared(method, named, log, floor, settings)
                 given = reading | {"trust": trust}
                 command = to_train and train_command(source, given, to_train, floor, seed, named)
-                decision["command"] = command
+                story["decision"]["command"] = command
             else:
-                (found, baselines), floor, decision = (
-                    replayed(method, named, log, settings),
-                    None,
-                    None,
-                )
+                (found, baselines, story), floor = replayed(method, named, log, settings), None
     ranking = sorted(found, key=lambda spec: -found[spec]["value"])
-    cautions = merged([(spec, found[spec]["warnings"]) for spec in named])
-    if decision and decision["policy"] not in named:
-        own = (f"{decision['policy']}: {each}" for each in baselines[-1]["warnings"])
-        cautions += [each for each in own if not any(each.endswith(said) for said in cautions)]
+    cautions = (*log.warnings, *story["warnings"], *(each.message for each in others))
+    is_rate = bool(np.isin(log.rewards, (0, 1)).all())
     return {
         **heading(source, log),
+        "slots": 1 if log._slots is None else len(log._slot_names),
+        "reward": {"name": _reward_column(log, reading), "is_rate": is_rate},
         "method": method,
         "level": found[ranking[0]].get("level"),
         "floor": floor,
         "seed": seed,
         "notes": list(log.notes),
-        "warnings": list(
-            dict.fromkeys([*log.warnings, *cautions, *(str(w.message) for w in others)])
-        ),
+        "warnings": list(dict.fromkeys(map(str, cautions))),
         "results": [_entry(found[spec]) | {"rank": ranking.index(spec) + 1} for spec in named],
         "baselines": [{"baseline": each["baseline"]} | _entry(each) for each in baselines],
-        "decision": decision,
+        **{name: story.get(name) for name in STORY},
         "curves": {spec: found[spec]["curve"] for spec in named},
     }
 
@@ -133,6 +130,12 @@ def _listed(spec: str, reading: Mapping[str, Any]) -> dict[str, Policy]:
     from rebandit.service.train import load  # slow to import, and seldom needed
 
     return {spec: as_policy(load(spec))}
+
+
+def _reward_column(log: Log, reading: Mapping[str, Any]) -> str | None:
+    """As the reader noted it. A cost's name would mislead, since the reward is minus it."""
+    found = filter(None, (re.fullmatch(r"Reward: column (['\"].*)\.", each) for each in log.notes))
+    return None if reading.get("cost") else next((ast.literal_eval(m[1]) for m in found), None)
 
 
 def _entry(found: dict[str, Any]) -> dict[str, Any]:

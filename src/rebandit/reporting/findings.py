@@ -6,18 +6,20 @@ from typing import Any
 import numpy as np
 
 from rebandit._utils import seeds
+from rebandit.diagnostics.estimate_checks import merged
 from rebandit.diagnostics.sampling import spread_events
 from rebandit.errors import InputError, refusals_about
 from rebandit.evaluation.baselines import BEST_ARM, LOGGED, logged_value
 from rebandit.evaluation.bred import bred
+from rebandit.evaluation.by_arm import arm_values
 from rebandit.evaluation.decision import DEPLOY
 from rebandit.evaluation.estimate import Estimate, Settings
 from rebandit.evaluation.replay import replay
 from rebandit.evaluation.trained.estimator import best_single_arm
-from rebandit.logs.log import Log, mean_reward
+from rebandit.logs.log import Log, mean_reward, row_weights
 from rebandit.logs.order import in_time_order
 from rebandit.policies._served import Served
-from rebandit.policies.base import Policy
+from rebandit.policies.base import Policy, Problem
 from rebandit.policies.fixed import Fixed
 from rebandit.policies.given_numbers import Numbers
 from rebandit.specs.parse import always_spec, one_policy
@@ -27,6 +29,7 @@ FIELDS = (
     *("difference", "difference_interval", "verdict", "events_needed"),
     *("lift", "lift_interval", "chosen", "trained"),
 )
+STORY = ("decision", "voided", "control", "by_arm", "segments", "exploration")
 _CURVE_POINTS = 200
 _REPLAYED_LEVEL, _MOST_EVENTS = 0.9, 2**22
 
@@ -37,12 +40,14 @@ Named = dict[str, dict[str, Policy]]
 def compared(
     method: str, named: Named, log: Log, floor: float, settings: dict[str, Any]
 ) -> tuple[dict[str, Entry], list[Entry], Entry, str | None]:
-    """The results and baselines, with intervals; the decision; and any spec to train for it."""
+    """The results and baselines, with intervals; the `STORY`; and any spec to train for it."""
     from rebandit.evaluation.compare import compare_by
     from rebandit.evaluation.evaluate import Evaluator
 
     policies = [(spec, one_policy(listed)) for spec, listed in named.items()]
-    comparison: Any = compare_by(Evaluator(log, method=method, **settings), policies, floor)
+    control = settings.pop("control", None)
+    evaluator = Evaluator(log, method=method, **settings)
+    comparison: Any = compare_by(evaluator, policies, floor, control)
     results = {row.name: _of_row(row) for row in comparison}
     for row in comparison:
         result, listed = results[row.name], named[row.name]
@@ -56,12 +61,36 @@ def compared(
     action, name, rivals, needed = comparison.decision
     policy, *rivals = dict.fromkeys(best_arm if n == BEST_ARM else n for n in (name, *rivals))
     decision = {"action": action, "policy": policy, "rivals": rivals, "events_needed": needed}
+    decision["recommended"] = None if comparison.voided else policy if action == DEPLOY else LOGGED
+    warnings = comparison._merged(sorted(comparison, key=lambda row: list(named).index(row.name)))
+    story = {
+        "warnings": warnings,
+        "voided": list(comparison._voiding(warnings)),
+        "decision": decision,
+        "by_arm": _by_arm(evaluator.log, evaluator.settings),
+    }
+    if comparison.control:
+        arm = _plain(log.arm_names[Problem.of(log).arm_called(control)])
+        story["control"] = {"arm": arm, **_figure(comparison.control, "value", "interval")}
     if action != DEPLOY:
-        return results, baselines, decision, None
+        return results, baselines, story, None
     row = next((row for row in comparison if row.name == name), None)
     # `train` has neither of these options, so it might pick otherwise.
     same_pick = method == "auto" and settings["propensity_floor"] is None
-    return results, baselines, decision, _to_train(row, named[name], same_pick) if row else best_arm
+    return results, baselines, story, _to_train(row, named[name], same_pick) if row else best_arm
+
+
+def _by_arm(log: Log, settings: Settings) -> list[Entry]:
+    """Best first. An arm that was never shown comes last, with no value."""
+    values = arm_values(log, settings)
+    shares = np.bincount(log.actions, row_weights(log), log.n_arms) / len(log)
+    return [
+        {"arm": _plain(log.arm_names[arm]), "events": int(log._arm_counts[arm])}
+        | {"share": float(shares[arm]), "value": None, "interval": None, "recommended_share": None}
+        | ({"value": float(own[0]), "interval": own[1:].tolist()} if shares[arm] else {})
+        for arm in np.argsort(-values[:, 0], kind="stable")
+        for own in [values[arm]]
+    ]
 
 
 def _to_train(row: Any, listed: dict[str, Policy], same_pick: bool) -> str | None:
@@ -86,7 +115,7 @@ def chosen_spec(listed: dict[str, Policy], chosen: Policy | None) -> str | None:
 
 def replayed(
     method: str, named: Named, log: Log, settings: dict[str, Any]
-) -> tuple[dict[str, Entry], list[Entry]]:
+) -> tuple[dict[str, Entry], list[Entry], Entry]:
     """The results and baselines by replay or BRED, which give no interval and so no decision."""
     results: dict[str, Entry] = {}
     for spec, listed in named.items():
@@ -97,14 +126,16 @@ def replayed(
     log = sample = in_time_order(log)
     if len(log) > _MOST_EVENTS:
         sample = log[spread_events(len(log), _MOST_EVENTS, seeds.generator(seed, "sample"))]
+    story: Entry = {"warnings": merged([(spec, results[spec]["warnings"]) for spec in named])}
     # Replay takes some logs that can give no interval.
     with suppress(InputError):
+        story["by_arm"] = [each | {"interval": None} for each in _by_arm(log, common)]
         estimates.append(logged_value(log, common)[0])
         estimates.append(best_single_arm(sample, common)[0])
     baselines = [_of_estimate(each) | _baseline(each) for each in estimates]
     for entry in (*results.values(), *baselines):
         entry.update(interval=None, lift=entry["value"] - mean_reward(log))
-    return results, baselines
+    return results, baselines, story | {"voided": []}
 
 
 def _baseline(estimate: Estimate) -> Entry:
@@ -114,28 +145,39 @@ def _baseline(estimate: Estimate) -> Entry:
 
 
 def _arm_spec(always: Any) -> str:
-    return always_spec(always.arm.item() if isinstance(always.arm, np.generic) else always.arm)
+    return always_spec(*map(_plain, always.arms))
+
+
+def _plain(arm: Any) -> Any:
+    return arm.item() if isinstance(arm, np.generic) else arm
+
+
+def _figure(found: Any, name: str, interval: str = "", key: str = "") -> Entry:
+    """A number and its interval, under their own names or those of a `key`."""
+    value, ends = getattr(found, name), getattr(found, interval or f"{name}_interval")
+    return {
+        key or name: None if value is None else float(value),
+        interval or f"{key or name}_interval": ends and list(map(float, ends)),
+    }
 
 
 def _of_row(row: Any) -> Entry:
     return _of_estimate(row.estimate) | {
         "policy": row.name,
-        "difference": float(row.difference),
-        "difference_interval": list(map(float, row.difference_interval)),
+        **_figure(row, "difference"),
         "verdict": row.verdict,
         "events_needed": row.events_needed,
-        "lift": float(row.lift),
-        "lift_interval": list(map(float, row.lift_interval)),
-        "warnings": list(dict.fromkeys((*row.estimate.warnings, *row.trained.warnings))),
+        **_figure(row, "lift"),
         "trained": {
-            "value": float(row.trained.value),
-            "interval": list(map(float, row.trained.interval)),
-            "lift": float(row.trained_lift),
-            "lift_interval": list(map(float, row.trained_lift_interval)),
+            **_figure(row.trained, "value", "interval"),
+            **_figure(row, "trained_lift", key="lift"),
             "method": row.trained.method,
             "accepted": int(row.trained.accepted),
             "effective_size": float(row.trained.effective_size),
             "chosen": None,
+            **_figure(row, "trained_difference", key="difference"),
+            "verdict": row.trained_verdict,
+            **_figure(row, "control_lift"),
         },
     }
 
@@ -143,13 +185,11 @@ def _of_row(row: Any) -> Entry:
 def _of_estimate(estimate: Estimate) -> Entry:
     return {
         "method": estimate.method,
-        "value": float(estimate.value),
-        "interval": list(map(float, estimate.interval)),
+        **_figure(estimate, "value", "interval"),
         "level": estimate.level,
         "accepted": int(estimate.accepted),
         "horizon": int(estimate.horizon),
         "effective_size": float(estimate.effective_size),
-        "warnings": estimate.warnings,
         "curve": _thinned(estimate.curve.steps, estimate.curve.values),
     }
 

@@ -1,6 +1,7 @@
 """A doubly robust estimate from the choices of agents at events that they did not learn from."""
 
 import time
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from rebandit.checks import Floats, Offsets
 from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.drift import order_in_doubt
 from rebandit.diagnostics.log_checks import ALL, Diagnostics, diagnose
+from rebandit.errors import refusals_about
 from rebandit.evaluation.baselines import BestArm
 from rebandit.evaluation.estimate import (
     Errors,
@@ -25,10 +27,11 @@ from rebandit.evaluation.trained.agents import Agents
 from rebandit.evaluation.trained.change import REWARDS, Change
 from rebandit.evaluation.trained.predictions import Predictions
 from rebandit.evaluation.trained.splits import later_events
-from rebandit.evaluation.weights import importance_weights
-from rebandit.logs.log import Log, is_weighted, mean_reward, row_weights
+from rebandit.evaluation.weights import importance_weights, pool_sizes
+from rebandit.logs.log import Log, is_weighted, mean_reward, offered_arms, row_weights
 from rebandit.policies._choices import checked_floor
-from rebandit.policies.base import Policy
+from rebandit.policies.always import Always
+from rebandit.policies.base import Policy, Problem
 from rebandit.policies.best_of import BestOf
 from rebandit.policies.trained import Trained
 from rebandit.policies.uniform import Uniform
@@ -41,6 +44,22 @@ _REPEATS, _MORE_REPEATS, _CHEAP_TRAINING = 2, 3, 2**26  # events × features²
 # variance, and of that between repeats, were set on the study's development environments.
 _INFLATION, _INSTABILITY = 1.2, 1.5
 _FEWEST_EVENTS, _SIGMAS = 5, 3
+
+
+class Control(Always):
+    """One arm, wherever it is on offer. On pages it is valued as if it could fill every slot."""
+
+    @classmethod
+    def called(cls, name: Hashable, log: Log) -> "Control":
+        with refusals_about("control"):
+            return cls(log.arm_names[Problem.of(log).arm_called(name)])
+
+    def shown(self, log: Log) -> Floats:
+        """Its probability of each logged arm."""
+        arm = Problem.of(log).arm_called(self.arm)
+        offered = offered_arms(log) @ (np.arange(log.n_arms) == arm)
+        offered = np.repeat(offered, np.diff(log.pools.starts))
+        return np.where(offered, log.actions == arm, 1 / pool_sizes(log))
 
 
 class TrainedEstimator:
@@ -57,9 +76,9 @@ class TrainedEstimator:
 
     def __call__(self, policy: Policy, floor: float = 0.0) -> Result:
         log, floor = self._log, checked_floor(floor, self._log)
-        # These two are means that a reader can check, and that a model would only blur.
+        # These are means that a reader can check, and that a model would only blur.
         is_logger = isinstance(policy, Uniform) and log.propensities is None
-        plain = is_logger or isinstance(policy, BestArm)
+        plain = is_logger or isinstance(policy, BestArm | Control)
         predictions = Predictions(log, None, 0) if plain else self._predictions
         with one_blas_thread():
             value, errors, weights = self._validate(policy, floor, predictions)
@@ -73,7 +92,7 @@ class TrainedEstimator:
         unseen = unseen_variance(log, value, size)
         share = unseen / (unseen + errors.total_sd**2 or 1.0)
         errors = replace(errors, extra_variance=share * unseen)
-        tried = _candidates(chosen if plain else policy)
+        tried = outcomes_of(chosen if plain else policy)
         warnings = [
             *(self._change.warnings(log) if self._change else ()),
             *(line for each in tried for line in estimate_checks.policy_warnings(each, log)),
@@ -140,8 +159,13 @@ class TrainedEstimator:
         self, policy: Policy, floor: float, predictions: Predictions
     ) -> tuple[float, Errors, Floats]:
         """The value, its errors and the events' weights."""
+        if isinstance(policy, Control):
+            weights = np.zeros((1, len(self._log)))
+            weights[0, self._scored] = (policy.shown(self._log) * self._weights)[self._scored]
+            expected = np.full_like(weights, mean_reward(self._log))
+            return *self._score(expected, weights, predictions.residuals), weights[0]
         short = len(self._log) <= _SHORT_LOG
-        contextual = any(each.learns and each.uses_context for each in _candidates(policy))
+        contextual = any(each.learns and each.uses_context for each in outcomes_of(policy))
         n_folds = _MORE_FOLDS if short and contextual else _FOLDS
         cheap = short and len(self._log) * self._log.n_features**2 <= _CHEAP_TRAINING
         repeats = 1 if self._change else _MORE_REPEATS if cheap else _REPEATS
@@ -219,8 +243,8 @@ def best_single_arm(log: Log, settings: Settings) -> Result:
     return TrainedEstimator(log, settings, Predictions(log, None, 0), None)(BestArm())
 
 
-def _candidates(policy: Policy) -> list[Policy]:
+def outcomes_of(policy: Policy) -> list[Policy]:
     """The policies that training may end with."""
     if isinstance(policy, BestOf):
-        return [each for own in policy.policies for each in _candidates(own)]
-    return _candidates(policy.policy) if isinstance(policy, Trained) else [policy]
+        return [each for own in policy.policies for each in outcomes_of(own)]
+    return outcomes_of(policy.policy) if isinstance(policy, Trained) else [policy]
