@@ -101,7 +101,9 @@ def test_a_result_prints_and_gives_the_same_frame(name):
 
 def test_a_comparison_keeps_its_baselines_decision_and_curves():
     stored, new = opened("results", "comparison"), examples.results()["comparison"]
-    assert stored.decision == new.decision
+    assert stored.decision[1:] == new.decision[1:]
+    # So few events now void the result.
+    assert (stored.decision.action, stored.voided, len(new.voided) > 0) == ("deploy", (), True)
     for old, row in zip([*stored, *stored.baselines], [*new, *new.baselines], strict=True):
         assert (old.policy, old.verdict) == (row.policy, row.verdict)
         np.testing.assert_allclose(old.estimate.curve.values, old.estimate.value)

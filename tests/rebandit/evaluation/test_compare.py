@@ -48,7 +48,7 @@ def test_rows_are_ranked_printed_and_equal_to_evaluate(models):
     table = rb.compare(policies, log, seed=3)
     alone = sorted((rb.evaluate(policy, log, seed=3).value for policy in policies), reverse=True)
     assert [row.estimate.value for row in table] == alone
-    header, *lines = str(table).split("\n\n")[0].splitlines()
+    header, *lines = str(table).split("\n\n")[-1].splitlines()
     assert "90% interval" in header
     for row, line in zip((*table, *table.baselines), lines, strict=True):
         assert line.startswith(row.name) and row.verdict in line  # noqa: PT018
@@ -65,6 +65,6 @@ def test_like_names_are_numbered_and_small_values_keep_their_digits(models):
     tiny = rb.Log(log.contexts, log.actions, 1e-6 * log.rewards)
     table = rb.compare([rb.Uniform(), rb.Uniform()], tiny)
     assert [row.name[-2:] for row in table] == ["#1", "#2"]
-    assert float(str(table).splitlines()[1].split()[2]) == pytest.approx(
+    assert float(str(table).split("\n\n")[-1].splitlines()[1].split()[2]) == pytest.approx(
         table[0].estimate.value, 0.01
     )

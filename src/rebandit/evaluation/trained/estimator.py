@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from rebandit._utils.parallel import announce_if_long, one_blas_thread, progress_bar
-from rebandit.checks import Floats, Offsets
+from rebandit.checks import Floats, Mask, Offsets
 from rebandit.diagnostics import estimate_checks
 from rebandit.diagnostics.drift import order_in_doubt
 from rebandit.diagnostics.log_checks import ALL, Diagnostics, diagnose
@@ -56,10 +56,16 @@ class Control(Always):
 
     def shown(self, log: Log) -> Floats:
         """Its probability of each logged arm."""
-        arm = Problem.of(log).arm_called(self.arm)
-        offered = offered_arms(log) @ (np.arange(log.n_arms) == arm)
-        offered = np.repeat(offered, np.diff(log.pools.starts))
-        return np.where(offered, log.actions == arm, 1 / pool_sizes(log))
+        own = self._mask(log)
+        offered = np.repeat(offered_arms(log) @ own, np.diff(log.pools.starts))
+        return np.where(offered, own[log.actions], 1 / pool_sizes(log))
+
+    def cautions(self, log: Log) -> list[str]:
+        """Only that it is not always on offer."""
+        return [] if (offered_arms(log) @ self._mask(log)).all() else super().cautions(log)[:1]
+
+    def _mask(self, log: Log) -> Mask:
+        return np.arange(log.n_arms) == Problem.of(log).arm_called(self.arm)
 
 
 class TrainedEstimator:
