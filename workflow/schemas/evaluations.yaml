@@ -11,6 +11,7 @@ additionalProperties:
     method: {enum: [auto, replay, bred, ips, doubly_robust]}
     level: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
     floor: &floor {type: number, minimum: 0, maximum: 0.5}
+    control: {type: [string, number]}
     horizon: {type: integer, minimum: 1}
     replicates: {type: integer, minimum: 1}
     jitter: {type: number, minimum: 0}
@@ -28,6 +29,8 @@ additionalProperties:
     pool: *text
     cluster: *text
     weight: *text
+    position: *text
+    page: *text
     features: &columns {type: array, items: *text}
     categorical: *columns
     ignore: *columns

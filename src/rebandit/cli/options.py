@@ -31,6 +31,8 @@ _COLUMNS = {
     "pool": "The arms on offer, as a|b|c. [found as: pool, candidates]",
     "cluster": "Whose event it is, so that intervals allow for repeats. [found as: user_id]",
     "weight": "How much the row counts, as in a survey. [found as: sample_weight]",
+    "position": "The arm's slot on a page of several, the lowest first. [found as: position, slot]",
+    "page": "Which view of a page the row is part of. [found as: page_id, request_id]",
 }
 _COLUMN_LISTS = {
     "features": "Use only these columns as features.",

@@ -18,6 +18,15 @@ _BIASED = "The estimate is BIASED on this log:"
 _IGNORE = "leave it out with the option ignore (--ignore)"
 _TRUST = "If it was known before the arm was chosen, name it with the option trust (--trust)"
 _ESTIMATE = "estimate them with assume_propensities (--estimate-propensities)"
+_IN_SLOT = (
+    "A propensity is the probability that this arm is in this slot: not that of the whole page, of "
+    "being anywhere on it, or given the earlier slots."
+)
+_MEND = f"Correct the column or, if pages were uniformly random, {_IGNORE}. Otherwise {_ESTIMATE}."
+CONDITIONAL = (
+    f"{_BIASED} its propensities seem to be conditional on the earlier slots, as each slot has one "
+    f"arm fewer to choose from. {_IN_SLOT} {_MEND}"
+)
 _MOST_NAMED, _MOST_SHARES, _FEW_EVENTS = 5, 6, 3
 _FEWEST_GROUPS, _NEARLY_ALL, _SAME_ARM, _BY_CHANCE = 6, 0.95, 0.7, 9
 
@@ -83,6 +92,19 @@ def wrong_shares(log: Log, deviation: Deviation) -> str:
         f"{uniform_counts(log)[arm]:,.0f}) and it has no propensities. Most likely the traffic was "
         f"split unevenly: {_give_shares(log)}. Otherwise add the logging policy's propensities, or "
         "the pool on offer at each event (--pool)."
+    )
+
+
+def wrong_in_slot(log: Log, deviation: Deviation) -> str:
+    found = f"{_BIASED} {_describe(log, deviation)} as"
+    if are_estimated(log):
+        return f"{found} the estimated propensities say. Add the true propensities or pools."
+    if log.propensities is not None:
+        return f"{found} its propensities say. {_IN_SLOT} {_MEND}"
+    return (
+        f"{found} uniform logging gives, and the log has no propensities. Most likely a ranker "
+        "filled the pages, so an arm's rewards are mixed up with its slots'. Add each arm's "
+        f"probability of being in its slot, or the pool on offer (--pool), or {_ESTIMATE}."
     )
 
 
@@ -162,7 +184,7 @@ def positivity_violation(log: Log, deviation: Deviation) -> str:
         "Some events had little or no chance of some arms (a positivity violation): "
         f"{_describe(log, deviation)} as the propensities imply. The log cannot tell what an arm "
         "earns where it is never shown. If it was not on offer, add a pool column (--pool). "
-        "Otherwise log with more exploration."
+        "Otherwise log with more exploration." + f" {_IN_SLOT}" * (log._slots is not None)
     )
 
 

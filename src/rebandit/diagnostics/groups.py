@@ -1,4 +1,4 @@
-"""Groups of events that a logging policy might treat apart: by a column, by two, or by time."""
+"""Groups of events that a logging policy might treat apart: by a column or two, time or slot."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rebandit._utils.formatting import shortened
-from rebandit.checks import Floats, Mask, Offsets
+from rebandit.checks import Floats, Indices, Mask, Offsets
 
-_BINS, _PAIRED_COLUMNS, _QUANTILE_EVENTS = 8, 8, 4096
+_BINS, _PAIRED_COLUMNS, _QUANTILE_EVENTS, _SLOTS = 8, 8, 4096, 10
 
 
 class Groups(NamedTuple):
@@ -27,6 +27,23 @@ def whole(n_events: int) -> Groups:
 def by_time(n_events: int) -> Groups:
     descriptions = [f"in part {part + 1} of the log's {_BINS}" for part in range(_BINS)]
     return Groups(np.arange(n_events) * _BINS // n_events, np.eye(_BINS), descriptions)
+
+
+def by_slot(slots: Indices, names: Sequence[int]) -> Groups:
+    """The last slots of a long page are one group."""
+    descriptions = [f"in slot {name}" for name in names[:_SLOTS]]
+    descriptions[-1] += " and later" * (len(names) > _SLOTS)
+    return Groups(
+        slots.clip(max=_SLOTS - 1).astype(np.int64), np.eye(len(descriptions)), descriptions
+    )
+
+
+def within(slots: Groups, by: Groups) -> Groups:
+    """Some groups as they are, and within each slot."""
+    spans = np.kron(np.vstack([slots.spans.sum(axis=0), slots.spans]), by.spans)
+    bins = slots.bins * by.spans.shape[1] + by.bins
+    inside = (f"{slot}, {each}" for slot in slots.descriptions for each in by.descriptions)
+    return Groups(bins, spans.astype(float), [*by.descriptions, *inside])
 
 
 def by_context(columns: Sequence[tuple[str, Floats]]) -> Iterator[Groups]:

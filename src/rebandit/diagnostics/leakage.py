@@ -18,7 +18,7 @@ Columns = Sequence[tuple[str, Floats]]
 
 _PROPENSITY = re.compile(
     r"(action|arm|assignment|display|exploration|logg(ed|ing)|policy|sampling|selection|shown?"
-    r"|treatment|inverse|importance)*(prob(a|ability)?|propensity|chance|pi?|ip[sw]|weight)"
+    r"|slot|position|treatment|inverse|importance)*(prob(a|ability)?|propensity|chance|pi?|ip[sw]|weight)"
     r"(score|pct|percent|shown)?"
 )
 _LATER = re.compile(
@@ -29,7 +29,8 @@ _LATER = re.compile(
 _EARLIER = re.compile(
     r"\b(pre|prior|prev(ious)?|past|last|before|baseline|hist(ory|orical)?|lifetime|recency|tenure|"
     r"age|birth|sex|gender|(fe)?male|race|married|educ(ation)?|income|country|region|state|city|zip|"
-    r"language|device|mobile|browser|os|platform|channel|segment|tier|plan|risk|hour|(week)?day)\b"
+    r"language|device|mobile|browser|os|platform|channel|segment|tier|plan|risk|hour|(week)?day|"
+    r"position|slot)\b"
 )
 _LOOSE_TIE, _SURE_TIE, _AFFECTED, _MOST_OUTCOMES = 2.5, 4, 1e-3, 3
 _FINE_BINS, _STEP_SHARE, _CLEAR_STEP = 16, 0.9, 3

@@ -10,6 +10,7 @@ from rebandit.checks import Floats
 from rebandit.diagnostics import causes, groups, leakage, propensity_fit
 from rebandit.diagnostics.causes import Evidence
 from rebandit.diagnostics.drift import refuse_lost_order
+from rebandit.diagnostics.groups import Groups
 from rebandit.diagnostics.propensity_fit import Assignments, Deviation, deviations
 from rebandit.diagnostics.sampling import (
     sample_columns,
@@ -154,7 +155,7 @@ def _affected_outcomes(seen: Evidence) -> list[str]:
 
 def _check_logging(seen: Evidence) -> Diagnostics:
     log = seen.log
-    if log.n_arms == 2 and log.propensities is not None:
+    if log.n_arms == 2 and log.propensities is not None and log._slots is None:
         one = one_arms_probability(seen.shown.actions, 1 / seen.shown.weights, is_trial=False)
         if one is not None and one.is_sure:
             return Diagnostics((causes.probability_of_treatment(log, one.arm),), unidentified=True)
@@ -180,6 +181,8 @@ def _check_fit(seen: Evidence) -> tuple[Diagnostics, Deviation | None]:
     """Whether the arms fit their propensities: overall, given the context, and through time."""
     log, shown, size = seen.log, seen.shown, len(seen.rewards)
     uniform, found = log.propensities is None, Diagnostics()
+    if shown.slots is not None and (misfit := _check_slots(seen, shown.slots)):
+        return misfit
     too_often, too_seldom = deviations(shown, [groups.whole(size)])
     overall = (propensity_fit.skew(log, size) if uniform else None) or too_often
     overall = overall or (too_seldom if uniform else None)
@@ -209,9 +212,29 @@ def _check_fit(seen: Evidence) -> tuple[Diagnostics, Deviation | None]:
     return replace(found, faint=all(each.faint for each in every)), main or overall
 
 
+def _check_slots(seen: Evidence, slots: Groups) -> tuple[Diagnostics, Deviation | None] | None:
+    """On pages no other shares can stand in, since an arm's share differs from slot to slot."""
+    log, shown, size = seen.log, replace(seen.shown, slots=None), len(seen.rewards)
+    (too_often, too_seldom), overall = (
+        deviations(shown, [by]) for by in (slots, groups.whole(size))
+    )
+    found = too_often or overall[0]
+    if log.propensities is None:
+        found = too_often or too_seldom or found or overall[1] or propensity_fit.skew(log, size)
+    if found:
+        warning = causes.wrong_in_slot(log, found)
+        return Diagnostics((warning,), unidentified=True, faint=found.faint), found
+    # A slot that never gets some arm has fewer to choose from, too.
+    is_stated = not (causes.are_estimated(log) or (too_seldom and not too_seldom.ratio))
+    if is_stated and propensity_fit.are_conditional(shown, slots):
+        return Diagnostics((causes.CONDITIONAL,), unidentified=True), too_seldom
+    return None
+
+
 def _slight_skew(seen: Evidence) -> Deviation | None:
     """Shares too near to even to count by themselves, if they explain a deviation in some group."""
     skew = propensity_fit.skew(seen.log, len(seen.rewards), slight=True)
     shown = seen.shown.at_own_shares()
     families = groups.by_context(seen.columns), [groups.by_time(len(seen.rewards))]
+    skew = None if shown.slots else skew
     return skew if skew and not any(any(deviations(shown, each)) for each in families) else None

@@ -1,7 +1,8 @@
 """Whether the arms shown fit the log's propensities, or uniform logging if it has none.
 
 If they do, then in any group of events, one over the propensity adds up over an arm's events to the
-number at which the arm was on offer, on average. That holds for a logging policy that learns, too.
+number at which the arm was on offer, on average. That holds for a logging policy that learns, too,
+and in each slot of a page.
 """
 
 import math
@@ -23,6 +24,7 @@ _FALSE_ALARMS = 0.005
 _NOTABLE, _CLEAR_MARGIN = 0.05, math.log(100)
 # For the test of the whole log's counts: five standard deviations.
 _SIGNIFICANCE, _SLIGHT_SIGNIFICANCE, _NOTABLE_SKEW = 3e-7, 0.02, 0.1
+_SIGMAS, _ROUNDING, _FEWEST_EVENTS, _FIRST_SLOTS = 4, 0.25, 30, 5
 
 
 @dataclass(frozen=True, order=True)
@@ -46,12 +48,13 @@ class Deviation:
 
 @dataclass(frozen=True, eq=False)
 class Assignments:
-    """Some events' arms and portions, the pools, and one over each event's propensity."""
+    """Some events' arms and portions, the pools, one over each propensity, and any slots."""
 
     actions: Indices
     portions: Offsets
     offered: sparse.csr_array
     weights: Floats
+    slots: Groups | None = None
 
     @classmethod
     def at(cls, log: Log, events: Offsets) -> "Assignments":
@@ -62,7 +65,8 @@ class Assignments:
             # The square of a weight must stay finite.
             weights = 1 / log.propensities[events].clip(1e-100)
         visited, portions = np.unique(portions, return_inverse=True)
-        return cls(log.actions[events], portions, offered_arms(log)[visited], weights)
+        slots = None if log._slots is None else groups.by_slot(log._slots[events], log._slot_names)
+        return cls(log.actions[events], portions, offered_arms(log)[visited], weights, slots)
 
     def sums(self, by: Groups) -> tuple[Floats, Floats, Floats]:
         """By group and arm: the sum of the weights, that of their squares, and the offers."""
@@ -93,7 +97,8 @@ def deviations(
     """The most significant excess of an arm in any group, and likewise deficit, or None."""
     strongest: list[Deviation | None] = [None, None]
     tests, heaviest = 0, shown.weights.max()
-    for by in family:
+    for own in family:
+        by = own if shown.slots is None else groups.within(shown.slots, own)
         total, squares, offers = shown.sums(by)
         ratios = np.divide(total, offers, out=np.ones_like(total), where=offers > 0)
         # Chernoff's bound, for weights of at most the heaviest.
@@ -119,6 +124,23 @@ def deviations(
         for each in strongest
     )
     return too_often, too_seldom
+
+
+def are_conditional(shown: Assignments, slots: Groups) -> bool:
+    """Whether the propensities are those given the earlier slots' arms.
+
+    One over a propensity is on average the number of arms to choose from, so it then falls by one
+    with each slot.
+    """
+    gaps = shown.weights - np.diff(shown.offered.indptr)[shown.portions]
+    counts, sums, squares = (np.bincount(slots.bins, gaps**p)[:_FIRST_SLOTS] for p in range(3))
+    if len(full := np.flatnonzero(counts >= _FEWEST_EVENTS)) < 2:
+        return False
+    means = sums[full] / counts[full]
+    variances = (squares[full] / counts[full] - means**2).clip(1e-12) / counts[full]
+    fits = np.abs(means + full) < _SIGMAS * np.sqrt(variances) + _ROUNDING
+    terms = full / variances
+    return bool(fits.all() and -means @ terms > _SIGMAS * np.sqrt(full @ terms))
 
 
 def uniform_counts(log: Log) -> Floats:

@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from rebandit._utils import seeds
-from rebandit.checks import Floats, Offsets
+from rebandit.checks import Floats, Indices, Offsets
 from rebandit.diagnostics.groups import bin_edges
 from rebandit.diagnostics.sampling import commonest_features, dense_columns
 from rebandit.errors import InputError
@@ -21,6 +21,8 @@ _MOST_DEVIATIONS = 6.0
 
 def cross_fitted_propensities(log: Log, seed: int) -> Floats:
     """Each event's, from a fit on the other folds. The penalty is the best on the first fold."""
+    if log._slots is not None:
+        return _slot_by_slot(log, log._slots, seed)
     if len(log) < _FEWEST_EVENTS or log.n_arms > MOST_ARMS:
         raise InputError(
             f"estimating propensities takes at least {_FEWEST_EVENTS} events and at most "
@@ -52,6 +54,20 @@ def cross_fitted_propensities(log: Log, seed: int) -> Floats:
             found[block] = np.exp(model.log_probabilities(weights, block))
     # An arm that was shown had a positive probability, whatever the other folds make of it.
     return found.clip(1 / len(log), 1)
+
+
+def _slot_by_slot(log: Log, slots: Indices, seed: int) -> Floats:
+    """A ranker treats the context differently in each slot, so each has a model of its own."""
+    found = np.empty(len(log))
+    for slot in np.unique(slots):
+        if (own := slots == slot).sum() < _FEWEST_EVENTS or log.n_arms > MOST_ARMS:
+            raise InputError(
+                f"estimating propensities takes at least {_FEWEST_EVENTS} events in each slot and "
+                f"at most {MOST_ARMS} arms, not {own.sum():,} in slot {log._slot_names[slot]} and "
+                f"{log.n_arms:,}. Add a propensity column, or leave out the rows of rare slots."
+            )
+        found[own] = cross_fitted_propensities(log[own]._replace(positions=None, pages=None), seed)
+    return found
 
 
 class _Softmax:

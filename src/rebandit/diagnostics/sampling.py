@@ -69,13 +69,16 @@ def dense_columns(contexts: Contexts, features: Offsets) -> Floats:
 
 
 def separate_assignments(log: Log) -> Log:
-    """One event of each cluster, if a cluster tends to keep its arm, as in an A/B test by user."""
+    """One event of each cluster and slot, if it tends to keep its arm, as in a test by user."""
     if log.clusters is None:
         return log
-    order = np.argsort(log.clusters, kind="stable")
-    repeats = np.diff(log.clusters[order]) == 0
+    slots = np.zeros(len(log), dtype=np.int32) if log._slots is None else log._slots
+    order = np.lexsort((log.clusters, slots))
+    repeats = (np.diff(log.clusters[order]) == 0) & (np.diff(slots[order]) == 0)
     kept = np.count_nonzero(np.diff(log.actions[order])[repeats] == 0)
-    by_chance = repeats.sum() * np.square(log._arm_counts / len(log)).sum()
+    counts = sparse.csr_array((np.ones(len(log)), (slots, log.actions)))
+    alike = counts.power(2).sum(axis=1) / counts.sum(axis=1).clip(1) ** 2
+    by_chance = alike[slots[order][1:][repeats]].sum()
     if kept <= by_chance + _SIGMAS * np.sqrt(by_chance):
         return log
     return log[np.sort(order[np.append(True, ~repeats)])]

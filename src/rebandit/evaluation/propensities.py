@@ -33,7 +33,8 @@ def assume_propensities(
     shares : dict or Series, optional
         Each arm's share of the traffic, by its name, in any unit. They must have been the same for
         every user; where a pool lacks some arms, the others keep their proportions. Without them,
-        a softmax regression gives each event's propensity, fitted on other events.
+        a softmax regression gives each event's propensity, fitted on other events. On pages, it is
+        fitted slot by slot, and only equal shares are taken.
     seed : int
         Fixes the folds.
 
@@ -79,5 +80,11 @@ def _from_shares(log: Log, shares: Mapping[Hashable, float]) -> Floats:
     if not values.all():
         missing = log.arm_names[int(values.argmin())]
         raise InputError(f"shares lacks the arm {missing!r}: give every arm's share")
+    if log._slots is not None and np.ptp(values):
+        raise InputError(
+            "on pages of several slots, unequal shares do not tell an arm's probability in each "
+            "slot. Add a propensity column, or leave out the shares to have the propensities "
+            "estimated (--estimate-propensities)."
+        )
     totals = offered_arms(log) @ values
     return values[log.actions] / totals[portions_at(log.pools, np.arange(len(log)))]

@@ -16,7 +16,7 @@ from rebandit.errors import InputError
 from rebandit.logs.coding import Coded, Coding
 from rebandit.logs.contexts import dense_blocks
 from rebandit.logs.labelled import column_names, is_pandas
-from rebandit.logs.labels import MERGED, label, own_names, spellings, tidy
+from rebandit.logs.labels import BY_SLOT, MERGED, label, own_names, spellings, tidy
 from rebandit.logs.log import Log
 from rebandit.logs.sources import (
     PANDAS,
@@ -53,6 +53,13 @@ class LogCells(Cells):
     def refuse_outcomes(self, names: Sequence[str]) -> None:
         others = [name for name in names if name not in self.log._columns.by_name]
         for name in others if self.source else ():
+            own = (f"Position: column {tidy(name)!r}", f"Column {tidy(name)!r} {BY_SLOT}")
+            if any(each.startswith(own) for each in (*self.log.notes, *self.log.warnings)):
+                raise InputError(
+                    f"the model was trained on the column {name!r}, which {BY_SLOT}. A page is "
+                    "filled once, for all its slots. Fit the model without that column, or give "
+                    "it a predict that sets the column itself."
+                )
             if tidy(name) in self.source.outcomes:  # type: ignore[union-attr]
                 raise InputError(
                     f"the model was trained on the column {name!r}, which is known only once the "

@@ -10,6 +10,7 @@ from typing import Any
 
 EMPTY = "(empty)"  # the category of a cell without a value
 MERGED = "One label each in"  # begins the note of a column whose spellings were merged
+BY_SLOT = "differs between the slots of a page"  # why a column is no feature
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _WHOLE = re.compile(r"(0|-?[1-9]\d{0,99})(\.0*)?", re.ASCII)
 

@@ -6,6 +6,7 @@ from scipy.special import gammaln
 from rebandit._utils import seeds
 from rebandit.checks import Floats, Indices, Mask, Offsets
 from rebandit.logs.log import Log
+from rebandit.logs.pages import page_starts
 
 _SORTED_EVENTS, _BY_CHANCE = 100, 1e-9
 # Rows sorted within groups step back a tenth as often as shuffled ones, or less.
@@ -46,7 +47,7 @@ def time_order(log: Log) -> Offsets | None:
     if log.times is not None and is_timed(log):
         return _by_times(log, log.times)
     if not lost_order(log):
-        return None
+        return _slots_merged(log)
     order = seeds.generator(0, "unsorted").permutation(len(log))
     if is_grouped_by_arm(log) and not _arms_ran_together(log):
         linked = _same(log.actions)
@@ -103,6 +104,16 @@ def is_sorted(values: Floats, linked: Mask | None = None) -> bool:
         return False
     # The share of all orders that are sorted.
     return _log_orders(linked & _same(values)) - _log_orders(linked) < np.log(_BY_CHANCE)
+
+
+def _slots_merged(log: Log) -> Offsets | None:
+    """Rows that are sorted by slot would pass off the slots' effect as a change with time."""
+    if log._slots is None or not is_sorted(log._slots.astype(float)):
+        return None
+    if log.pages is not None:
+        return np.argsort(page_starts(log.pages), kind="stable")
+    places = np.arange(len(log)) - page_starts(log._slots) + 0.5
+    return np.argsort(places / np.bincount(log._slots)[log._slots], kind="stable")
 
 
 def _by_times(log: Log, times: Floats) -> Offsets | None:

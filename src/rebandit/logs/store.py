@@ -24,12 +24,15 @@ VERSION = 2
 _FORMAT = "rebandit-log"
 _MANIFEST = "log.json"
 _BLOCK_VALUES = 2**20
+_BY_EVENT = ("propensities", "times", "clusters", "positions", "pages")
 _TYPES = {
     "actions": "<i4",
     "rewards": "<f8",
     "propensities": "<f8",
     "times": "<f8",
     "clusters": "<i4",
+    "positions": "<i4",
+    "pages": "<i4",
     "arm_features": "<f8",
     "contexts": "<f8",
     "context_offsets": "<i8",
@@ -53,6 +56,8 @@ class Piece(NamedTuple):
     times: Floats | None = None
     clusters: Indices | None = None
     arm_features: Floats | None = None
+    positions: Indices | None = None
+    pages: Indices | None = None
 
 
 def is_store(path: PathLike) -> bool:
@@ -95,7 +100,7 @@ def merge_stores(
 ) -> None:
     """Join stores end to end, up to `limit` events, with or without their contexts.
 
-    Arms are matched by name, and keep their first features. Clusters are taken to be apart.
+    Arms are matched by name, and keep their first features. Clusters and pages stay apart.
     """
     if not sources:
         raise InputError("there are no stores to merge")
@@ -104,7 +109,7 @@ def merge_stores(
     warnings: list[str] = []
 
     def pieces() -> Iterator[Piece]:
-        room, n_clusters = math.inf if limit is None else limit, 0
+        room, start = math.inf if limit is None else limit, 0
         for source in sources:
             if room <= 0:
                 return
@@ -117,11 +122,13 @@ def merge_stores(
             warnings.extend(log.warnings)
             for piece in _pieces(log if len(log) <= room else log[: int(room)]):
                 if piece.clusters is not None:
-                    piece = piece._replace(clusters=piece.clusters + n_clusters)
+                    piece = piece._replace(clusters=piece.clusters + start)
+                if piece.pages is not None:
+                    piece = piece._replace(pages=piece.pages + start)
                 no_contexts = np.empty((len(piece.actions), 0))
                 yield piece if contexts else piece._replace(contexts=no_contexts)
             room -= len(log)
-            n_clusters += 0 if log.clusters is None else int(log.clusters.max()) + 1
+            start += len(log)  # beyond every code of its clusters and pages
 
     write_store(pieces(), path, features if contexts else [], notes, warnings)
 
@@ -182,7 +189,7 @@ class _Writer:
         codes = np.array([self.codes.setdefault(name, len(self.codes)) for name in names])
         arrays = {"actions": codes[piece.actions], "rewards": piece.rewards}
         arrays |= self._context_arrays(piece.contexts) | self._pool_arrays(piece.pools, codes)
-        for name in ("propensities", "times", "clusters"):
+        for name in _BY_EVENT:
             if getattr(piece, name) is not None:
                 arrays[name] = getattr(piece, name)
         if piece.arm_features is not None:
@@ -193,7 +200,7 @@ class _Writer:
         if len(self.layouts) > 1:
             raise InputError(
                 "logs can be merged only if all are sparse or all dense, "
-                "and all hold the same of propensities, times and clusters"
+                f"and all hold the same of {', '.join(_BY_EVENT)}"
             )
         for name, values in arrays.items():
             self._put(name, values)
@@ -265,9 +272,11 @@ def plain_name(name: Any) -> Any:
 def _pieces(log: Log) -> Iterator[Piece]:
     for start in range(0, len(log), _BLOCK_VALUES):
         events = slice(start, start + _BLOCK_VALUES)
-        part, clusters = log[events], None if log.clusters is None else log.clusters[events]
-        optional = (part.propensities, part.times, clusters, log.arm_features)
-        yield Piece(part.contexts, part.actions, part.rewards, part.pools, log.arm_names, *optional)
+        # A slice numbers its clusters and pages anew, so they come from the whole log.
+        own = {name: v[events] for name in _BY_EVENT if (v := getattr(log, name)) is not None}
+        part = log[events]
+        parts = part.contexts, part.actions, part.rewards, part.pools, log.arm_names
+        yield Piece(*parts, arm_features=log.arm_features, **own)
 
 
 def _checksum(folder: Path, name: str) -> int:
@@ -308,6 +317,8 @@ def _load(folder: Path, manifest: dict[str, Any]) -> Log:
         arm_features=None if arm_rows is None else arm_rows.reshape(len(manifest["arm_names"]), -1),
         times=arrays.get("times"),
         clusters=arrays.get("clusters"),
+        positions=arrays.get("positions"),
+        pages=arrays.get("pages"),
         **{key: manifest[key] for key in ("arm_names", "feature_names", "notes", "warnings")},
         _coding=Coding.from_plain(coding) if coding else None,
         _catalogue=Catalogue.from_plain(catalogue) if catalogue else None,

@@ -11,14 +11,14 @@ from rebandit.readers.delimited import open_delimited
 from rebandit.readers.tables.assemble import assemble
 from rebandit.readers.tables.source import Options, Table
 
-# The slot is known before the item is chosen, so each row is an event with its slot as a category.
-FEATURES = ("position", *(f"user_feature_{index}" for index in range(4)))
+FEATURES = tuple(f"user_feature_{index}" for index in range(4))
 LAYOUT, ITEMS_FILE = "Open Bandit layout", "item_context.csv"
+_ROLES = ("arm", "reward", "propensity", "time", "pool", "cluster", "weight", "position", "page")
 ITEM_CATEGORIES = tuple(f"item_feature_{index}" for index in (1, 2, 3))
 
 
 def is_open_bandit(columns: Iterable[str]) -> bool:
-    return set(map(key, ("item_id", "click", *FEATURES))) <= set(map(key, columns))
+    return set(map(key, ("item_id", "click", "position", *FEATURES))) <= set(map(key, columns))
 
 
 def read_open_bandit(path: PathLike) -> Log:
@@ -29,16 +29,17 @@ def read_open_bandit(path: PathLike) -> Log:
 
 def assemble_open_bandit(table: Table, options: Options) -> Log:
     """The log of a table in this layout. The layout's features yield to the user's options."""
-    others = (options.arm, options.reward, options.propensity, options.time, options.pool)
-    taken = {key(str(name)) for name in (*options.ignore, *others, options.cluster, options.weight)}
+    others = (getattr(options, role) for role in _ROLES)
+    taken = {key(str(name)) for name in (*options.ignore, *others)}
     features = options.features
     if features is None:
         features = [name for name in FEATURES if key(name) not in taken]
     coded = [name for name in FEATURES if key(name) in set(map(key, features))]
-    table.notes.append(
-        f"{LAYOUT}: each row is one event, whatever its position on the page. The "
-        f"position is {'a categorical feature' if 'position' in coded else 'not used'}."
-    )
+    if "position" in map(key, features):
+        coded.append("position")
+    elif options.position is None and "position" not in {*taken, *map(key, options.categorical)}:
+        options = replace(options, position="position")
+    table.notes.append(f"{LAYOUT}.")
     return assemble(
         table, replace(options, features=features, categorical=(*options.categorical, *coded))
     )

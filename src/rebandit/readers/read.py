@@ -35,6 +35,8 @@ def read_log(
     pool: str | None = None,
     cluster: str | None = None,
     weight: str | None = None,
+    position: str | None = None,
+    page: str | None = None,
     features: Sequence[str] | None = None,
     categorical: Sequence[str] = (),
     ignore: Sequence[str] = (),
@@ -61,6 +63,9 @@ def read_log(
     arm, reward, propensity, time, pool, cluster, weight, count : str, optional
         The columns with these roles, where their usual names do not tell. A cluster says whose
         event each is, a weight how much its row counts, and a count how many events it stands for.
+    position, page : str, optional
+        Likewise, where a page shows several items: each row's slot, the lowest first, and which
+        view of a page it is part of. A position in `features` or `categorical` is only a feature.
     cost : str, optional
         A column to negate, in place of the reward.
     features : list of str, optional

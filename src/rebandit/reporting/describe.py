@@ -35,6 +35,8 @@ def describe(log: Log, trust: Trust = ()) -> dict[str, Any]:
         "events": len(log),
         "arms": log.n_arms,
         "features": log.n_features,
+        "slots": max(len(log._slot_names), 1),
+        "pages": None if log.pages is None else int(log.pages.max()) + 1,
         "feature_names": list(log.feature_names),
         "arm_features": 0 if log.arm_features is None else log.arm_features.shape[1],
         "reward": _spread(log.rewards) | {"mean": mean_reward(log)},

@@ -162,6 +162,8 @@ def inspection(summary: dict[str, Any]) -> str:
         )
         if spread and (name != "Arms on offer" or spread["min"] < summary["arms"])
     ]
+    pages = f"{summary['pages']:,} pages" if summary["pages"] else "Pages"
+    facts += [f"{pages} of up to {summary['slots']} slots."] * (summary["slots"] > 1)
     facts.append(f"Replay would accept about {summary['replay_accepts']:,} events.")
     arms = summary["balance"]
     if len(arms) > _MOST_ARMS:

@@ -177,7 +177,7 @@ def test_times_with_a_named_zone_are_sorted(table_file):
 @pytest.mark.parametrize(
     ("columns", "words"),
     [
-        ({"arm": ["a|b|c", "c|a|d"] * 20}, "Slates are not supported"),
+        ({"arm": ["a|b|c", "c|a|d"] * 20}, "Each different list counts as one arm"),
         ({"text": [f"w{n}" for n in range(40)]}, "looks like an identifier"),
         ({"shop_id": [1, 2] * 20}, "looks like an identifier"),
         ({"born": ["2001-01-01", "2002-02-02"] * 20}, "looks like a time"),

@@ -24,16 +24,17 @@ def test_open_bandit_layout(table_file, propensity, load):
     log = rb.read_log(load(table_file(OPEN_BANDIT.replace("propensity_score", propensity))))
     assert (log.arm_names, log.actions.tolist()) == ((2, 10), [1, 0])
     assert (log.rewards.tolist(), log.propensities.tolist()) == ([0, 1], [0.5, 1e-6])
-    assert log.feature_names[:4] == ("constant", "position=1", "position=3", "user_feature_0=81ce")
+    assert log.feature_names[:2] == ("constant", "user_feature_0=81ce")
     assert log.feature_names[-1] == "user_feature_3=2723"
-    assert "position is a categorical feature" in " ".join(log.notes)
+    assert (log.positions.tolist(), log.pages) == ([3, 1], None)
 
 
 def test_options_override_the_open_bandit_layout(table_file):
     path = table_file(OPEN_BANDIT)
     log = rb.read_log(path, ignore="position")
-    assert log.feature_names[1] == "user_feature_0=81ce"
-    assert "position is not used" in " ".join(log.notes)
+    assert (log.feature_names[1], log.positions) == ("user_feature_0=81ce", None)
+    log = rb.read_log(path, categorical="position")
+    assert (log.feature_names[1:3], log.positions) == (("position=1", "position=3"), None)
     log = rb.read_log(path, features=["position", "user-item_affinity_1"])
     assert log.contexts.tolist() == [[1, 0, 1, 1], [1, 1, 0, 0]]
 

@@ -8,6 +8,7 @@ from rebandit._utils.column_names import key
 from rebandit._utils.formatting import listed
 from rebandit.checks import Floats, Indices, Mask
 from rebandit.diagnostics.treatment import one_arms_probability
+from rebandit.errors import InputError
 from rebandit.logs.coding import Coding
 from rebandit.logs.contexts import MOST_SPARSE_FEATURES
 from rebandit.logs.labels import in_order, own_names
@@ -18,11 +19,12 @@ from rebandit.readers.tables import guesses
 from rebandit.readers.tables.bad_rows import good_rows
 from rebandit.readers.tables.columns import Numbers
 from rebandit.readers.tables.counts import ask_about_unnamed_counts, counted_clicks, expand_counts
-from rebandit.readers.tables.features import build_features
+from rebandit.readers.tables.features import build_features, check_width
 from rebandit.readers.tables.gather import Gathered, gather
 from rebandit.readers.tables.items import with_item_columns
 from rebandit.readers.tables.nested import expand_nested
 from rebandit.readers.tables.roles import assign_roles
+from rebandit.readers.tables.slots import find_slots, leave_out_slot_features
 from rebandit.readers.tables.source import Options, Table, option
 
 _TRIAL = re.compile("treat|control|placebo|holdout|exposed")
@@ -36,6 +38,10 @@ def assemble(table: Table, options: Options) -> Log:
     expand_nested(table, options)
     found = gather(table, assign_roles(table, options), options)
     taken, pools = found.roles.taken, None
+    find_slots(found, options)
+    if "position" in taken:
+        leave_out_slot_features(found)
+    check_width(table, found.features | found.items)
     numeric = ("reward", "propensity", "weight", "count", "time")
     columns = {role: found.of(role).values() for role in numeric if role in taken}
     # Asked first: what to do about its missing cells depends on what the column is.
@@ -59,7 +65,7 @@ def assemble(table: Table, options: Options) -> Log:
         offered = [[rank_of.get(name, -1) for name in names] for names in found.offered]
         pools = coded_pools(found.of("pool").values()[good], offered)
     features = build_features(table, found.features, good, options.scale)
-    guesses.check_slates(table, taken["arm"], arms)
+    guesses.check_lists_of_arms(table, taken["arm"], arms)
     log = Log(
         features.contexts,
         found.of("arm").ranks(arms)[found.of("arm").values()[good]],
@@ -76,15 +82,34 @@ def assemble(table: Table, options: Options) -> Log:
         _coding=features.coding,
         _rows=np.arange(len(good), dtype=np.min_scalar_type(len(good)))[good],
     )
+    if "position" in taken:
+        log = _with_slots(log, found, good)
     if found.items:
         items = build_features(table, found.items, good, options.scale)
         log = with_item_columns(log, table, items)
     if "count" in taken and ((columns["count"] != 1).any()):
         log = expand_counts(log, columns["count"], columns.get("clicks"), found)
-    if log.propensities is not None and log.n_arms == 2:
+    if log.propensities is not None and log.n_arms == 2 and log._slots is None:
         log = _with_propensities_of_arms_shown(log, log.propensities, found, options)
     log = in_time_order(log) if options.sort_by_time else log
     return log if options.cost is None else log._replace(rewards=0.0 - log.rewards)
+
+
+def _with_slots(log: Log, found: Gathered, good: Mask) -> Log:
+    pages, users = found.of("page") and found.of("page").values()[good], None
+    if pages is not None and log.clusters is not None:
+        # A row that names no user has that of its page.
+        own, latest = found.of("cluster").values()[good], np.full(pages.max() + 1, -(2**31))
+        np.maximum.at(latest, pages, own)
+        users = np.where(own < 0, latest[pages], own)
+    try:
+        positions, clusters = found.of("position").numbers()[good], log.clusters
+        return log._replace(
+            positions=positions, pages=pages, clusters=clusters if users is None else users
+        )
+    except InputError as error:
+        remedy = f"If each row is a choice of its own, list this column in {option('categorical')}."
+        raise found.table.error(f"{error} {remedy}", column=found.roles.taken["position"]) from None
 
 
 def _arm_labels(found: Gathered, good: Mask) -> list[str]:
@@ -154,10 +179,16 @@ def _has_weight(found: Gathered, weights: Floats, good: Mask) -> Mask:
 
 def _notes(found: Gathered, coding: Coding, options: Options) -> list[str]:
     table, roles = found.table, found.roles
-    notes = [f"{role.capitalize()}: column {table.title(at)}." for role, at in roles.taken.items()]
+    taken = [
+        (r, at) for r, at in roles.taken.items() if (r, at) != ("event", roles.taken.get("page"))
+    ]
+    notes = [f"{role.capitalize()}: column {table.title(at)}." for role, at in taken]
     notes += ["The reward's column is a cost, so the reward is minus it."] * bool(options.cost)
     if "propensity" not in roles.taken:
         notes.append("No propensities: logging is taken to be uniform over the arms on offer.")
+    if "position" in roles.taken:
+        alone = " With no page column, slots count as independent." * ("page" not in roles.taken)
+        notes.append(f"Each row is one slot of a page. A value is the mean reward a slot.{alone}")
     if "time" in roles.taken:
         use = "are sorted by time" if options.sort_by_time else "keep their places"
         notes.append(f"Rows {use}. Learners follow the times, which are no feature.")

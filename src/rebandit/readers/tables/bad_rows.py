@@ -11,6 +11,7 @@ from rebandit.checks import Mask
 from rebandit.readers.spelling import is_missing
 from rebandit.readers.tables.columns import Identifiers, Labels, Tags, not_on_offer
 from rebandit.readers.tables.gather import Gathered
+from rebandit.readers.tables.slots import slot_faults
 from rebandit.readers.tables.source import Options, option
 
 _WORD = (
@@ -68,6 +69,8 @@ def _faults(found: Gathered, options: Options) -> Iterator[tuple[int, Mask, str]
         yield taken["pool"], outside, "the arm shown is not in this pool (write a pool as a|b|c)"
     if "event" in taken and "reward" in taken:
         yield taken["event"], _repeats(found), "this event was logged before, and would count twice"
+    if "position" in taken:
+        yield from slot_faults(found)
 
 
 def _totals(found: Gathered) -> Mask:
@@ -96,9 +99,9 @@ def _totals(found: Gathered) -> Mask:
 
 
 def _repeats(found: Gathered) -> Mask:
-    """Rows with an earlier one's identifier and arm. Another arm is another slot of a page."""
+    """Rows with an earlier one's identifier, arm and position."""
     is_plain = len(key(found.table.columns[found.roles.taken["event"]])) <= len("uuid")
-    keys = found.row_keys(["event", "arm", *["time"] * is_plain], (), slice(None))
+    keys = found.row_keys(["event", "arm", "position", *["time"] * is_plain], (), slice(None))
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
     earlier, rewards = firsts[places], np.nan_to_num(found.of("reward").values())
     differ = (rewards != rewards[earlier]).any() or len(firsts) < _FEW_ROWS

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from rebandit.checks import LARGEST_VALUE, Floats, Indices, Mask, Offsets
 from rebandit.logs.labels import label
@@ -123,6 +124,10 @@ class Tags(Labels):
         """The row of each word."""
         return np.repeat(np.arange(sum(map(len, self.sizes))), np.concatenate(self.sizes))
 
+    def keys(self) -> Any:
+        """A number for each row, which is the same where its words are."""
+        return np.bincount(self.rows(), (self.values() + 2.0) ** 3, sum(map(len, self.sizes)))
+
 
 class Identifiers:
     """Labels that may be millions, so Arrow tells them apart."""
@@ -137,6 +142,15 @@ class Identifiers:
         """A row without a label is like no other, so each has a negative code of its own."""
         codes = cells.label_codes(self._chunks)
         return np.where(codes < 0, -1 - np.arange(len(codes), dtype=np.int32), codes)
+
+    def numbers(self) -> Floats:
+        """The labels that are whole numbers from 0, and NaN for any other."""
+        texts = pc.replace_substring_regex(pa.concat_arrays(self._chunks), ",0+$", "")
+        found = cells.numbers(texts, ".", False)
+        return np.where((found >= 0) & (found < 2**31) & (found == found.round()), found, np.nan)
+
+    def contains(self, pattern: str) -> bool:
+        return any(cells.contains(chunk, pattern) for chunk in self._chunks)
 
 
 Column = Numbers | Labels

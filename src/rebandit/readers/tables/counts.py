@@ -71,7 +71,7 @@ def _layout(found: Gathered, rows: Any, features: Iterable[int]) -> tuple[int, b
 
     The one lists each arm and context once for each reward, and the other just once.
     """
-    contexts = found.row_keys(["time", "cluster"], features, rows)
+    contexts = found.row_keys(["time", "cluster", "position"], features, rows)
     rewards = found.of("reward").values()[rows]
     cells = contexts + np.pi * found.of("arm").values()[rows]
     paired, is_once = _repeated(cells)[rewards != 0], not _repeated(cells + np.e * rewards).any()

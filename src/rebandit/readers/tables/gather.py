@@ -25,13 +25,17 @@ _FEW_LABELS, _IDENTIFIER_SHARE = 20, 0.9
 
 @dataclass
 class Gathered:
-    """A table's columns by position. `offered` has the arms of each different pool cell."""
+    """A table's columns by position. `offered` has the arms of each different pool cell.
+
+    `maybe` holds, as labels, the columns that may turn out to be the position or the page.
+    """
 
     table: Table
     roles: Roles
     columns: dict[int, Any] = field(default_factory=dict)
     places: list[Sequence[Any]] = field(default_factory=list)
     offered: list[list[str]] = field(default_factory=list)
+    maybe: dict[int, Identifiers] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return sum(map(len, self.places))
@@ -77,10 +81,15 @@ def gather(table: Table, roles: Roles, options: Options) -> Gathered:
         if not found.places:
             guesses.check_names(table, roles, batch, options)
             found.columns = _new_columns(table, roles, batch, options)
-        for at, column in found.columns.items():
+            found.maybe = {
+                at: own if isinstance(own := found.columns.get(at), Identifiers) else Identifiers()
+                for at in roles.maybe
+            }
+        for at, column in {*found.columns.items(), *found.maybe.items()}:
             column.add(batch.columns[at])
         found.places.append(batch.places)
-        check_width(table, found.features | found.items)
+        sure = {at: own for at, own in found.features.items() if at not in found.maybe}
+        check_width(table, sure | found.items)
     if not found.places:
         raise table.error("there is a header but no usable row, so the log is empty.")
     _leave_out_useless(found)
@@ -110,7 +119,7 @@ def _new_columns(table: Table, roles: Roles, batch: Batch, options: Options) -> 
         "arm": Labels(arm_cell),
         "pool": Labels(pool_cell),
         "cluster": Labels() if options.cluster else Identifiers(),
-        "event": Identifiers(),
+        **{role: Identifiers() for role in ("event", "position", "page")},
         "time": Times(options.decimal, options.date_order),
         "clock": Times(None, None),
     }

@@ -52,7 +52,7 @@ def check_names(table: Table, roles: Roles, batch: Batch, options: Options) -> N
     ids = [at for at in _free(roles) if _EVENT.fullmatch(key(table.columns[at]))]
     # A plain id may be a user's, so it shows a repeat only together with a time.
     if ids := [at for at in ids if "time" in roles.taken or len(key(table.columns[at])) > 4]:
-        _take(roles, "event", max(ids, key=lambda at: _n_different(batch, at)))
+        take(roles, "event", max(ids, key=lambda at: _n_different(batch, at)))
     for at, reason in list(roles.left_out.items()):
         array = batch.columns[at]
         if reason == "an identifier":
@@ -90,7 +90,7 @@ def _free(roles: Roles) -> list[int]:
     return sorted({*roles.features, *left_out} - roles.asked)
 
 
-def _take(roles: Roles, role: str, at: int) -> None:
+def take(roles: Roles, role: str, at: int) -> None:
     roles.taken[role] = at
     roles.left_out.pop(at, None)
     roles.features = [each for each in roles.features if each != at]
@@ -119,10 +119,10 @@ def _take_times(table: Table, roles: Roles, batch: Batch, options: Options) -> N
     if best in texts and not cells.contains(texts[best], r"[1-9]\d?:\d|:0?[1-9]|^\d{9}"):
         days = {at: [day and day[:10] for day in own[:99].to_pylist()] for at, own in texts.items()}
         if clock is not None:
-            _take(roles, "clock", clock)
+            take(roles, "clock", clock)
         elif given is None:  # a column with the same dates may have their times of day too
             best = next((at for at in days if at != best and days[at] == days[best]), best)
-    _take(roles, "time", best)
+    take(roles, "time", best)
 
 
 def _time_rank(name: str, array: Any) -> int | None:
@@ -150,7 +150,7 @@ def _take_users(table: Table, roles: Roles, batch: Batch) -> None:
     if counts:
         # A few large groups make a poor interval, so they count only if no smaller ones do.
         at = max(counts, key=lambda at: (sizes[at] > 1, min(counts[at], _FEW_USERS), sizes[at]))
-        _take(roles, "cluster", at)
+        take(roles, "cluster", at)
 
 
 def _users(table: Table, roles: Roles, at: int, batch: Batch) -> tuple[int, float] | None:
@@ -205,13 +205,13 @@ def merged_spellings(table: Table, at: int, counts: Any, options: Options, are_a
     return {name: group[0] for group in groups for name in group}
 
 
-def check_slates(table: Table, at: int, arms: list[str]) -> None:
+def check_lists_of_arms(table: Table, at: int, arms: list[str]) -> None:
     """Arms that are lists: by their bars or brackets, or as the same items in another order."""
     lists = [arm for arm in arms if re.search(r"\S\s*\|\s*\S|^[\[({].[^, ]*[, ].+[\])}]$", arm)]
     members = {frozenset(map(str.strip, re.split("[,;]", arm))) for arm in arms}
     if 2 * len(lists) >= len(arms) or len(members) < len(arms):
         table.warnings.append(
             f"Column {table.title(at)} seems to list several arms, as in {(lists or arms)[0]!r}. "
-            "Slates are not supported: each different list counts as one arm. To judge the "
-            "items, give each a row of its own."
+            "Each different list counts as one arm. To judge the items of a page, give each a row "
+            "of its own, and its slot in a column called position."
         )

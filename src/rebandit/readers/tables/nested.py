@@ -85,7 +85,8 @@ def expand_nested(table: Table, options: Options) -> None:
 
 def _is_wanted(name: str, options: Options) -> bool:
     given = (options.arm, options.reward, options.cost, options.propensity, options.time)
-    named = (*(options.features or ()), *options.item_columns, *filter(None, given))
+    slots = (options.position, options.page)
+    named = (*(options.features or ()), *options.item_columns, *filter(None, (*given, *slots)))
     return options.features is None or any(key(each).startswith(key(name)) for each in named)
 
 

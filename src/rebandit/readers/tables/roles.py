@@ -34,7 +34,17 @@ _NAMES = {
         PLAIN_WEIGHTS,
     ),
     "count": ((), (*TRIALS, "count", "cnt", "n", "len", "freq", *_COUNTED)),
+    "position": ((), ()),  # this and the next are chosen by their cells, in slots.py
+    "page": ((), ()),
 }
+POSITION = re.compile(
+    r"(item|product|ad|display(ed)?|shown|impression|list|page|slate|slot|carousel|feed|widget|"
+    r"result|rec(ommendation)?)?(position|pos|slot|rank)(index|idx|id|no|num|number|name|inpage)?"
+)
+PAGE = re.compile(
+    r"page|slate|(page(view|load)?|slate|request|impression|decision|event|query|search|"
+    r"rec(ommendation)?|session)(uu)?id"
+)
 _COSTS, _OUTCOMES = {"cost", "loss"}, (*TOTALS, "ctr", "cvr", "clickrate", "conversionrate")
 _LEFT_OUT = {
     "an index": re.compile(r"|unnamed( \d+)?|index( level \d+)?|idx|row( num(ber)?)?"),
@@ -45,7 +55,10 @@ _LEFT_OUT = {
 
 @dataclass
 class Roles:
-    """Positions of columns. `asked` are the features that an option names, which always stay."""
+    """Positions of columns. `asked` are the features that an option names.
+
+    Those in `maybe` are named like a position or a page, and have whichever role the rows allow.
+    """
 
     taken: dict[str, int] = field(default_factory=dict)
     features: list[int] = field(default_factory=list)
@@ -53,6 +66,7 @@ class Roles:
     categorical: set[int] = field(default_factory=set)
     asked: set[int] = field(default_factory=set)
     left_out: dict[int, str] = field(default_factory=dict)
+    maybe: list[int] = field(default_factory=list)
     time_name: str | None = None  # if it is a usual one
 
 
@@ -125,6 +139,9 @@ def assign_roles(table: Table, options: Options) -> Roles:
             f"Column {table.title(roles.taken['reward'])} is taken as the reward, so higher is "
             f"better. If lower is better, name it with {option('cost')}."
         )
+    used = {*roles.left_out, *roles.asked, *(at for r, at in roles.taken.items() if r != "cluster")}
+    named = (POSITION.fullmatch(name) or PAGE.fullmatch(name) for name in map(key, table.columns))
+    roles.maybe = [at for at, found in enumerate(named) if found and at not in used]
     _take_features(table, roles, options.features is not None)
     return roles
 

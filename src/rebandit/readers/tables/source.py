@@ -65,6 +65,8 @@ class Options:
     pool: str | None = None
     cluster: str | None = None
     weight: str | None = None
+    position: str | None = None
+    page: str | None = None
     features: Sequence[str] | None = None
     categorical: Sequence[str] = ()
     ignore: Sequence[str] = ()

@@ -24,7 +24,10 @@ Label = tuple[int | str, Any, Any]  # the action, and its cost and probability a
 _WORD = re.compile(r"[^ \t\n]+")  # other spaces, such as a no-break one, are part of a word
 _NUMBER = re.compile(r"[-+]?(\.?\d|(nan|inf|infinity)$)", re.IGNORECASE)
 _LABEL = re.compile(r"(?:(\d{1,9})|([^\s:,;]+))(?::([^:]*))?(?::([^:]*))?", re.ASCII)
-_OTHER_TASKS = "conditional bandits (ccb), slates and continuous actions (ca) are not supported"
+_OTHER_TASKS = (
+    "conditional bandits (ccb), slates and continuous actions (ca) are not supported. Write pages "
+    "as a table with a row for each slot: its page, position, item, reward and propensity"
+)
 _NO_FEATURES = ("Timestamp", "EventId", "pdrop")
 _NO_COST = "an action was taken but has no cost, which may stand for no click"
 

@@ -174,8 +174,7 @@ def test_categories_that_may_be_two_codes_stay_apart():
     assert rb.read_log(events(device=["m", "M"] * 300)).n_features == 3
 
 
-def test_rows_may_share_a_page_or_a_concert():
-    assert len(rb.read_log(events(arm=["a", "b"] * 300, request_id=np.arange(600) // 2))) == 600
+def test_rows_may_share_a_concert():
     assert len(rb.read_log(events(event_id=np.arange(600) % 7))) == 600
 
 
