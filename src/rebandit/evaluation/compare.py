@@ -30,7 +30,7 @@ from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
 from rebandit.policies.trained import Trained
 
-BEST, RECOMMENDED = "best", "recommended"
+BEST, RECOMMENDED, BEST_PAGE = "best", "recommended", "the best single page"
 Named = tuple[str, Any, Estimate, Errors]
 
 
@@ -266,7 +266,8 @@ def compare_by(
     results = [(name, policy, *evaluator(own)) for name, policy, own in given]
     best_arm = evaluator(BestArm())
     logged: Named = (LOGGED, None, *evaluator.logged())
-    single: Named = (BEST_ARM, best_arm[0].chosen, *best_arm)
+    best_name = BEST_ARM if evaluator.log._slots is None else BEST_PAGE
+    single: Named = (best_name, best_arm[0].chosen, *best_arm)
     agents = [
         result[2:]
         if isinstance(own, Trained) and floor <= own.floor
@@ -280,11 +281,11 @@ def compare_by(
     every = zip((*results, logged, single), (*agents, present, best_agent), strict=True)
     both = {id(result[2]): (result[2:], agent) for result, agent in every}
     candidates = {name: agent for (name, *_), agent in zip(given, agents, strict=True)}
-    policies = {BEST_ARM: BestArm()} | {name: own for name, _, own in given}
+    policies = {best_name: BestArm()} | {name: own for name, _, own in given}
     # A given policy that is the best single arm stands for it.
     twin = next((name for name, _, own in given if own == best_agent[0].chosen), None)
     if twin is None:
-        candidates[BEST_ARM] = best_agent
+        candidates[best_name] = best_agent
     cold_warnings = {name: estimate.warnings for name, _, estimate, _ in (single, *results)}
     found = diagnose(evaluator.log, evaluator.settings.trusted)
     biased = {name: biases(policies[name], own[0], found) for name, own in candidates.items()}

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from rebandit._utils import seeds
+from rebandit.checks import Floats
 from rebandit.diagnostics.estimate_checks import merged
 from rebandit.diagnostics.sampling import spread_events
 from rebandit.errors import InputError, refusals_about
-from rebandit.evaluation.baselines import BEST_ARM, LOGGED, logged_value
+from rebandit.evaluation.baselines import LOGGED, BestArm, logged_value
 from rebandit.evaluation.bred import bred
 from rebandit.evaluation.by_arm import arm_values
 from rebandit.evaluation.decision import DEPLOY
@@ -20,6 +21,7 @@ from rebandit.logs.log import Log, mean_reward, row_weights
 from rebandit.logs.order import in_time_order
 from rebandit.policies._served import Served
 from rebandit.policies.base import Policy, Problem
+from rebandit.policies.custom import as_policy
 from rebandit.policies.fixed import Fixed
 from rebandit.policies.given_numbers import Numbers
 from rebandit.specs.parse import always_spec, one_policy
@@ -43,6 +45,7 @@ def compared(
     """The results and baselines, with intervals; the `STORY`; and any spec to train for it."""
     from rebandit.evaluation.compare import compare_by
     from rebandit.evaluation.evaluate import Evaluator
+    from rebandit.evaluation.shipped import shipped
 
     policies = [(spec, one_policy(listed)) for spec, listed in named.items()]
     control = settings.pop("control", None)
@@ -59,7 +62,7 @@ def compared(
     best_arm = _arm_spec(comparison.baselines[-1].trained.chosen)
     baselines[-1]["trained"]["chosen"] = best_arm
     action, name, rivals, needed = comparison.decision
-    policy, *rivals = dict.fromkeys(best_arm if n == BEST_ARM else n for n in (name, *rivals))
+    policy, *rivals = dict.fromkeys(n if n in named else best_arm for n in (name, *rivals))
     decision = {"action": action, "policy": policy, "rivals": rivals, "events_needed": needed}
     decision["recommended"] = None if comparison.voided else policy if action == DEPLOY else LOGGED
     warnings = comparison._merged(sorted(comparison, key=lambda row: list(named).index(row.name)))
@@ -67,27 +70,48 @@ def compared(
         "warnings": warnings,
         "voided": list(comparison._voiding(warnings)),
         "decision": decision,
-        "by_arm": _by_arm(evaluator.log, evaluator.settings),
     }
     if comparison.control:
         arm = _plain(log.arm_names[Problem.of(log).arm_called(control)])
         story["control"] = {"arm": arm, **_figure(comparison.control, "value", "interval")}
     if action != DEPLOY:
-        return results, baselines, story, None
+        return (
+            results,
+            baselines,
+            story | {"by_arm": _by_arm(evaluator.log, evaluator.settings)},
+            None,
+        )
     row = next((row for row in comparison if row.name == name), None)
+    winner = as_policy(row.policy) if row else BestArm()
+    agent = shipped(evaluator, winner, floor, comparison.recommended.trained)
+    story["by_arm"] = _by_arm(evaluator.log, evaluator.settings, agent.arm_shares)
+    story["segments"] = [
+        {"rule": each.rule, "share": each.share}
+        | {"arms": [_plain(log.arm_names[arm]) for arm in each.arms], "arm_share": each.arm_share}
+        | _figure(each.estimate, "value", "interval")
+        | {"logged": each.logged}
+        for each in agent.segments
+    ]
+    if agent.cost:
+        cost = {
+            "cost": float(agent.cost.value),
+            "cost_interval": [*map(float, agent.cost.interval)],
+        }
+        story["exploration"] = {"share": agent.random, **cost}
     # `train` has neither of these options, so it might pick otherwise.
     same_pick = method == "auto" and settings["propensity_floor"] is None
     return results, baselines, story, _to_train(row, named[name], same_pick) if row else best_arm
 
 
-def _by_arm(log: Log, settings: Settings) -> list[Entry]:
+def _by_arm(log: Log, settings: Settings, recommended: Floats | None = None) -> list[Entry]:
     """Best first. An arm that was never shown comes last, with no value."""
     values = arm_values(log, settings)
     shares = np.bincount(log.actions, row_weights(log), log.n_arms) / len(log)
     return [
         {"arm": _plain(log.arm_names[arm]), "events": int(log._arm_counts[arm])}
-        | {"share": float(shares[arm]), "value": None, "interval": None, "recommended_share": None}
+        | {"share": float(shares[arm]), "value": None, "interval": None}
         | ({"value": float(own[0]), "interval": own[1:].tolist()} if shares[arm] else {})
+        | {"recommended_share": None if recommended is None else float(recommended[arm])}
         for arm in np.argsort(-values[:, 0], kind="stable")
         for own in [values[arm]]
     ]

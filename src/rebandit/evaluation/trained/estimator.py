@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Hashable
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
@@ -78,27 +79,27 @@ class TrainedEstimator:
         self._change, self._every = change, np.ones(len(log), dtype=bool)
         self._weights = importance_weights(log, settings.floor)
         self._agents = Agents(log, self._weights, change, settings.seed)
-        self._scored = later_events(self._every, change.share if change else 1.0)
+        self.scored = later_events(self._every, change.share if change else 1.0)
+        # Of the contextual agent that leads so far, which may be wanted again `by_part`.
+        self._leading: tuple[float, tuple[Policy, float], Floats] | None = None
 
     def __call__(self, policy: Policy, floor: float = 0.0) -> Result:
         log, floor = self._log, checked_floor(floor, self._log)
-        # These are means that a reader can check, and that a model would only blur.
-        is_logger = isinstance(policy, Uniform) and log.propensities is None
-        plain = is_logger or isinstance(policy, BestArm | Control)
-        predictions = Predictions(log, None, 0) if plain else self._predictions
+        predictions = self._predictions_for(policy)
         with one_blas_thread():
-            value, errors, weights = self._validate(policy, floor, predictions)
+            found = self._validate(policy, floor, predictions)
+            value, errors = self._score(found, predictions.residuals, policy.learns)
+            if policy.uses_context and (self._leading is None or value > self._leading[0]):
+                self._leading = value, (policy, floor), found
             chosen = self.pick(policy)
             if self._change and chosen is not policy:
                 # Earlier events may have favoured another pick than the one that ships.
-                missed = self._validate(chosen, floor, predictions)[0] - value
+                own = self._validate(chosen, floor, predictions)
+                missed = self._score(own, predictions.residuals)[0] - value
                 errors = replace(errors, selection_bias=max(missed, 0.0))
-        size = estimate_checks.effective_size(weights)
-        # The imagined event matters less, the more variation the real ones show.
-        unseen = unseen_variance(log, value, size)
-        share = unseen / (unseen + errors.total_sd**2 or 1.0)
-        errors = replace(errors, extra_variance=share * unseen)
-        tried = outcomes_of(chosen if plain else policy)
+        weights = found[1].mean(axis=0)
+        errors = self._with_unseen(value, errors, weights)
+        tried = outcomes_of(chosen if isinstance(policy, BestArm) else policy)
         warnings = [
             *(self._change.warnings(log) if self._change else ()),
             *(line for each in tried for line in estimate_checks.policy_warnings(each, log)),
@@ -112,9 +113,33 @@ class TrainedEstimator:
             chosen=None if chosen is policy else chosen,
         )
         result = self._with_bounds((estimate, errors), weights, tried)
-        if self._change is REWARDS and order_in_doubt(log) and ALL not in self._settings.trusted:
-            return self._in_any_order(result, chosen, floor)
-        return result
+        return self._in_any_order(result, chosen, floor) if self._order_in_doubt else result
+
+    def by_part(self, policy: Policy, floor: float, parts: Offsets) -> list[Estimate]:
+        """The agent's value in each of the events' `parts`, from the folds that value it in all."""
+        predictions, found = self._predictions_for(policy), []
+        kept = self._leading[2] if self._leading and self._leading[1] == (policy, floor) else None
+        held = self._validate(policy, floor, predictions) if kept is None else kept
+        for place in range(parts.max() + 1):
+            part, own = copy(self), held[1].mean(axis=0) * (parts == place)
+            part.scored = self.scored[parts[self.scored] == place]
+            value, errors = part._score(held, predictions.residuals, policy.learns)
+            found.append(part._result(value, part._with_unseen(value, errors, own), own, policy)[0])
+        if not self._order_in_doubt:
+            return found
+        whole = TrainedEstimator(self._log, self._settings, self._predictions, None)
+        return list(map(_covering, found, whole.by_part(policy, floor, parts)))
+
+    def with_exploration(self, policy: Policy, uniform: Floats) -> tuple[Result, Result]:
+        """The agent, and the same playing at random with each event's probability, `uniform`."""
+        predictions, found = self._predictions_for(policy), []
+        own = self._validate(policy, 0.0, predictions)
+        random = np.array([predictions.at_random, self._weights / pool_sizes(self._log)])
+        random[1, : self.scored[0]] = 0
+        for held in (own, own + uniform * (random[:, None] - own)):
+            value, errors = self._score(held, predictions.residuals, policy.learns)
+            found.append(self._result(value, errors, held[1].mean(axis=0), policy))
+        return found[0], found[1]
 
     def pick(self, policy: Policy) -> Policy:
         """What `train` makes of a choice that is left to the log."""
@@ -124,8 +149,9 @@ class TrainedEstimator:
     def logged(self) -> Result:
         """What the logging policy earned on the scored events."""
         weights = np.zeros((1, len(self._log)))
-        weights[0, self._scored] = row_weights(self._log)[self._scored]
-        value, errors = self._score(self._log.rewards[None], weights, np.zeros(len(self._log)))
+        weights[0, self.scored] = row_weights(self._log)[self.scored]
+        held = np.array([self._log.rewards[None], weights])
+        value, errors = self._score(held, np.zeros(len(self._log)))
         return replace(self._estimate(value, errors, weights[0]), method="mean"), errors
 
     @cached_property
@@ -134,26 +160,46 @@ class TrainedEstimator:
         found = diagnose(self._log, self._settings.trusted)
         if not (self._change and found.warnings):
             return found
-        later = diagnose(self._log[self._scored], self._settings.trusted)
+        later = diagnose(self._log[self.scored], self._settings.trusted)
         violated = found.positivity_violated or later.positivity_violated
         return replace(found, ratios=later.ratios, positivity_violated=violated)
+
+    @property
+    def _order_in_doubt(self) -> bool:
+        checked = ALL not in self._settings.trusted
+        return self._change is REWARDS and order_in_doubt(self._log) and checked
+
+    def _predictions_for(self, policy: Policy) -> Predictions:
+        # These are means that a reader can check, and that a model would only blur.
+        is_logger = isinstance(policy, Uniform) and self._log.propensities is None
+        plain = is_logger or isinstance(policy, BestArm | Control)
+        return Predictions(self._log, None, 0) if plain else self._predictions
+
+    def _with_unseen(self, value: float, errors: Errors, weights: Floats) -> Errors:
+        """The imagined event matters less, the more variation the real ones show."""
+        unseen = unseen_variance(self._log, value, estimate_checks.effective_size(weights))
+        share = unseen / (unseen + errors.total_sd**2 or 1.0)
+        return replace(errors, extra_variance=share * unseen)
+
+    def _result(self, value: float, errors: Errors, weights: Floats, policy: Policy) -> Result:
+        result = self._estimate(value, errors, weights), errors
+        return self._with_bounds(result, weights, outcomes_of(policy))
 
     def _in_any_order(self, result: Result, policy: Policy, floor: float) -> Result:
         """The last rows may be one place's and not the latest, so allow for the value over all."""
         (estimate, errors), log = result, self._log
         whole, _ = TrainedEstimator(log, self._settings, self._predictions, None)(policy, floor)
-        ends = (*estimate.interval, *whole.interval)
         # Bounds widen a lift, in which the level of those rows cancels.
         excess = (estimate.value - self.logged[0].value) - (whole.value - mean_reward(log))
         bounds = errors.bounds[0] + max(excess, 0), errors.bounds[1] + max(-excess, 0)
-        return replace(estimate, interval=(min(ends), max(ends))), replace(errors, bounds=bounds)
+        return _covering(estimate, whole), replace(errors, bounds=bounds)
 
     def _with_bounds(self, result: Result, weights: Floats, tried: list[Policy]) -> Result:
         log, size = self._log, result[0].effective_size
         contextual, support, unidentified = any(each.uses_context for each in tried), 1.0, 1.0
         if size:
             unidentified = max(each.unidentified_share(log) for each in tried)
-            found = weights.sum() / row_weights(log)[self._scored].sum()
+            found = weights.sum() / row_weights(log)[self.scored].sum()
             # A few matched events may fall short of their expected weight by chance.
             support = (
                 found if 1 - found > _SIGMAS * np.sqrt(found / size) or is_weighted(log) else 1
@@ -161,21 +207,18 @@ class TrainedEstimator:
         weights = weights if size else self._weights
         return with_bounds(result, log, self._diagnosis, weights, support, contextual, unidentified)
 
-    def _validate(
-        self, policy: Policy, floor: float, predictions: Predictions
-    ) -> tuple[float, Errors, Floats]:
-        """The value, its errors and the events' weights."""
+    def _validate(self, policy: Policy, floor: float, predictions: Predictions) -> Floats:
+        """The rewards that the model expects, and the events' weights: a row for each repeat."""
         if isinstance(policy, Control):
             weights = np.zeros((1, len(self._log)))
-            weights[0, self._scored] = (policy.shown(self._log) * self._weights)[self._scored]
-            expected = np.full_like(weights, mean_reward(self._log))
-            return *self._score(expected, weights, predictions.residuals), weights[0]
+            weights[0, self.scored] = (policy.shown(self._log) * self._weights)[self.scored]
+            return np.array([np.full_like(weights, mean_reward(self._log)), weights])
         short = len(self._log) <= _SHORT_LOG
         contextual = any(each.learns and each.uses_context for each in outcomes_of(policy))
         n_folds = _MORE_FOLDS if short and contextual else _FOLDS
         cheap = short and len(self._log) * self._log.n_features**2 <= _CHEAP_TRAINING
         repeats = 1 if self._change else _MORE_REPEATS if cheap else _REPEATS
-        found, total = np.zeros((2, repeats, len(self._log))), repeats * len(self._scored)
+        found, total = np.zeros((2, repeats, len(self._log))), repeats * len(self.scored)
         with progress_bar(total, self._settings.label, " events") as bar:
             for repeat in range(repeats):
                 for number, split in enumerate(self._agents.splits(self._every, n_folds, repeat)):
@@ -186,21 +229,17 @@ class TrainedEstimator:
                     if (repeat, number) == (0, 1):  # the first split also compiles
                         seconds = (time.perf_counter() - began) * total / len(split.scored)
                         announce_if_long(f"Training {policy!r} on parts of the log", seconds)
-        weights, expected = found
-        weights *= self._weights
-        value, errors = self._score(expected, weights, predictions.residuals, policy.learns)
-        return value, errors, weights.mean(axis=0)
+        found[0] *= self._weights
+        return found[::-1]
 
-    def _score(
-        self, expected: Floats, weights: Floats, residuals: Floats, learns: bool = False
-    ) -> tuple[float, Errors]:
-        """`expected` and `weights` have a row for each repeat."""
-        log = self._log
-        value, terms = self._doubly_robust(self._scored, expected, weights, residuals)
+    def _score(self, held: Floats, residuals: Floats, learns: bool = False) -> tuple[float, Errors]:
+        """`held` is what `_validate` gives."""
+        log, (expected, weights) = self._log, held
+        value, terms = self._doubly_robust(self.scored, expected, weights, residuals)
         inflation = _INFLATION if learns or self._change else 1
         errors = sampling_errors(terms.mean(axis=0) * np.sqrt(inflation), log)
         if self._change:
-            latest = self._scored[len(self._scored) // 2 :]
+            latest = self.scored[len(self.scored) // 2 :]
             recent, others = self._doubly_robust(latest, expected, weights, residuals)
             influence = sampling_errors(others[0] - terms[0], log).influence
             gap = np.append(recent - value, influence)
@@ -247,6 +286,11 @@ class TrainedEstimator:
 def best_single_arm(log: Log, settings: Settings) -> Result:
     """The arm that looks best over the whole log, as `chosen`, at its value on unseen events."""
     return TrainedEstimator(log, settings, Predictions(log, None, 0), None)(BestArm())
+
+
+def _covering(estimate: Estimate, other: Estimate) -> Estimate:
+    ends = (*estimate.interval, *other.interval)
+    return replace(estimate, interval=(min(ends), max(ends)))
 
 
 def outcomes_of(policy: Policy) -> list[Policy]:
