@@ -290,8 +290,7 @@ def compare_by(
     found = diagnose(evaluator.log, evaluator.settings.trusted)
     biased = {name: biases(policies[name], own[0], found) for name, own in candidates.items()}
     action, name, rivals, needed = decide(candidates, present, n_events)
-    values = {name: own[0].value for name, own in candidates.items()}
-    faults = voiding(name, candidates[name][0].warnings + cold_warnings[name], values, biased)
+    faults = voiding(name, candidates[name][0].warnings + cold_warnings[name], candidates, biased)
     recommended = None if faults else candidates[name] if action == DEPLOY else present
     level, over = logged[2].level, evaluator.held_out(control_arm) if control_arm else None
 

@@ -47,7 +47,7 @@ class Shipped(NamedTuple):
     arm_shares: Floats
     segments: list[Segment]
     random: float
-    cost: Gap | None
+    cost: Gap
 
 
 def shipped(evaluator: Evaluator, policy: Policy, floor: float, estimate: Estimate) -> Shipped:
@@ -97,7 +97,7 @@ def shipped(evaluator: Evaluator, policy: Policy, floor: float, estimate: Estima
         for place, (rule, part, own) in enumerate(zip(rules, parts, estimates, strict=True))
     ]
     random = float(np.average(uniform[scored], weights=counts[scored]))
-    cost = pair and gap_between(*pair, estimate.level, len(log))
+    cost = gap_between(*pair, estimate.level, len(log)) if pair else Gap(0.0, (0.0, 0.0), None)
     return Shipped(arm_shares(counts[events]).sum(axis=0), segments, random, cost)
 
 

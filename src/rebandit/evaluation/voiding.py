@@ -1,8 +1,11 @@
 """Which warnings void a comparison, so that it recommends nothing."""
 
+from dataclasses import replace
+
 from rebandit.diagnostics.estimate_checks import TooFew
 from rebandit.diagnostics.log_checks import Diagnostics
-from rebandit.evaluation.estimate import Estimate
+from rebandit.evaluation.decision import WORSE, gap_between
+from rebandit.evaluation.estimate import Estimate, Result
 from rebandit.evaluation.trained.estimator import outcomes_of
 from rebandit.policies._overlap import OVERLAP
 from rebandit.policies.base import Policy
@@ -21,13 +24,22 @@ def biases(policy: Policy, estimate: Estimate, found: Diagnostics) -> list[str]:
 
 
 def voiding(
-    name: str, warnings: tuple[str, ...], values: dict[str, float], biased: dict[str, list[str]]
+    name: str,
+    warnings: tuple[str, ...],
+    candidates: dict[str, Result],
+    biased: dict[str, list[str]],
 ) -> tuple[str, ...]:
     """For a decision about the candidate of this `name`, which has these `warnings`.
 
-    It is void if that candidate rests on too few events or rewards, or if its estimate or a higher
-    one is biased. A fault of a losing policy voids nothing.
+    It is void if that candidate rests on too few events or rewards, or if any candidate's estimate
+    is biased. Only one that surely loses to it, with its bias left in, voids nothing.
     """
-    leading = (each for each in values if values[each] >= values[name])
-    faults = [fault for each in leading for fault in biased[each]]
+
+    def loses(other: str) -> bool:
+        pair = [
+            (e, replace(own, bounds=(0.0, 0.0))) for e, own in (candidates[other], candidates[name])
+        ]
+        return gap_between(pair[0], pair[1], pair[0][0].level, 0).verdict == WORSE
+
+    faults = [each for other, own in biased.items() if own and not loses(other) for each in own]
     return tuple(dict.fromkeys([*faults, *(w for w in warnings if isinstance(w, TooFew))]))

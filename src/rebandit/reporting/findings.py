@@ -92,12 +92,8 @@ def compared(
         | {"logged": each.logged}
         for each in agent.segments
     ]
-    if agent.cost:
-        cost = {
-            "cost": float(agent.cost.value),
-            "cost_interval": [*map(float, agent.cost.interval)],
-        }
-        story["exploration"] = {"share": agent.random, **cost}
+    cost = {"cost": float(agent.cost.value), "cost_interval": [*map(float, agent.cost.interval)]}
+    story["exploration"] = {"share": agent.random, **cost}
     # `train` has neither of these options, so it might pick otherwise.
     same_pick = method == "auto" and settings["propensity_floor"] is None
     return results, baselines, story, _to_train(row, named[name], same_pick) if row else best_arm
