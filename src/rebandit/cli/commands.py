@@ -35,6 +35,7 @@ from rebandit.specs.defaults import DEFAULT_LEARNER, DEFAULT_POLICIES
 @click.option(
     "--floor", type=float, help="Each arm's least probability once trained (auto). [default: 0]"
 )
+@click.option("--control", metavar="ARM", help="An arm to give each policy's lift over (auto).")
 @click.option("--level", type=float, help="The intervals' level (auto). [default: 0.9]")
 @click.option("--horizon", type=int, help="Steps from cold (auto). [default: the log's length]")
 @click.option("--replicates", type=int, help="Number of replicates (bred). [default: 100]")
@@ -165,7 +166,7 @@ def _show_evaluation(
         from rebandit.reporting.page import save_page
 
         with _writing(page):
-            save_page(report | {"curves": curves}, page)
+            save_page(report, page)
 
 
 @contextmanager

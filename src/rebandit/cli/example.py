@@ -15,7 +15,7 @@ from rebandit.policies.uniform import Uniform
 from rebandit.readers.read import read_log
 from rebandit.reporting.assess import assess
 from rebandit.service.train import train
-from rebandit.specs.parse import parse_policy
+from rebandit.specs.parse import always_spec, parse_policy
 
 N_VISITS = 5000
 _ONLINE_RUNS = 50
@@ -55,6 +55,11 @@ def assess_example(path: Path, seed: int) -> dict[str, Any]:
             cold = fmean(simulate(fresh, *each, seed=run).value for run, each in enumerate(runs))
             trained = simulate(agent, contexts, clicks, seed=seed).value
         result["truth"], result["trained"]["truth"] = cold, trained
+    logged, single = report["baselines"]
+    earned = {always_spec(arm): float(clicks[:, at].mean()) for at, arm in enumerate(_ARTICLES)}
+    logged["truth"] = logged["trained"]["truth"] = float(clicks.mean())
+    single["truth"] = earned[single["policy"]]
+    single["trained"]["truth"] = earned[single["trained"]["chosen"]]
     return report
 
 

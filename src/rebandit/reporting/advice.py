@@ -1,69 +1,121 @@
-"""A report's decision and rows in plain words, for the terminal, the plot and the page."""
+"""A report's policies and its decision, in plain words."""
 
 import os
 import shlex
 from typing import Any
 
-from rebandit._utils.formatting import LONGEST_NAME, decimals, printable, shortened
+from rebandit._utils.formatting import listed, printable
+from rebandit.reporting.units import Units, label
 
 Entry = dict[str, Any]
+RECOMMENDED = "recommended"
+_DESCRIPTIONS = {
+    "always": "gives everyone the same {choice}",
+    "uniform": "chooses at random",
+    "ucb": "learns which {choice} is best on average, and ignores who the person is",
+    "hybridlinucb": "chooses for each person, from what is known of them and of the arms",
+    "fixed": "chooses with the probabilities that you gave",
+    **dict.fromkeys(
+        ("linucb", "lints", "lingreedy", "epsilongreedy", "linprucb", "linprgreedy"),
+        "chooses for each person, from what is known of them",
+    ),
+    "logged": "is the present policy, which made this log",
+    "best_single_arm": "gives everyone the best single {choice}",
+    "saved": "is a saved agent, scored as it stands",
+    "own": "is your own code",
+}
 
 
-def ranked(report: Entry) -> list[Entry]:
-    return sorted(report["results"], key=lambda result: result["rank"])
+def policy_rows(report: Entry) -> list[Entry]:
+    """The policies and baselines, as trained where the method tells, with a `name` and `kind`.
 
+    The recommended one is first, and the rest follow from the best down. A void result ranks none.
+    """
+    from rebandit.specs.parse import names_agent  # too slow to import for --help
 
-def rows(report: Entry) -> list[Entry]:
-    """The policies from the best down, from cold, and then the baselines."""
-    return [*ranked(report), *report["baselines"]]
-
-
-def as_trained(row: Entry) -> Entry:
-    """The row with any trained figures in place of those from cold, which go under `cold`."""
-    if not row["trained"]:
-        return row | {"cold": None}
-    trained = row | row["trained"] | {"cold": row}
-    if row.get("baseline") and trained["chosen"]:
-        return trained | {"policy": trained["chosen"], "chosen": None}
-    return trained
-
-
-def leading_rows(report: Entry) -> list[Entry]:
-    """The rows that are shown first: as trained, where the method tells, from the best down."""
-    results = sorted(map(as_trained, ranked(report)), key=lambda row: -row["value"])
-    return [*results, *map(as_trained, report["baselines"])]
-
-
-def title(row: Entry) -> str:
-    if row.get("baseline") == "best_single_arm":
-        return f"best arm, {row['policy']}"
-    return row["policy"]
+    rows = []
+    for cold in (*report["results"], *report["baselines"]):
+        row = cold | (cold["trained"] or {})
+        kind = "saved" if names_agent(row["policy"]) else row.get("baseline")
+        kind = kind or row["policy"].lower().partition("+")[0].partition(":")[0].strip()
+        kind = kind if kind in _DESCRIPTIONS else "own"
+        does = _DESCRIPTIONS[kind].format(choice="page" if report["slots"] > 1 else "arm")
+        if row["chosen"] and "baseline" not in row:
+            does += f"; it is the best of {label(row['policy'])}"
+        rows.append(row | {"name": row["chosen"] or row["policy"], "kind": kind, "does": does})
+    if report["voided"]:
+        return rows
+    return sorted(rows, key=lambda row: (row["verdict"] != RECOMMENDED, -row["value"]))
 
 
 def verdict(row: Entry) -> str:
-    needed = row["events_needed"] and f" (needs about {row['events_needed']:,} events)"
-    return (row["verdict"] or "") + (needed or "")
+    same = row["verdict"] != RECOMMENDED and row["difference_interval"] == [0, 0]
+    return "the same" if same else row["verdict"] or ""
 
 
-def digits_of(report: Entry) -> int:
-    return decimals(row["value"] for row in (*rows(report), *leading_rows(report)))
+def candidate(report: Entry, rows: list[Entry]) -> Entry:
+    """The policy to deploy, or else the one that came nearest."""
+    return next(row for row in rows if report["decision"]["policy"] in (row["policy"], row["name"]))
 
 
-def relative_lift(report: Entry, row: Entry) -> str:
-    """A share of the log's mean reward, where that has a meaning."""
-    logged = report["baselines"] and as_trained(report["baselines"][0])["value"]
-    return f"{row['lift'] / logged:+.1%}" if logged and logged > 0 else ""
+def deploys(report: Entry) -> bool:
+    return bool(report["decision"]) and report["decision"]["action"] == "deploy"
 
 
-def trained_meaning(report: Entry) -> str:
-    floor = f" with a floor of {report['floor']:g}" * bool(report["floor"])
+def is_recent(rows: list[Entry]) -> bool:
+    """Whether the log changes with time, so that only its later events were scored."""
+    return any(row["method"] == "progressive_validation" for row in rows)
+
+
+def lift(units: Units, gap: float, interval: list[float], base: Entry) -> str:
+    """A gap to the `base`, also as a share of it where it is surely above 0."""
+    relative = f" ({gap / base['value']:+z,.1%})" if base["interval"][0] > 0 else ""
     return (
-        f"A trained value is what a policy, trained on this log{floor}, would earn at each new "
-        "event without learning more. It is estimated from rewards that the policy did not learn "
-        f"from{_span(report, ', among the latest events of the log')}."
-        + " A saved agent is scored as it stands, with its own floor."
-        * any(map(_is_saved, report["results"]))
+        f"a lift of {units.gap(gap, unit=' percentage points')}{relative}. The true lift is "
+        f"probably within {units.gap(*interval)} (its {units.interval})."
     )
+
+
+def advice(report: Entry, rows: list[Entry], units: Units) -> tuple[str, list[str]]:
+    """A headline, and the sentences that explain it."""
+    decision = report["decision"]
+    if report["voided"]:
+        return "Do not act on this result.", [
+            "No policy is advised, because the figures cannot be trusted until this is put right:"
+        ]
+    if decision is None:
+        return "This method cannot say which policy to use.", [
+            f"The method {report['method']} gives no interval, that is, no measure of how far off "
+            "a figure may be. For a decision, use --method auto."
+        ]
+    row, logged = candidate(report, rows), next(row for row in rows if row["kind"] == "logged")
+    name, when = label(row["name"]), " in its latest events" * is_recent(rows)
+    earns = (
+        f"Its {units.measure} is put at {units.value(row['value'])}, against the log's "
+        f"{units.value(logged['value'])}{when}: "
+        + lift(units, row["lift"], row["lift_interval"], logged)
+    )
+    if decision["action"] == "keep":
+        return "Keep the present policy.", [
+            "Nothing that was tried earns more than the policy that made the log.",
+            f"The nearest is {name}, which {row['does']}. {earns}",
+        ]
+    if decision["action"] != "deploy":
+        chance = " With several policies tried, that may be chance." * (row["lift_interval"][0] > 0)
+        return "The log cannot tell what to deploy.", [
+            "Nothing that was tried is shown to beat the present policy, so keep that for now.",
+            f"The most promising is {name}, which {row['does']}. {earns}{chance}",
+            f"If that lift is real, a log of about {decision['events_needed']:,} events has an 80% "
+            f"chance of showing it. This log has {report['events']:,}."
+            if decision["events_needed"]
+            else "A longer log of the same kind is not expected to settle it.",
+        ]
+    sentences = [f"This policy {row['does']}. {earns}"]
+    if rivals := [label(each["name"]) for each in rows if verdict(each) == "cannot tell"]:
+        sentences.append(
+            f"The log cannot tell it from {listed(rivals, 3)}, so cost or simplicity may decide."
+        )
+    return f"Deploy {name}.", sentences
 
 
 def command(report: Entry) -> str:
@@ -79,71 +131,3 @@ def _quoted(word: str) -> str:
         chr(b) if 32 <= b < 127 and chr(b) not in "\\'" else rf"\{b:03o}" for b in os.fsencode(word)
     )
     return f"$'{''.join(plain)}'"
-
-
-def _is_saved(row: Entry) -> bool:
-    from rebandit.specs.parse import names_agent  # too slow to import for --help
-
-    return names_agent(row["policy"])
-
-
-def _span(report: Entry, words: str) -> str:
-    """The words, if the log changes with time, so that only its later events were scored."""
-    return words * (report["baselines"][-1]["trained"]["method"] == "progressive_validation")
-
-
-def advice(report: Entry) -> tuple[str, list[str]]:
-    """A headline, and the sentences that explain it."""
-    decision = report["decision"]
-    if decision is None:
-        return "This method cannot say what to deploy.", [
-            f"The method {report['method']} gives no intervals. For a decision, use --method auto."
-        ]
-    shown = leading_rows(report)
-    row = next(each for each in shown if each["policy"] == decision["policy"])
-    name, digits = shortened(row["chosen"] or row["policy"], LONGEST_NAME), digits_of(report)
-    low, high = (f"{end:+.{digits}f}" for end in row["lift_interval"])
-    share = relative_lift(report, row)
-    earns = (
-        f"{'As it stands' if _is_saved(row) else 'Trained on this log'}, it should earn "
-        f"{row['value']:.{digits}f} an event, where the log earned {shown[-2]['value']:.{digits}f}"
-        f"{_span(report, ' in its latest events')}: a lift of {row['lift']:+.{digits}f}"
-        f"{f' ({share})' * bool(share)}, with a {100 * report['level']:g}% interval of {low} to "
-        f"{high}."
-    )
-    if decision["action"] == "keep":
-        return "Keep the present policy.", [
-            "No policy that was tried, and no single arm, earns more than the one that made the "
-            f"log. The nearest is {name}. {earns}"
-        ]
-    if decision["action"] != "deploy":
-        return "The log cannot tell what to deploy.", [
-            f"The most promising is {name}. {earns}",
-            *["With several policies tried, that may be chance."] * (row["lift_interval"][0] > 0),
-            _what_would_settle(report, decision["events_needed"]),
-        ]
-    sentences = [earns]
-    if row.get("baseline"):
-        but = ", but for the floor's random choices" * bool(report["floor"])
-        sentences.insert(0, f"That policy shows everyone the same arm{but}.")
-    if row["chosen"] or row.get("baseline"):
-        sentences.append(
-            "The same log chose it, so these figures score that choice on events that had no part "
-            "in it."
-        )
-    if rivals := [shortened(each, LONGEST_NAME) for each in decision["rivals"]]:
-        sentences.append(
-            f"The log cannot tell it from {' or '.join(rivals)}, so cost or simplicity "
-            "may decide between them."
-        )
-    return f"Deploy {name}.", sentences
-
-
-def _what_would_settle(report: Entry, needed: int | None) -> str:
-    if needed is None:
-        remedy = ": see the warnings." if report["warnings"] else "."
-        return f"A longer log of the same kind is not expected to settle it{remedy}"
-    return (
-        f"If that lift is real, a log of about {needed:,} events has an 80% chance of showing it. "
-        f"This log has {report['events']:,}."
-    )

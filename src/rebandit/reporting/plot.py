@@ -5,18 +5,19 @@ import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib import font_manager, style
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
-from matplotlib.lines import Line2D
 from wcwidth import wcswidth
 
 from rebandit._utils.files import atomic
 from rebandit._utils.formatting import printable
-from rebandit.reporting.advice import leading_rows, ranked, title, verdict
+from rebandit.reporting.advice import verdict
+from rebandit.reporting.story import Story
+from rebandit.reporting.units import unmarked
 
 _FONT = "DejaVu Sans"  # it ships with matplotlib
 _STYLE: list[Any] = [
@@ -25,132 +26,105 @@ _STYLE: list[Any] = [
     # Labels are the user's: a pair of dollar signs in one is no formula.
     {"text.parse_math": False, "text.usetex": False, "axes.formatter.use_mathtext": False},
 ]
-_COLOURS = "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #882255 #999933 #332288 #8c564b"
-_MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "<": "◀", ">": "▶"}
+# Green is kept for a policy to deploy.
+_GREEN, _GREY = "#00805e", "#444444"
+_COLOURS = ("#0072b2", "#d55e00", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#332288", "#8c564b")
+_MARKERS = "os^Dv<>"
 _UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
-_LEADING: dict[str, Any] = {"linewidth": 2, "markersize": 7}
-_COLD: dict[str, Any] = {"linewidth": 0.8, "markersize": 5, "markerfacecolor": "white"}
-_TRUTH: dict[str, Any] = {"linewidth": 0, "markersize": 6, "marker": "x", "color": "black"}
-_KEY: dict[str, Any] = {"color": "#444444", "marker": "o"}
 _WIDEST_LABEL = 52
 # A mean of the first few steps says little, and would set the scale for the rest.
 _SETTLED = 0.02
 
 
-class Look(NamedTuple):
-    """How a row is marked. `sign` is the marker as text."""
-
-    colour: str
-    marker: str
-    sign: str
-
-
-def look_of(row: dict[str, Any]) -> Look:
-    if row.get("baseline"):
-        return Look("#444444", "o", "●")
-    colours, place = _COLOURS.split(), row["rank"] - 1
-    marker = list(_MARKERS)[place % len(_MARKERS)]
-    return Look(colours[place % len(colours)], marker, _MARKERS[marker])
-
-
 def save_plot(report: dict[str, Any], path: Path) -> None:
     """Draw the report in the format that the file's name ends in."""
-    form, image = path.suffix[1:].lower(), io.BytesIO()
-    names = [
-        Path(report["log"]).name,
-        *(row["chosen"] or title(row) for row in leading_rows(report)),
-    ]
+    form, image, story = path.suffix[1:].lower(), io.BytesIO(), Story(report)
+    names = [Path(report["log"]).name, unmarked(story.units.measure)]
+    names += [row["name"] for row in story.rows]
     families, missing = _fonts_for(map(printable, names))
     # A character that no font has would be a box like any other. An SVG's viewer may have it.
     escapes = {ord(each): ascii(each)[1:-1] for each in missing if form != "svg"}
-    labels = [_shortened(printable(name).translate(escapes)) for name in names]
+    log, measure, *labels = (_shortened(printable(name).translate(escapes)) for name in names)
     own = {"font.family": families, "svg.fonttype": "none" if missing else "path"}
     with style.context([*_STYLE, own]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = _draw(report, labels[0], labels[1:])
-        figure.savefig(image, format=form, dpi=160, metadata=_UNDATED.get(form))
+        _draw(story, log, measure, labels).savefig(
+            image, format=form, dpi=160, metadata=_UNDATED.get(form)
+        )
     with atomic(path) as partial:
         partial.write_bytes(image.getvalue())
 
 
-def curves_as_svg(report: dict[str, Any]) -> bytes:
-    """The learning curves alone, which hold none of the user's text."""
-    image = io.BytesIO()
-    with style.context([*_STYLE, {"font.size": 11}]):
-        figure = Figure(figsize=(6, 3.8), layout="constrained")
-        _draw_curves(figure.subplots(), report)
-        figure.savefig(image, format="svg", metadata=_UNDATED["svg"])
-    return image.getvalue()
-
-
-def _draw(report: dict[str, Any], log: str, labels: list[str]) -> Figure:
-    has_curves = all(report["curves"].values())
+def _draw(story: Story, log: str, measure: str, labels: list[str]) -> Figure:
+    report = story.report
+    has_curves = all(report["curves"].values()) and not report["voided"]
     width = 4.2 * (1 + has_curves) + 0.07 * max(38, *map(wcswidth, labels))
     figure = Figure(figsize=(width, max(3.8, 1.5 + 0.42 * len(labels))), layout="constrained")
     panels = figure.subplots(1, 1 + has_curves, squeeze=False)[0]
+    _draw_estimates(panels[0], story, labels)
     if has_curves:
-        _draw_curves(panels[1], report)
-        panels[1].set_title("Learning curves from cold, marked as on the left")
-    _draw_estimates(panels[0], report, labels)
-    caveat = " (read the warnings before you rely on this)" * bool(report["warnings"])
-    figure.suptitle(f"{log}: {report['events']:,} events, {report['arms']:,} arms{caveat}")
+        _draw_curves(panels[1], story)
+    for axis in (panels[0].xaxis, *(panel.yaxis for panel in panels[1:])):
+        axis.set_major_formatter(lambda value, _: story.units.value(value))
+        axis.set_label_text(measure)
+    headline = "Deploy the policy in the first row." if story.deploys else story.opening().title
+    caveat = " Read the report's warnings." * bool(report["warnings"])
+    figure.suptitle(f"{headline}{caveat}\n{log}: {story.size}")
     return figure
 
 
-def _draw_curves(panel: Any, report: dict[str, Any]) -> None:
-    results, settled = ranked(report), [each["value"] for each in report["baselines"][:1]]
-    for value in settled:
-        panel.axhline(value, color="#444444", linestyle=":", linewidth=1.2)
-    for place, result in enumerate(results):
-        look = look_of(result)
-        steps, values = (report["curves"][result["policy"]][name] for name in ("steps", "values"))
+def _look(story: Story, place: int) -> dict[str, Any]:
+    colour = _GREY if "baseline" in story.rows[place] else _COLOURS[place % len(_COLOURS)]
+    colour = _GREEN if story.deploys and not place else colour
+    return {"color": colour, "marker": _MARKERS[place % len(_MARKERS)]}
+
+
+def _draw_estimates(panel: Any, story: Story, labels: list[str]) -> None:
+    if story.logged is not None:
+        panel.axvline(story.logged, color=_GREY, linestyle=":", linewidth=1.2)
+    for place, row in enumerate(story.rows):
+        look = _look(story, place)
+        if row["interval"]:
+            panel.plot(row["interval"], [place, place], "|-", color=look["color"], linewidth=2)
+        panel.plot(row["value"], place, markersize=7, **look)
+        if "truth" in row:
+            panel.plot(row["truth"], place, "kx")
+    verdicts = [verdict(row) * story.advises for row in story.rows]
+    lines = zip(labels, verdicts, strict=True)
+    panel.set_yticks(range(len(labels)), ["\n".join(filter(None, each)) for each in lines])
+    if story.advises:
+        panel.axhspan(-0.5, 0.5, color=_look(story, 0)["color"], alpha=0.1, linewidth=0)
+        panel.get_yticklabels()[0].set_fontweight("bold")
+    heading = f"Estimates by {story.report['method']}, which gives no interval"
+    if story.report["level"]:
+        heading = f"Estimates with {story.units.interval}s"
+    heading += "; × is the true value" * ("truth" in story.rows[0])
+    panel.locator_params("x", nbins=4)
+    panel.set(title=heading, ylim=(len(labels) - 0.5, -0.5))
+
+
+def _draw_curves(panel: Any, story: Story) -> None:
+    settled = []
+    for place, row in enumerate(story.rows):
+        look = _look(story, place)
+        if "baseline" in row:
+            panel.axhline(row["value"], color=look["color"], linestyle=":", linewidth=1.2)
+            settled.append(row["value"])
+            continue
+        steps, values = (story.report["curves"][row["policy"]][key] for key in ("steps", "values"))
         settled += [v for step, v in zip(steps, values, strict=True) if step > _SETTLED * steps[-1]]
         # Markers are staggered, so that curves which coincide can all be seen.
-        spacing = (0.03 + 0.25 * place / len(results), 0.25)
-        marks = {"marker": look.marker, "markevery": spacing, "markersize": 5}
+        spacing = (0.03 + 0.25 * place / len(story.rows), 0.25)
         fine = np.linspace(steps[0], steps[-1], 200)
-        panel.plot(fine, np.interp(fine, steps, values), color=look.colour, lw=1.4, **marks)
+        panel.plot(fine, np.interp(fine, steps, values), lw=1.4, markevery=spacing, ms=5, **look)
     margin = 0.1 * (max(settled) - min(settled)) or 0.05 * abs(settled[0]) or 0.05
     panel.xaxis.set_major_formatter("{x:,.0f}")
-    panel.locator_params("x", nbins=5, integer=True)
+    panel.locator_params("x", nbins=4, integer=True)
     panel.set(
-        xlabel="accepted events" if report["method"] == "replay" else "steps",
-        ylabel="mean reward so far",
+        title="If started untrained: the mean so far",
+        xlabel="events used" if story.report["method"] == "replay" else "events",
         ylim=(min(settled) - margin, max(settled) + margin),
     )
-
-
-def _draw_estimates(panel: Any, report: dict[str, Any], labels: list[str]) -> None:
-    shown = leading_rows(report)
-    for row in filter(lambda row: row.get("baseline") == "logged", shown):
-        panel.axvline(row["value"], color="#444444", linestyle=":", linewidth=1.2)
-    for place, row in enumerate(shown):
-        _draw_estimate(panel, row, place - 0.13 * bool(row["cold"]), _LEADING)
-        if row["cold"]:
-            _draw_estimate(panel, row["cold"], place + 0.17, _COLD)
-    if report["decision"]:
-        marks = {"trained": _KEY | _LEADING, "from cold": _KEY | _COLD}
-        if "truth" in shown[0]:
-            marks["truth"] = _TRUTH
-        keys = [Line2D([], [], **own) for own in marks.values()]
-        panel.figure.legend(keys, list(marks), loc="outside lower center", ncols=len(marks))
-    verdicts = (verdict(row) and f"from cold: {verdict(row)}" for row in shown)
-    lines = zip(labels, verdicts, strict=True)
-    panel.set_yticks(range(len(shown)), ["\n".join(filter(None, each)) for each in lines])
-    heading = f"Estimates by {report['method']}, which gives no interval"
-    if report["level"]:
-        heading = f"Estimates with {100 * report['level']:g}% intervals"
-    panel.locator_params("x", nbins=6)
-    panel.set(title=heading, xlabel="mean reward", ylim=(len(shown) - 0.5, -0.5))
-
-
-def _draw_estimate(panel: Any, row: dict[str, Any], place: float, own: dict[str, Any]) -> None:
-    colour, marker, _ = look_of(row)
-    if row["interval"]:
-        panel.plot(row["interval"], [place, place], "|-", color=colour, **own)
-    panel.plot(row["value"], place, marker, color=colour, **own)
-    if "truth" in row:
-        panel.plot(row["truth"], place, **_TRUTH)
 
 
 def _shortened(text: str) -> str:
