@@ -30,7 +30,7 @@ EXAMPLE = ROOT / "resources/example_clicks.csv"
 REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
 PAGES = ("how-to", "service", "models", "logs", "log-checks", "reference")
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-NUMBER = re.compile(r"(?<!\S)[-+]?\d[\d,]*(?:\.\d+)?(?!\S)")
+NUMBER = re.compile(r"(?<!\S)[-+]?\d[\d,]*(?:\.\d+)?(?=%?(?!\S))")
 
 
 def run_command(line):

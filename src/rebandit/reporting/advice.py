@@ -69,7 +69,9 @@ def is_recent(rows: list[Entry]) -> bool:
 
 def lift(units: Units, gap: float, interval: list[float], base: Entry) -> str:
     """A gap to the `base`, also as a share of it where it is surely above 0."""
-    relative = f" ({gap / base['value']:+z,.1%})" if base["interval"][0] > 0 else ""
+    relative = (
+        f" ({gap / base['value']:+z,.1%} in relative terms)" if base["interval"][0] > 0 else ""
+    )
     return (
         f"a lift of {units.gap(gap, unit=' percentage points')}{relative}. The true lift is "
         f"probably within {units.gap(*interval)} (its {units.interval})."
@@ -91,7 +93,7 @@ def advice(report: Entry, rows: list[Entry], units: Units) -> tuple[str, list[st
     row, logged = candidate(report, rows), next(row for row in rows if row["kind"] == "logged")
     name, when = label(row["name"]), " in its latest events" * is_recent(rows)
     earns = (
-        f"Its {units.measure} is put at {units.value(row['value'])}, against the log's "
+        f"Its {units.measure} is estimated at {units.value(row['value'])}, against the log's "
         f"{units.value(logged['value'])}{when}: "
         + lift(units, row["lift"], row["lift_interval"], logged)
     )

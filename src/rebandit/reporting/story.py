@@ -1,7 +1,7 @@
 """An evaluation as sections of plain text, which the terminal, the page and the plot all show."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rebandit._utils.formatting import WIDEST_CELL, listed, narrowed, printable
 from rebandit.reporting import advice
@@ -47,7 +47,7 @@ class Story:
         self.advises = bool(report["decision"]) and not report["voided"]
         self.lesser = [each for each in report["warnings"] if each not in report["voided"]]
         self.logged = next((row["value"] for row in self.rows if row["kind"] == "logged"), None)
-        ends = [
+        ends: list[Any] = [
             end
             for row in self.rows
             for end in (*(row["interval"] or ()), row["value"], row.get("truth", row["value"]))
@@ -71,17 +71,18 @@ class Story:
     def opening(self) -> Section:
         report = self.report
         headline, lead = advice.advice(report, self.rows, self.units)
-        count = f"{len(self.lesser)} warnings" if self.lesser[1:] else "a warning"
-        notes = [f"Read on before you act: this report ends with {count}."] * bool(self.lesser)
+        count = f"{len(self.lesser)} warnings" if self.lesser[1:] else "warning"
+        notes = [f"Read also the {count} near the end of this report."] * bool(self.lesser)
         tone = "void" if report["voided"] else "good" if self.deploys else "neutral"
         return Section(headline, lead, _safe(report["voided"]), notes=notes, tone=tone)
 
     def policies(self) -> Section:
         report, rows, units = self.report, self.rows, self.units
-        event = "one slot of a page, that is, one place in it" if report["slots"] > 1 else "one row"
+        slot = ": it fills a slot, which is one place on a page" * (report["slots"] > 1)
         lead = [
             "An arm is one of the things that can be shown or done, and a policy is a rule for "
-            f"choosing among them. An event is one such choice: {event}.".replace(": one row", "")
+            f"choosing among them. An event is one such choice{slot}. Each policy is named as "
+            "the command spells it, with its settings."
         ]
         table = [_names("policy", [row["name"] for row in rows]), *self._values(rows)]
         notes = []
@@ -141,7 +142,8 @@ class Story:
             Column("events", [f"{arm['events']:,}" for arm in arms], minor=True),
             Column("recommended share", [share(arm["recommended_share"]) for arm in arms]),
         )
-        where = ", averaged over the slots" if report["slots"] > 1 else ""
+        where = ", averaged over the slots" * (report["slots"] > 1)
+        where += ", judged by the whole log" * advice.is_recent(self.rows)
         lead = (
             f"What each arm would earn if everyone got it{where}. The highest figures owe "
             "something to luck, which the table of policies allows for."
@@ -224,7 +226,8 @@ class Story:
         report = self.report
         lead = (
             "A feature is what a policy may know of a person. Check that each was known before the "
-            "arm was chosen: a later one gives the outcome away, and inflates the figures."
+            "arm was chosen: a later one gives the outcome away, and inflates the figures. A "
+            "propensity is the chance that the logged arm had of being chosen."
         )
         notes = [f"The method was {report['method']}, and the random seed {report['seed']}."]
         learners = [each for each in report["results"] if each["method"] == "posterior"]

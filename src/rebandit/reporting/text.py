@@ -150,7 +150,12 @@ def _table(columns: Sequence[Column]) -> str:
         padded.append(
             [t + g if column.is_text else g + t for t, g in zip(texts, gaps, strict=True)]
         )
-    return "\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True))
+    lines = [(name, "  ".join(rest).rstrip()) for name, *rest in zip(*padded, strict=True)]
+    # Where a row would wrap, its name takes a line of its own. A file has room for any row.
+    room = shutil.get_terminal_size((10**6, 24)).columns
+    if all(wcswidth(name + rest) + 2 <= room for name, rest in lines):
+        return "\n".join(f"{name}  {rest}" for name, rest in lines)
+    return "\n".join(f"{name.rstrip()}\n  {rest}" for name, rest in lines)
 
 
 def _sections(*sections: str) -> str:

@@ -23,14 +23,14 @@ def unmarked(text: str) -> str:
 def share(part: float | None) -> str:
     """A percentage that reads as none or all only if it is.
 
-    >>> [share(part) for part in (0, 0.0002, 0.034, 0.34, 0.9999, 1)]
-    ['0%', '<0.1%', '3.4%', '34%', '>99%', '100%']
+    >>> [share(part) for part in (0, 0.0002, 0.125, 0.34, 0.9999, 1)]
+    ['0%', '<0.1%', '12.5%', '34%', '>99.9%', '100%']
     """
     if part is None:
         return ""
-    if 0 < round(part, 9) < 0.001 or 0.99 < round(part, 9) < 1:
-        return "<0.1%" if part < 0.5 else ">99%"
-    return f"{100 * part:.2g}%" if part < 0.1 else f"{part:.0%}"
+    if 0 < round(part, 9) < 0.001 or 0.999 < round(part, 9) < 1:
+        return "<0.1%" if part < 0.5 else ">99.9%"
+    return f"{round(100 * part, 1):g}%"
 
 
 class Units:
@@ -38,7 +38,6 @@ class Units:
 
     def __init__(self, report: dict[str, Any], rows: Sequence[dict[str, Any]]) -> None:
         self.is_rate, name = report["reward"]["is_rate"], report["reward"]["name"]
-        self.event = "slot" if report["slots"] > 1 else "event"
         name = label(name, 40) if name else "reward"
         self.measure = f"{name} rate" if self.is_rate else f"mean {name}"
         self.measure += " a slot" * (report["slots"] > 1)

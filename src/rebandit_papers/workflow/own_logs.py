@@ -7,8 +7,8 @@ import pandas as pd
 
 from rebandit._utils.files import PathLike
 from rebandit._utils.formatting import printable
-from rebandit.reporting.advice import as_trained, ranked, rows
-from rebandit.reporting.text import ranking, trained_table
+from rebandit.reporting.story import Story
+from rebandit.reporting.units import unmarked
 from rebandit_papers.presentation.tables import write_table
 
 _LATER_FIELDS = ("events_needed", "lift", "chosen", "trained")
@@ -19,18 +19,18 @@ _TRAINED_FIELDS = (
 
 
 def write_tables(report: dict[str, Any], csv: PathLike, readable: Sequence[PathLike]) -> None:
-    """The ranking as CSV, and as Markdown and LaTeX with the warnings in the caption."""
-    table = pd.DataFrame(map(_cells, ranked(report))).astype({"events_needed": "Int64"})
+    """The results as CSV, and the report's table of policies as Markdown and LaTeX."""
+    ranked = sorted(report["results"], key=lambda result: result["rank"])
+    table = pd.DataFrame(map(_cells, ranked)).astype({"events_needed": "Int64"})
     # Later fields go last, so that a program may count on the places of the others.
     table = table[sorted(table, key=lambda name: name.startswith(_LATER_FIELDS))]
-    columns, meaning = ranking(report)
-    if report["decision"]:
-        trained, first = trained_table(report, list(map(as_trained, rows(report))))
-        cold = [(f"{head}, from cold", cells) for head, cells in columns[2:]]
-        columns, meaning = [*trained, columns[1], *cold], f"{first} {meaning}"
-    warnings = (f"Warning: {message}" for message in report["warnings"])
-    caption = " ".join([f"{report['log']}: {report['events']:,} events.", meaning, *warnings])
-    write_table(table, pd.DataFrame(dict(columns)), [csv, *readable], caption)
+    story = Story(report)
+    shown, warnings = story.policies(), (f"Warning: {each}" for each in report["warnings"])
+    opening = f"{report['log']}: {story.size}. {unmarked(story.opening().title)}"
+    caption = " ".join([opening, *warnings, *shown.notes])
+    columns = [[unmarked(cell) for cell in (each.title, *each.cells)] for each in shown.table]
+    head, *rows = zip(*columns, strict=True)
+    write_table(table, pd.DataFrame(rows, columns=head), [csv, *readable], caption)
 
 
 def _cells(result: dict[str, Any]) -> dict[str, Any]:

@@ -60,8 +60,8 @@ def test_replay_and_bred_give_the_library_value_and_no_interval(run, options, li
     assert (result["value"], result["accepted"]) == (expected.value, expected.accepted)
     assert (result["method"], result["interval"], result["trained"]) == (options[0], None, None)
     shown = run(*arguments, "--plot", "plot.pdf")
-    assert re.search(rf"LinTS +{expected.value:.4f} +{expected.accepted:,}", shown.stdout)
-    assert "No interval" in " ".join(shown.stdout.split())
+    assert re.search(rf"LinTS +{expected.value:.1%} +{expected.accepted:,}", shown.stdout)
+    assert "gives no interval" in " ".join(shown.stdout.split())
     assert shown.stderr == ""
     assert Path("plot.pdf").read_bytes().startswith(b"%PDF")
 

@@ -36,6 +36,10 @@ class One:
 """
 
 
+def command_in(shown):
+    return re.search("^rebandit train .*", shown, re.MULTILINE)[0]
+
+
 def report_of(run, *arguments):
     return json.loads(run("evaluate", "clicks.csv", *arguments, "--json").stdout)
 
@@ -88,7 +92,7 @@ def test_the_printed_command_gives_the_agent_that_was_scored(run, few_runs):
     reading = ("--arm=-it's shown", "--features", r'a\, "b",device', "--scale")
     reading += ("--shares", "culture=0.25,finance=0.25,sport=0.25,travel=0.25")
     options = (*reading, "-p", "linucb:alpha=[50,0.5]", "--floor", "0.01", "--seed", "2")
-    command = run("evaluate", *options, "--", "-my log.csv").stdout.splitlines()[-1]
+    command = command_in(run("evaluate", *options, "--", "-my log.csv").stdout)
     run(*shlex.split(command)[1:])
     log = rb.read_log("-my log.csv", arm="-it's shown", scale=True)
     expected = rb.train(rb.BestOf([rb.LinUCB(50), rb.LinUCB(0.5)]), log, floor=0.01, seed=2)
@@ -194,12 +198,12 @@ def test_the_page_stands_alone_and_labels_stay_text(run):
     page = Page("r.html")
     assert f"Deploy always:{spelt}." in page.text
     assert "Arm: column 'action'" in page.text
-    command = shown.splitlines()[-1]
+    command = command_in(shown)
     assert command in page.text
     words = subprocess.check_output(["bash", "-c", rf"printf '%s\0' {command}"], encoding="utf-8")
     assert f"always:{label}" in words.split("\0")
     assert "script" not in page.tags
-    assert [link[:5] for link in page.links] == ["data:"]
+    assert page.links == []
     for text in (shown, page.text, Path("p.svg").read_text("utf-8")):
         assert not re.search("[\u202e\x1b\u2028]", text)
         assert "旅行" in text
