@@ -63,8 +63,8 @@ def slot_probabilities(
     return found
 
 
-def refuse_table_by_slot(table: Floats, log: Log) -> None:
-    """A table whose rows follow the slot has filled its pages already, in a way of its own."""
+def refuse_by_slot(kind: str, table: Floats, log: Log) -> None:
+    """Probabilities that follow the slot may have filled their pages already, or may not."""
     if log._slots is None:
         return
     if log.pages is not None:
@@ -76,7 +76,7 @@ def refuse_table_by_slot(table: Floats, log: Log) -> None:
         differs = any((gap**2 > sizes * sd**2).any() for gap, sd in zip(gaps, noise, strict=True))
     if differs:
         raise InputError(
-            "the table's probabilities depend on the slot, but a policy is asked once for a page, "
-            "and the slots are filled from its answer. Give every slot of a page the first slot's "
-            "row; or use Always with a list of arms, or Fixed.from_model with a score for each arm."
+            f"the {kind}'s answers depend on the slot, but a policy is asked once for a page, and "
+            "the slots are filled from that answer. Make it give the first slot's answer at every "
+            "position. For one fixed page, give Always a list of arms."
         )
