@@ -28,7 +28,7 @@ from rebandit.cli.main import cli
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "resources/example_clicks.csv"
 REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-PAGES = ("how-to", "service", "models", "logs", "log-checks", "reference")
+PAGES = ("how-to", "service", "pages", "models", "logs", "log-checks", "reference")
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 NUMBER = re.compile(r"(?<!\S)[-+]?\d[\d,]*(?:\.\d+)?(?=%?(?!\S))")
 
