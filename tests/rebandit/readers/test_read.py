@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -37,6 +38,34 @@ def test_options_override_the_open_bandit_layout(table_file):
     assert (log.feature_names[1:3], log.positions) == (("position=1", "position=3"), None)
     log = rb.read_log(path, features=["position", "user-item_affinity_1"])
     assert log.contexts.tolist() == [[1, 0, 1, 1], [1, 1, 0, 0]]
+
+
+def simulated_open_bandit():
+    """Three items in three slots, and a logger that favours another item in each."""
+    rng = np.random.default_rng(0)
+    slots, steps = rng.integers(3, size=900), rng.choice(3, 900, p=[0.5, 0.3, 0.2])
+    rows = {"item_id": (slots + steps) % 3, "position": slots + 1}
+    rows |= {"propensity_score": np.array([0.5, 0.3, 0.2])[steps]}
+    rows |= {f"user_feature_{n}": rng.choice(["81ce", "cef3"], 900) for n in range(4)}
+    return pd.DataFrame(rows).assign(click=1 * (rng.random(900) < 0.6 / (1 + slots)))
+
+
+@pytest.mark.parametrize(
+    ("policy", "by_slot"),
+    [
+        (rb.Uniform(), np.full((3, 3), 1 / 3)),
+        (rb.Always([2, 0, 1]), np.eye(3)[[2, 0, 1]]),
+        (rb.Fixed([0.5, 0.25, 0.25]), np.array([[12, 6, 6], [8, 8, 8], [4, 10, 10]]) / 24),
+    ],
+)
+def test_ips_on_open_bandit_is_the_sum_slot_by_slot(table_file, policy, by_slot):
+    frame = simulated_open_bandit()
+    total = sum(
+        (by_slot[position - 1][rows.item_id] * rows.click / rows.propensity_score).sum()
+        for position, rows in frame.groupby("position")
+    )
+    found = rb.ips(policy, rb.read_log(table_file(frame.to_csv())), normalised=False)
+    assert found.value == pytest.approx(total / len(frame), rel=1e-12)
 
 
 def test_yahoo_file_its_folder_and_its_store(table_file, tmp_path, monkeypatch):

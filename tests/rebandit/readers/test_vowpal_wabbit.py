@@ -227,12 +227,13 @@ def test_other_spellings_of_two_events(tmp_path_factory, text):
         ("1:0:0.5 | u\n0:1:0.5 | u\n", "counting from 1"),
         ("ccb shared | u\nccb action | x\nccb slot 0:-1:0.5 | s\n", r"\(ccb\)"),
         ("slates shared 1 | u\nslates action 0 | x\nslates slot 0:0.5 | s\n", "slates"),
+        ('{"c": {"_multi": [{"a": 1}]}, "_outcomes": [{"_label_cost": 0}]}\n', "slates"),
         ("ca 1.5:0.2:0.1 | u\n", "continuous actions"),
         ('{"_label_ca": {"cost": 1}, "c": {"u": 1}}\n', "continuous actions"),
         (json_lines(lambda *own: dsjson(*own, EventId="e")), "line 2: the EventId 'e' came before"),
         (json_lines(lambda at, arms: dsjson(at, arms, Timestamp=at or None)), "1 has no Timestamp"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_dropping_events_would_not_mend_is_refused_by_name(tmp_path_factory, text, cause):
     with pytest.raises(rb.InputError, match=cause):

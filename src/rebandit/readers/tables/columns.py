@@ -2,14 +2,15 @@
 
 import ast
 import mmap
+import re
 from collections import Counter
 from collections.abc import Callable, Container, Hashable
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from rebandit.checks import LARGEST_VALUE, Floats, Indices, Mask, Offsets
 from rebandit.logs.labels import label
@@ -138,15 +139,19 @@ class Identifiers:
     def add(self, array: Any) -> None:
         self._chunks.append(cells.as_text(array))
 
+    @cached_property
+    def _codes(self) -> Indices:
+        return cells.label_codes(self._chunks)
+
     def values(self) -> Indices:
-        """A row without a label is like no other, so each has a negative code of its own."""
-        codes = cells.label_codes(self._chunks)
+        """Once all are added. A row without a label is like no other, so it has a negative code."""
+        codes = self._codes
         return np.where(codes < 0, -1 - np.arange(len(codes), dtype=np.int32), codes)
 
     def numbers(self) -> Floats:
         """The labels that are whole numbers from 0, and NaN for any other."""
-        texts = pc.replace_substring_regex(pa.concat_arrays(self._chunks), ",0+$", "")
-        found = cells.numbers(texts, ".", False)
+        codes, labels = cells.distinct(pa.concat_arrays(self._chunks))
+        found = np.array([spelling.number(re.sub(",0+$", "", n or ""), ".") for n in labels])[codes]
         return np.where((found >= 0) & (found < 2**31) & (found == found.round()), found, np.nan)
 
     def contains(self, pattern: str) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from rebandit._utils import seeds
 from rebandit._utils.column_names import key
 from rebandit.checks import Mask
+from rebandit.diagnostics.leakage import named_like_propensities
 from rebandit.logs.labels import BY_SLOT
 from rebandit.logs.pages import page_starts
 from rebandit.readers.tables import guesses
@@ -23,7 +24,7 @@ from rebandit.readers.tables.source import Options, option, question
 # These may as well be a visitor's or an item's rank, a point of sale, or a banner's identifier.
 _VAGUE = re.compile(r".*(rank.*|id)|pos")
 _PLACE = r"(?i)^(top|middle|bottom|left|right|first|second|1st|(slot|pos\w*|#)[\W_]?\d+)$"
-_RARELY, _MOSTLY, _FEW, _LARGE, _SAMPLE = 0.2, 0.9, 10, 100, 20_000
+_RARELY, _MOSTLY, _FEW, _LARGE, _SAMPLE, _DAY = 0.2, 0.9, 10, 100, 20_000, 86_400
 _UNORDERED = (
     "these slots are not numbered, so their order is unknown. Write 1 for the first slot of a "
     "page, 2 for the next, and so on. If each row is a choice of its own, list the column in "
@@ -69,22 +70,28 @@ def find_slots(found: Gathered, options: Options) -> None:
 
 def leave_out_slot_features(found: Gathered) -> None:
     """A policy that saw the slot would fill each by itself, and could put one arm in them all."""
-    slots, page = found.of("position").values(), found.of("page")
+    table, roles, page = found.table, found.roles, found.of("page")
     some = seeds.generator(0, "slots").permutation(len(found))[:_SAMPLE]
-    firsts = page_starts(page.values()) if page else np.arange(len(found))
+    slots, firsts = found.of("position").values()[some], page and page_starts(page.values())
     for at, column in found.features.items():
-        values = column.keys() if isinstance(column, Tags) else column.values()
-        known, own, shown = np.isfinite(values), values[some], slots[some]
-        varies = (known & known[firsts] & (values != values[firsts])).any()
-        if varies or _clings(own, shown) or _clings(shown, _bins(own)):
-            found.roles.left_out[at] = BY_SLOT
-            del found.columns[at]
-            found.table.warnings.append(
-                f"Column {found.table.title(at)} {BY_SLOT}, so it is left out: a page is filled "
-                f"once, for all its slots. If it describes the item, name it with "
-                f"{option('item_columns')}, and if it is the item's probability, with "
-                f"{option('propensity')}. Otherwise, name it with {option('ignore')}."
-            )
+        values: Any = column.keys() if isinstance(column, Tags) else column.values()
+        known = np.isfinite(values)
+        if page:
+            varies = (known & known[firsts] & (values != values[firsts])).any()
+        else:
+            varies = _clings(values[some], slots) or _clings(slots, _bins(values[some]))
+        if not varies:
+            continue
+        is_open = "propensity" not in roles.taken and at not in roles.asked
+        if is_open and named_like_propensities([(table.columns[at], values[known])]):
+            raise table.error(question("this may be the arm's propensity", "propensity"), None, at)
+        roles.left_out[at] = BY_SLOT
+        del found.columns[at]
+        table.warnings.append(
+            f"Column {table.title(at)} {BY_SLOT}, so it is left out: a page is filled once, for "
+            f"all its slots. If it describes the item, name it with {option('item_columns')}. "
+            f"Otherwise, name it with {option('ignore')}."
+        )
 
 
 def slot_faults(found: Gathered) -> Iterator[tuple[int, Mask, str]]:
@@ -125,7 +132,9 @@ def _claim(found: Gathered, at: int, views: Pages) -> tuple[tuple[bool, ...], st
     if n_slots < 2 or (is_vague and _clings(slots, arms)):
         return None
     pages = next(_evident_pages(found, at, slots, views), None)
-    times = [_bins(found.of("time").values())] if found.of("time") else []
+    # A slot of the day stays the same for a while, and comes back a day later.
+    times = [np.nan_to_num(found.of("time").values())] if found.of("time") else []
+    times = [_bins(each) for own in times for each in (own, own % _DAY)]
     users = [found.of("cluster").values()] if found.of("cluster") else []
     if pages is None and any(_clings(slots, each) for each in (*views.values(), *users, *times)):
         return None
@@ -137,7 +146,7 @@ def _claim(found: Gathered, at: int, views: Pages) -> tuple[tuple[bool, ...], st
         if pages is None and (len(usual) > _n_arms(found) or usual[-1] > _LARGE):
             return None
         # The rank of each item among all candidates has more values than a page has rows.
-        fills = pages is not None and np.unique(pages, return_counts=True)[1].max() >= n_slots
+        fills = pages is not None and _others(pages).max() + 1 >= n_slots
         doubt = None if is_counted and (fills or not is_vague) else _UNSURE
     elif pages is None and not column.contains(_PLACE):
         return None
@@ -203,18 +212,18 @@ def _has_several(pages: Any) -> bool:
 
 def _are_apart(values: Any, groups: Any, most: float = _RARELY, least: int = 0) -> bool:
     """Whether a group repeats a value far less than by chance, which is at `least` so often."""
-    later = len(groups) - _n_different(groups)
-    by_chance = _pairs(groups) * _pairs(values) / max(_pairs(0 * groups), 1)
-    repeats = len(groups) - _n_different(_joined(values, groups))
-    return later > 0 and by_chance >= least and repeats <= most * min(by_chance, later)
+    if not (later := len(groups) - _n_different(groups)):
+        return False
+    by_chance = _others(groups).sum() / 2 * _others(values).mean() / (len(values) - 1)
+    repeats = len(groups) - _n_different(groups, values)
+    return by_chance >= least and repeats <= most * min(by_chance, later)
 
 
 def _clings(values: Any, groups: Any) -> bool:
-    """Whether two rows of a group differ in value far less often than any two rows."""
-    together, every = _pairs(groups), max(_pairs(np.zeros(len(groups))), 1)
-    by_chance = 1 - _pairs(values) / every
-    is_shown = min(together, len(groups) - _n_different(groups)) * by_chance >= _FEW
-    return is_shown and together - _pairs(_joined(values, groups)) < 0.1 * by_chance * together
+    """Whether a row differs in value far less often from those of its group than from any."""
+    others, alike = _others(groups), _others(groups, values)
+    by_chance = np.count_nonzero(others) * (1 - _others(values).mean() / max(len(values) - 1, 1))
+    return by_chance >= 2 * _FEW and ((others - alike) / others.clip(1)).sum() < 0.1 * by_chance
 
 
 def _bins(values: Any) -> Any:
@@ -222,15 +231,14 @@ def _bins(values: Any) -> Any:
     return np.searchsorted(np.sort(values), values) // 4
 
 
-def _joined(values: Any, groups: Any) -> Any:
-    one, other = (np.unique(each, return_inverse=True)[1] for each in (values, groups))
-    return one * len(one) + other
+def _others(groups: Any, values: Any = None) -> Any:
+    """For each row, how many others have its group, and its value too if there are any."""
+    if values is not None:
+        one, other = (np.unique(each, return_inverse=True)[1] for each in (groups, values))
+        groups = one * len(one) + other
+    _, places, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    return sizes[places] - 1
 
 
-def _pairs(keys: Any) -> float:
-    sizes = np.unique(keys, return_counts=True)[1]
-    return float(sizes @ (sizes - 1) / 2)
-
-
-def _n_different(keys: Any) -> int:
-    return len(np.unique(keys))
+def _n_different(groups: Any, values: Any = None) -> int:
+    return round((1 / (1 + _others(groups, values))).sum())

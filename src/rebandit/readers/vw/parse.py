@@ -145,7 +145,7 @@ def json_event(text: str) -> Event | None:
     context = record.get("c")
     if not (isinstance(context, dict) and ("_multi" in context or "a" in record)):
         context = {name: own for name, own in record.items() if name not in _NO_FEATURES}
-    if "_slots" in context or "_label_ca" in record:
+    if "_slots" in context or record.keys() & {"_outcomes", "_label_ca"}:
         raise InputError(_OTHER_TASKS)
     if not 0 <= (dropped := _finite("pdrop", record.get("pdrop", 0))) < 1:
         raise MalformedError(f"pdrop must be from 0 to below 1, not {dropped:g}")

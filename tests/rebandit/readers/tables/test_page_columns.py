@@ -69,6 +69,7 @@ def test_options_name_the_roles_or_take_them_away():
         unrelated(rank=np.arange(300) * 7 % 40),
         unrelated(rank=BY_PAGE, user_id=PAGES),
         unrelated(slot=np.arange(300) // 25 % 4, timestamp=1e9 + np.arange(300)),
+        unrelated(slot=np.arange(300) % 4, timestamp=1e9 + 21_600 * np.arange(300)),
         table(position=SLOTS, rank=BY_PAGE),
         table(position=SLOTS, page=np.array(["", "home", "search", "cart"])[BY_PAGE]),
         table(position=SLOTS, page=BY_PAGE),
@@ -86,6 +87,7 @@ def test_a_column_that_only_has_the_name_stays_a_feature(frame):
     [
         (table(position=["top", "middle", "bottom"] * 100), {}, "order is unknown"),
         (table(slot=["hero", "rail", "footer"] * 100), {}, "order is unknown"),
+        (table(position=SLOTS, page=PAGES, prob=BY_ROW / 9), {}, "--propensity"),
         (table(request_id=PAGES), {}, "no column gives their slots"),
         (table(view=PAGES), {"page": "view"}, "no column gives their slots"),
         (table(position=SLOTS, slot=4 - SLOTS), {}, "could each be the position"),
@@ -124,6 +126,11 @@ def test_a_feature_that_tells_the_slot_is_left_out(has_pages):
     assert [each.split("'")[1] for each in log.warnings] == list(told)
     assert log.feature_names == ("constant", "x")
     assert log.arm_features[:, 1].tolist() == [0, 2, 4, 6, 8, 10]
+
+
+def test_a_feature_that_goes_with_short_pages_stays():
+    positions = np.where(PAGES < 90, 1, SLOTS)
+    assert rb.read_log(table(position=positions, wide=PAGES >= 90)).feature_names[-1] == "wide"
 
 
 def test_a_trained_model_may_not_see_the_slot():
