@@ -63,7 +63,7 @@ def slot_probabilities(
     return found
 
 
-def refuse_by_slot(kind: str, table: Floats, log: Log) -> None:
+def refuse_table_by_slot(table: Floats, log: Log) -> None:
     """Probabilities that follow the slot may have filled their pages already, or may not."""
     if log._slots is None:
         return
@@ -76,7 +76,7 @@ def refuse_by_slot(kind: str, table: Floats, log: Log) -> None:
         differs = any((gap**2 > sizes * sd**2).any() for gap, sd in zip(gaps, noise, strict=True))
     if differs:
         raise InputError(
-            f"the {kind}'s answers depend on the slot, but a policy is asked once for a page, and "
-            "the slots are filled from that answer. Make it give the first slot's answer at every "
+            "the table's rows depend on the slot, but a policy is asked once for a page, and "
+            "the slots are filled from one row. Give the first slot's row at every "
             "position. For one fixed page, give Always a list of arms."
         )

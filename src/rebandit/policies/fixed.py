@@ -22,7 +22,7 @@ from rebandit.logs.log import Log
 from rebandit.logs.pools import Pools
 from rebandit.logs.row_labels import lined_up
 from rebandit.policies._model_inputs import takes_cells
-from rebandit.policies._pages import refuse_by_slot
+from rebandit.policies._pages import refuse_table_by_slot
 from rebandit.policies._static import NO_ARM_ON_OFFER, StaticPolicy
 from rebandit.policies.base import Problem
 from rebandit.policies.given_numbers import SUM_TOLERANCE, Numbers, as_numbers, check_rows
@@ -247,7 +247,7 @@ class Fixed(StaticPolicy):
                 policy = Fixed(given := replace(given, values=values, rows=None))
             checks.same_length(probabilities=len(given.values), log=len(contexts))
             if isinstance(problem.cells, LogCells):
-                refuse_by_slot("table", given.values, problem.cells.log)
+                refuse_table_by_slot(given.values, problem.cells.log)
         return StaticPolicy.probability_blocks(policy, problem, contexts, pools, label)
 
     def new_state(self, problem: Problem, rng: np.random.Generator) -> State:

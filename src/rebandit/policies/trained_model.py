@@ -24,7 +24,6 @@ from rebandit.logs.labels import label
 from rebandit.logs.log import Log
 from rebandit.policies._click_models import may_predict_clicks
 from rebandit.policies._model_inputs import ask, fitted_columns
-from rebandit.policies._pages import refuse_by_slot
 from rebandit.policies._problem import Problem
 
 READINGS = ("names", "numbers")
@@ -68,15 +67,9 @@ class TrainedModel:
         return found
 
     def check(self, log: Log) -> None:
-        """Refuse a model that sees the outcome or the slot, or predicts the outcome."""
+        """Refuse a model that sees the outcome, or predicts it."""
         problem = Problem.of(log)._replace(cells=(cells := LogCells(log)))
         cells.refuse_outcomes(fitted_columns(self.model) or ())
-        if log._slots is not None and {*(fitted_columns(self.model) or ())} - {
-            *log._columns.by_name
-        }:
-            some = slice(min(_CHECKED_EVENTS, _CHECKED_VALUES // max(log.n_arms, log.n_features)))
-            answers = self.probabilities(problem, np.asarray(log.contexts[some]), some, None)
-            refuse_by_slot("model", answers, log[some])
         if (classes := self._classes) is None:
             return
         arms = self._read(classes, problem)

@@ -3,7 +3,6 @@
 from itertools import permutations
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import rebandit as rb
@@ -167,19 +166,6 @@ def test_some_of_the_events_keep_their_slots(log):
     assert rb.ips(rb.Always([2, 1, 4]), last).value == pytest.approx(
         last.rewards[last.actions == 4].mean()
     )
-
-
-def test_a_model_that_reads_the_position_is_refused(log):
-    class BySlot:
-        feature_names_in_ = np.array(["position"])
-
-        def predict(self, rows):
-            return np.eye(5)[rows["position"]]
-
-    cells = {"arm": log.actions, "click": log.rewards, "position": log.positions}
-    read = rb.read_log(pd.DataFrame(cells | {"propensity": log.propensities}))
-    with pytest.raises(rb.InputError, match="model's answers depend on the slot"):
-        rb.ips(rb.Fixed.from_model(BySlot()), read)
 
 
 def test_what_could_put_one_arm_in_every_slot_is_refused(log):
