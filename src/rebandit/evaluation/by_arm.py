@@ -18,7 +18,8 @@ def arm_values(log: Log, settings: Settings) -> Floats:
 
     They are NaN for an arm that was never shown. On pages, all the slots are pooled.
     """
-    least, most = log.rewards.min(), log.rewards.max()
+    is_rate = np.isin(log.rewards, (0, 1)).all()
+    least, most = (0.0, 1.0) if is_rate else (log.rewards.min(), log.rewards.max())
     weights = importance_weights(log, settings.floor)
 
     def by_arm(values: Floats) -> Floats:
@@ -43,7 +44,7 @@ def arm_values(log: Log, settings: Settings) -> Floats:
         variances += np.nan_to_num(unseen**2 / (unseen + variances))
         reach = stdtrit(dof.clip(1), (1 + settings.level) / 2) * np.sqrt(variances)
         centres = values
-        if np.isin(log.rewards, (0, 1)).all() and least < most:  # Wilson's interval
+        if is_rate:  # Wilson's interval
             spread = np.maximum(
                 values * (1 - values), (sd := np.sqrt(variances).clip(0, 0.5)) * (1 - sd)
             )

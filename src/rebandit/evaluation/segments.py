@@ -10,7 +10,7 @@ from scipy import sparse
 from rebandit.checks import Floats, Mask, Offsets
 from rebandit.diagnostics.sampling import commonest_features, dense_columns
 from rebandit.logs.coding import Coded
-from rebandit.logs.contexts import Contexts
+from rebandit.logs.contexts import Contexts, SparseContexts
 from rebandit.logs.log import Log
 
 _MOST_SEGMENTS, _MOST_SPLITS, _MOST_CONDITIONS, _MOST_LEVELS = 6, 12, 3, 4
@@ -102,9 +102,9 @@ def find_segments(
     merged where neighbours get the same arms. A segment must explain 2% more of the choices.
     """
     sample, weights = log.contexts[events], weights / weights.sum()
-    codes = {column: column.codes(sample) for column in _columns(log, sample)}
     choices = sparse.csr_array(choices * weights[:, None] / n_slots)
     common = choices[:, np.argsort(-choices.sum(axis=0))[:_MOST_CLASSES]].tocoo()
+    codes = {column: column.codes(sample) for column in _columns(log, sample, common)}
 
     def inside(box: Box) -> Mask:
         return _inside(box, codes, len(events))
@@ -166,10 +166,14 @@ def commonest_page(shares: Floats) -> tuple[list[int], float]:
     return arms, float(shares[np.arange(len(arms)), arms].sum())
 
 
-def _columns(log: Log, sample: Contexts) -> list[_Column]:
-    """Of a wide log, only those of the commonest features."""
+def _columns(log: Log, sample: Contexts, choices: Any) -> list[_Column]:
+    """Of a wide log, only the features that go most with the choices; if sparse, the commonest."""
     kept, found = np.zeros(log.n_features, dtype=bool), []
-    kept[commonest_features(sample, _MOST_FEATURES)] = True
+    if isinstance(sample, SparseContexts):
+        kept[commonest_features(sample, _MOST_FEATURES)] = True
+    else:
+        scores = choices.T @ ((sample - sample.mean(axis=0)) / sample.std(axis=0).clip(1e-150))
+        kept[np.argsort(-np.square(scores).sum(axis=0))[:_MOST_FEATURES]] = True
     for coded in log._columns.columns:
         features = coded.first + np.arange(len(coded.levels or "n") + coded.flagged)
         if kept[features].any():

@@ -42,4 +42,5 @@ def voiding(
         return gap_between(pair[0], pair[1], pair[0][0].level, 0).verdict == WORSE
 
     faults = [each for other, own in biased.items() if own and not loses(other) for each in own]
-    return tuple(dict.fromkeys([*faults, *(w for w in warnings if isinstance(w, TooFew))]))
+    too_few = [each for each in warnings if isinstance(each, TooFew)]
+    return tuple(dict.fromkeys([*faults, *too_few[:1]]))

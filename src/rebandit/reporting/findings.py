@@ -66,21 +66,13 @@ def compared(
     decision = {"action": action, "policy": policy, "rivals": rivals, "events_needed": needed}
     decision["recommended"] = None if comparison.voided else policy if action == DEPLOY else LOGGED
     warnings = comparison._merged(sorted(comparison, key=lambda row: list(named).index(row.name)))
-    story = {
-        "warnings": warnings,
-        "voided": list(comparison._voiding(warnings)),
-        "decision": decision,
-    }
+    story = {"warnings": warnings, "voided": [*comparison._voiding(warnings)], "decision": decision}
     if comparison.control:
         arm = _plain(log.arm_names[Problem.of(log).arm_called(control)])
         story["control"] = {"arm": arm, **_figure(comparison.control, "value", "interval")}
     if action != DEPLOY:
-        return (
-            results,
-            baselines,
-            story | {"by_arm": _by_arm(evaluator.log, evaluator.settings)},
-            None,
-        )
+        story["by_arm"] = _by_arm(evaluator.log, evaluator.settings)
+        return results, baselines, story, None
     row = next((row for row in comparison if row.name == name), None)
     winner = as_policy(row.policy) if row else BestArm()
     agent = shipped(evaluator, winner, floor, comparison.recommended.trained)

@@ -15,6 +15,7 @@ _LATER_FIELDS = ("events_needed", "lift", "chosen", "trained")
 _TRAINED_FIELDS = (
     *("value", "interval", "lift", "lift_interval"),
     *("method", "accepted", "effective_size", "chosen"),
+    *("difference", "difference_interval", "verdict", "control_lift", "control_lift_interval"),
 )
 
 
