@@ -5,14 +5,15 @@ import shlex
 from typing import Any
 
 from rebandit._utils.formatting import listed, printable
-from rebandit.reporting.units import Units, label
+from rebandit.reporting.units import Units, label, share
 
 Entry = dict[str, Any]
 RECOMMENDED = "recommended"
 _DESCRIPTIONS = {
-    "always": "gives everyone the same {choice}",
+    "always": "gives everyone the same arm",
+    "page": "gives everyone the same page",
     "uniform": "chooses at random",
-    "ucb": "learns which {choice} is best on average, and ignores who the person is",
+    "ucb": "learns which arms are best on average, and ignores who the person is",
     "hybridlinucb": "chooses for each person, from what is known of them and of the arms",
     "fixed": "chooses with the probabilities that you gave",
     **dict.fromkeys(
@@ -40,6 +41,8 @@ def policy_rows(report: Entry) -> list[Entry]:
         kind = kind or row["policy"].lower().partition("+")[0].partition(":")[0].strip()
         kind = kind if kind in _DESCRIPTIONS else "own"
         does = _DESCRIPTIONS[kind].format(choice="page" if report["slots"] > 1 else "arm")
+        if report["floor"] and does.startswith("gives everyone"):
+            does += ", apart from some random choices"
         if row["chosen"] and "baseline" not in row:
             does += f"; it is the best of {label(row['policy'])}"
         rows.append(row | {"name": row["chosen"] or row["policy"], "kind": kind, "does": does})
@@ -67,6 +70,10 @@ def is_recent(rows: list[Entry]) -> bool:
     return any(row["method"] == "progressive_validation" for row in rows)
 
 
+def when(rows: list[Entry]) -> str:
+    return " in its latest events" * is_recent(rows)
+
+
 def lift(units: Units, gap: float, interval: list[float], base: Entry) -> str:
     """A gap to the `base`, also as a share of it where it is surely above 0."""
     relative = (
@@ -91,10 +98,10 @@ def advice(report: Entry, rows: list[Entry], units: Units) -> tuple[str, list[st
             "a figure may be. For a decision, use --method auto."
         ]
     row, logged = candidate(report, rows), next(row for row in rows if row["kind"] == "logged")
-    name, when = label(row["name"]), " in its latest events" * is_recent(rows)
+    name = label(row["name"])
     earns = (
         f"Its {units.measure} is estimated at {units.value(row['value'])}, against the log's "
-        f"{units.value(logged['value'])}{when}: "
+        f"{units.value(logged['value'])}{when(rows)}: "
         + lift(units, row["lift"], row["lift_interval"], logged)
     )
     if decision["action"] == "keep":
@@ -103,21 +110,32 @@ def advice(report: Entry, rows: list[Entry], units: Units) -> tuple[str, list[st
             f"The nearest is {name}, which {row['does']}. {earns}",
         ]
     if decision["action"] != "deploy":
-        chance = " With several policies tried, that may be chance." * (row["lift_interval"][0] > 0)
+        place = "most promising" if row["lift"] > 0 else "nearest"
+        low, high = row["lift_interval"]
+        chance = " With several policies tried, that may be chance." * (low * high > 0)
+        needed = decision["events_needed"]
+        settled = (
+            f"If that lift is real, a log of about {needed:,} events has an 80% chance of showing "
+            f"it. This log has {report['events']:,}."
+            if needed
+            else "Even a much longer log of the same kind is not expected to settle it."
+        )
         return "The log cannot tell what to deploy.", [
             "Nothing that was tried is shown to beat the present policy, so keep that for now.",
-            f"The most promising is {name}, which {row['does']}. {earns}{chance}",
-            f"If that lift is real, a log of about {decision['events_needed']:,} events has an 80% "
-            f"chance of showing it. This log has {report['events']:,}."
-            if decision["events_needed"]
-            else "A longer log of the same kind is not expected to settle it.",
+            f"The {place} is {name}, which {row['does']}. {earns}{chance}",
+            *[settled] * (row["lift"] > 0),
         ]
     sentences = [f"This policy {row['does']}. {earns}"]
+    everyone, *others = report["segments"]
+    if not others and everyone["arm_share"] > 0.5:
+        arms = listed([f"'{label(arm)}'" for arm in everyone["arms"]], 5)
+        sentences.append(f"In practice, {share(everyone['arm_share'])} of the traffic gets {arms}.")
     if rivals := [label(each["name"]) for each in rows if verdict(each) == "cannot tell"]:
         sentences.append(
             f"The log cannot tell it from {listed(rivals, 3)}, so cost or simplicity may decide."
         )
-    return f"Deploy {name}.", sentences
+    personal = ", a personalised policy" * bool(others)
+    return f"Deploy {name}{personal}.", sentences
 
 
 def command(report: Entry) -> str:

@@ -22,7 +22,8 @@ def save_page(report: dict[str, Any], path: Path) -> None:
     )
     story = Story(report)
     low, high = story.axis
-    ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high) if high > low else [low]
+    room = 4 if len(story.units.value(low)) < 8 else 2  # for their labels, on a phone
+    ticks = MaxNLocator(room, steps=[1, 2, 5, 10]).tick_values(low, high)
     story.axis = ticks[0], ticks[-1]
     environment.filters["label"] = label
     environment.filters["place"] = lambda value: f"{100 * story.place(value):.2f}%"

@@ -65,7 +65,7 @@ def _draw(story: Story, log: str, measure: str, labels: list[str]) -> Figure:
     if has_curves:
         _draw_curves(panels[1], story)
     for axis in (panels[0].xaxis, *(panel.yaxis for panel in panels[1:])):
-        axis.set_major_formatter(lambda value, _: story.units.value(value))
+        axis.set_major_formatter(lambda value, _: story.units.tick(value))
         axis.set_label_text(measure)
     headline = "Deploy the policy in the first row." if story.deploys else story.opening().title
     caveat = " Read the report's warnings." * bool(report["warnings"])
@@ -99,7 +99,7 @@ def _draw_estimates(panel: Any, story: Story, labels: list[str]) -> None:
     if story.report["level"]:
         heading = f"Estimates with {story.units.interval}s"
     heading += "; × is the true value" * ("truth" in story.rows[0])
-    panel.locator_params("x", nbins=4)
+    panel.locator_params("x", nbins=5)
     panel.set(title=heading, ylim=(len(labels) - 0.5, -0.5))
 
 
@@ -108,7 +108,7 @@ def _draw_curves(panel: Any, story: Story) -> None:
     for place, row in enumerate(story.rows):
         look = _look(story, place)
         if "baseline" in row:
-            panel.axhline(row["value"], color=look["color"], linestyle=":", linewidth=1.2)
+            panel.axhline(row["value"], linestyle=":", linewidth=1.2, **look)
             settled.append(row["value"])
             continue
         steps, values = (story.report["curves"][row["policy"]][key] for key in ("steps", "values"))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rebandit._utils.formatting import WIDEST_CELL, listed, narrowed, printable
+from rebandit._utils.formatting import listed, narrowed, printable
 from rebandit.reporting import advice
 from rebandit.reporting.advice import Entry
 from rebandit.reporting.units import Units, label, share
@@ -14,6 +14,13 @@ _WITHOUT_INTERVALS = {
     "that learns has had only that many to learn from.",
     "bred": "BRED runs each policy from nothing on many reshuffled copies of the log, and uses the "
     "events at which it chose what the log shows.",
+}
+_TERMS = {
+    "propensit": "A propensity is the chance that the logged arm had of being chosen.",
+    "uniform": "Uniform means that every arm has the same chance.",
+    "effective sample": "An effective sample is how many events' worth of evidence a figure has.",
+    "accepted": "Accepted events are those at which a policy chose what the log shows.",
+    "one-hot": "One-hot coded means read as categories, not as numbers.",
 }
 
 
@@ -35,6 +42,7 @@ class Section(NamedTuple):
     table: Sequence[Column] = ()
     chart: Sequence[Entry] = ()
     notes: Sequence[str] = ()
+    alert: str = ""
     command: str = ""
     marked: Sequence[int] = ()
     tone: str = ""
@@ -65,16 +73,16 @@ class Story:
         found = [self.opening(), self.policies(), self._arms()]
         if self.advises:
             found += [self._control(), self._segments(), self._exploration(), self._training()]
-        found += [Section("Warnings", items=_safe(self.lesser), tone="warning"), self._reading()]
+        found += [_messages("Warnings", [], self.lesser)._replace(tone="warning"), self._reading()]
         return [each for each in found if each.lead or each.items]
 
     def opening(self) -> Section:
         report = self.report
         headline, lead = advice.advice(report, self.rows, self.units)
         count = f"{len(self.lesser)} warnings" if self.lesser[1:] else "warning"
-        notes = [f"Read also the {count} near the end of this report."] * bool(self.lesser)
+        alert = f"Read also the {count} near the end of this report." * bool(self.lesser)
         tone = "void" if report["voided"] else "good" if self.deploys else "neutral"
-        return Section(headline, lead, _safe(report["voided"]), notes=notes, tone=tone)
+        return _messages(headline, lead, report["voided"])._replace(alert=alert, tone=tone)
 
     def policies(self) -> Section:
         report, rows, units = self.report, self.rows, self.units
@@ -84,7 +92,8 @@ class Story:
             f"choosing among them. An event is one such choice{slot}. Each policy is named as "
             "the command spells it, with its settings."
         ]
-        table = [_names("policy", [row["name"] for row in rows]), *self._values(rows)]
+        names = [label(row["name"]) for row in rows]
+        table = [Column("policy", names, is_text=True), *self._values(rows)]
         notes = []
         if "truth" in rows[0]:
             table.append(Column("true value", [units.value(row["truth"]) for row in rows]))
@@ -97,7 +106,8 @@ class Story:
                 f"learn from{', among the latest of the log' * advice.is_recent(rows)}."
             ]
         else:
-            table.append(Column("events used", [f"{row['accepted']:,}" for row in rows]))
+            used = ["" if "baseline" in row else f"{row['accepted']:,}" for row in rows]
+            table.append(Column("events used", used))
             notes.append(_WITHOUT_INTERVALS[report["method"]])
         if self.advises:
             gaps = [units.gap(row["difference"]) for row in rows[1:]]
@@ -132,9 +142,7 @@ class Story:
         kept = [arm["arm"] for arm in used if (arm["recommended_share"] or 0) > 1 / len(every)]
         kept += [control, *(arm for each in report["segments"] or () for arm in each["arms"])]
         arms = [arm for at, arm in enumerate(every) if at < _MOST_ARMS or arm["arm"] in kept]
-        names = [
-            label(arm["arm"], WIDEST_CELL) + " (control)" * (arm["arm"] == control) for arm in arms
-        ]
+        names = [label(arm["arm"]) + " (control)" * (arm["arm"] == control) for arm in arms]
         table = _filled(
             Column("arm", names, is_text=True),
             *self._values(arms),
@@ -148,72 +156,70 @@ class Story:
             f"What each arm would earn if everyone got it{where}. The highest figures owe "
             "something to luck, which the table of policies allows for."
         )
+        lead += " The last column is each arm's traffic under the recommendation." * self.deploys
         more = len(every) - len(arms)
         notes = [f"{more:,} more not shown: --json lists every arm."] * bool(more)
         return Section("The arms", [lead] * bool(arms), table=table, notes=notes)
 
     def _control(self) -> Section:
-        control, units, lead = self.report["control"], self.units, []
-        row = advice.candidate(self.report, self.rows)
-        if control:
-            which = "The recommended policy" if self.deploys else "The nearest rival"
-            lead = [
-                f"The control arm, {label(control['arm'])}, has a {units.measure} of "
-                f"{units.value(control['value'])}."
-            ]
-            for each in self.rows[:1] if self.deploys else (self.rows[0], row):
-                who = f"{which}, {label(row['name'])}," if each is row else "The present policy"
-                gap = advice.lift(
-                    units, each["control_lift"], each["control_lift_interval"], control
-                )
-                lead.append(f"{who} has {units.value(each['value'])}: {gap}")
-        return Section("Against the control", lead)
+        control, units = self.report["control"], self.units
+        if not control:
+            return Section("")
+        rival, when = advice.candidate(self.report, self.rows), advice.when(self.rows)
+        lead = [
+            f"The control arm is '{label(control['arm'])}'. Its {units.measure} is "
+            f"{units.value(control['value'])}{when}."
+        ]
+        compared = {"The present policy": self.rows[0], label(rival["name"]): rival}
+        for who, row in ({"The recommended policy": rival} if self.deploys else compared).items():
+            lift = advice.lift(units, row["control_lift"], row["control_lift_interval"], control)
+            lead.append(f"{who} earns {units.value(row['value'])}: {lift}")
+        return Section("The lift over the control", lead)
 
     def _segments(self) -> Section:
         segments, units = self.report["segments"] or [], self.units
         rules = [" and ".join(label(part, 60) for part in each["rule"]) for each in segments]
         arms = [listed([label(arm, 40) for arm in each["arms"]], 5) for each in segments]
+        often = [f"{share(each['arm_share'])} of the time" for each in segments]
         table = [
             Column("who", [rule or "everyone" for rule in rules], is_text=True),
-            Column("share", [share(each["share"]) for each in segments]),
             Column("mostly gets", arms, is_text=True),
-            Column("how often", [share(each["arm_share"]) for each in segments], minor=True),
+            Column("how often", often, minor=True),
+            Column("share of traffic", [share(each["share"]) for each in segments]),
             *self._values(segments),
             Column("in the log", [units.value(each["logged"]) for each in segments]),
         ]
         lead = (
-            "A summary of the recommended policy: each group's share of the traffic, what it most "
-            "often gets, and what it earns on held-out events, beside what it earned in the log."
+            "A summary of the recommended policy: what each group most often gets, and what it "
+            "would earn on held-out events, beside what it earned in the log."
         )
         return Section("Who gets which arm", [lead] * bool(segments), table=table)
 
     def _exploration(self) -> Section:
         found, floor, units = self.report["exploration"], self.report["floor"], self.units
-        why = "Exploring is choosing at random, so that the next log can test other policies too. "
-        lead = []
+        arms = self.report["arms"]
         if found and found["share"]:
-            cost, (low, high) = found["cost"], found["cost_interval"]
-            lead = [
-                f"{why}{share(found['share'])} of the traffic explores"
-                + f", so that each arm keeps a chance of at least {100 * floor:g}% (--floor)"
-                * bool(floor)
-                + f". That changes the {units.measure} by {units.gap(-cost)} ({units.interval}: "
-                f"{units.gap(-high, -low)}), which the figures above include."
-            ]
+            text = (
+                f"{share(found['share'])} of the traffic explores. That lowers the {units.measure} "
+                f"by {units.gap(found['cost'], sign='')} ({units.interval}: "
+                f"{units.gap(*found['cost_interval'], sign='')}), which the figures above include."
+            )
         elif found:
-            suggested = float(f"{_SUGGESTED_EXPLORATION / self.report['arms']:.1g}")
-            lead = [
-                f"{why}No traffic is set aside for it, so it costs nothing, but the next log may "
-                f"be unable to judge any other policy. To have about "
-                f"{share(suggested * self.report['arms'])} explore, and see the cost, evaluate "
-                f"again with --floor {suggested:g}."
-            ]
-        elif floor:
-            lead = [
-                f"{why}With --floor {floor:g}, up to {share(floor * self.report['arms'])} of a "
-                "trained policy's traffic explores. The figures above include what that costs."
-            ]
-        return Section("The traffic that explores", lead)
+            floor = float(f"{_SUGGESTED_EXPLORATION / arms:.1g}")
+            text = (
+                "No traffic is set aside for it. That costs nothing now, but the next log may be "
+                f"unable to judge any other policy. To have about {share(floor * arms)} explore, "
+                f"{'train' if self.rows[0]['kind'] == 'saved' else 'evaluate'} again with --floor "
+                f"{floor:g}, the least chance that each arm keeps."
+            )
+        else:
+            text = (
+                f"With --floor {floor:g}, the least chance that each arm keeps, up to "
+                f"{share(min(floor * arms, 1))} of a trained policy's traffic explores. The "
+                "figures above include what that costs."
+            )
+        why = "Exploring is choosing at random, so that the next log can test other policies too."
+        return Section("The traffic that explores", [f"{why} {text}"] * bool(found or floor))
 
     def _training(self) -> Section:
         if self.deploys and self.rows[0]["kind"] == "saved":
@@ -226,8 +232,7 @@ class Story:
         report = self.report
         lead = (
             "A feature is what a policy may know of a person. Check that each was known before the "
-            "arm was chosen: a later one gives the outcome away, and inflates the figures. A "
-            "propensity is the chance that the logged arm had of being chosen."
+            "arm was chosen: a later one gives the outcome away, and inflates the figures."
         )
         notes = [f"The method was {report['method']}, and the random seed {report['seed']}."]
         learners = [each for each in report["results"] if each["method"] == "posterior"]
@@ -240,16 +245,16 @@ class Story:
                 f"Started untrained, a policy pays for its own learning. Its {self.units.measure} "
                 f"over the first {learners[0]['horizon']:,} events would be: {'; '.join(earned)}."
             )
-        return Section("How the log was read", [lead], _safe(report["notes"]), notes=notes)
-
-
-def _names(title: str, names: list[str]) -> Column:
-    return Column(title, [label(name, WIDEST_CELL) for name in names], is_text=True)
+        return _messages("How the log was read", [lead], report["notes"], *notes)
 
 
 def _filled(*columns: Column) -> list[Column]:
     return [column for column in columns if any(column.cells)]
 
 
-def _safe(messages: list[str]) -> list[str]:
-    return [printable(narrowed(message)) for message in messages]
+def _messages(title: str, lead: list[str], messages: list[str], *notes: str) -> Section:
+    """The library's own messages, with the meaning of any term of art in them."""
+    said = " ".join(messages).lower()
+    terms = " ".join(meaning for term, meaning in _TERMS.items() if term in said)
+    items = [printable(narrowed(message)) for message in messages]
+    return Section(title, lead, items, notes=[*[terms] * bool(terms), *notes])

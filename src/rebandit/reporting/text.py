@@ -10,7 +10,6 @@ from wcwidth import wcswidth
 
 from rebandit._utils.formatting import (
     LONGEST_NAME,
-    WIDEST_CELL,
     decimals,
     listed,
     narrowed,
@@ -55,6 +54,7 @@ def _section(story: Story, section: Section) -> str:
         _table(section.table),
         _chart(story) if section.chart else "",
         _wrapped(map(unmarked, section.notes), hang=""),
+        section.alert and click.style(section.alert, fg="yellow", bold=True),
     )
 
 
@@ -114,7 +114,7 @@ def inspection(summary: dict[str, Any]) -> str:
     means = [arm["mean_reward"] for arm in arms]
     digits = decimals(filter(None, means))
     columns = [
-        Column("arm", [label(arm["arm"], WIDEST_CELL) for arm in arms], is_text=True),
+        Column("arm", [label(arm["arm"]) for arm in arms], is_text=True),
         Column("events", [f"{arm['events']:,}" for arm in arms]),
         Column("if uniform", [f"{arm['events_if_uniform']:,.0f}" for arm in arms]),
         Column("mean reward", ["" if mean is None else f"{mean:.{digits}f}" for mean in means]),
@@ -154,7 +154,7 @@ def _table(columns: Sequence[Column]) -> str:
     # Where a row would wrap, its name takes a line of its own. A file has room for any row.
     room = shutil.get_terminal_size((10**6, 24)).columns
     if all(wcswidth(name + rest) + 2 <= room for name, rest in lines):
-        return "\n".join(f"{name}  {rest}" for name, rest in lines)
+        return "\n".join(f"{name}  {rest}".rstrip() for name, rest in lines)
     return "\n".join(f"{name.rstrip()}\n  {rest}" for name, rest in lines)
 
 

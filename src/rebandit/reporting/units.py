@@ -4,14 +4,14 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from rebandit._utils.formatting import LONGEST_NAME, decimals, printable, shortened
+from rebandit._utils.formatting import WIDEST_CELL, decimals, printable, shortened
 
 # `printable` escapes these, so only `label` can put them in a sentence.
 OPEN, CLOSE = "\u2068", "\u2069"
 _ROUNDING, _MOST_DIGITS, _LARGEST_PLAIN = 1e-12, 12, 1e15
 
 
-def label(text: object, most: int = LONGEST_NAME) -> str:
+def label(text: object, most: int = WIDEST_CELL) -> str:
     """The user's text, marked so that a page can keep its direction from the words around it."""
     return OPEN + shortened(printable(text), most) + CLOSE
 
@@ -53,6 +53,9 @@ class Units:
 
     def values(self, ends: Sequence[float] | None) -> str:
         return " to ".join(map(self.value, ends or ()))
+
+    def tick(self, number: float) -> str:
+        return f"{round(self.scale * number, self.digits + 3):z,.15g}" + "%" * self.is_rate
 
     def gap(self, *ends: float, sign: str = "+", unit: str = " points") -> str:
         """A difference, or an interval's ends. A small one gets more digits, to show its sign."""

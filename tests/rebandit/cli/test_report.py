@@ -1,0 +1,121 @@
+"""The terminal and the page tell one story, in order, in a reader's units."""
+
+import html
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from rebandit.reporting.story import Story
+from rebandit.reporting.units import Units, unmarked
+
+GREEN = "#00805e"
+
+
+def write_log(means, shares=None, size=3000, noise=None, reward="click"):
+    """Arms a0, a1, ... with these mean rewards: rates, or amounts with this much noise."""
+    rng = np.random.default_rng(0)
+    arms = rng.choice(len(means), size, p=shares)
+    own = np.array(means)[arms]
+    rewards = 1 * (rng.random(size) < own) if noise is None else rng.normal(own, noise)
+    rows = pd.DataFrame({"arm": [f"a{arm}" for arm in arms], reward: rewards})
+    rows.to_csv("log.csv", index=False)
+    return rows.groupby("arm")[reward].mean(), rewards.mean()
+
+
+def told(run, *options):
+    """The words in the terminal and on the page, and the page's source."""
+    shown = run("evaluate", "log.csv", "--method", "ips", *options, "--report", "r.html").stdout
+    source = Path("r.html").read_text("utf-8")
+    page = html.unescape(re.sub("<[^>]*>", "", source.partition("<body>")[2]))
+    return [" ".join(each.split()) for each in (shown, page)], source
+
+
+def assert_in_order(text, *parts):
+    assert re.search(".*".join(map(re.escape, parts)), text), text
+
+
+def test_the_best_arm_leads_the_table_and_the_chart_and_the_rest_follows(run):
+    means, logged = write_log([0.1, 0.3, 0.15])
+    texts, source = told(run, "--control", "a0", "--floor", "0.02")
+    value = 0.94 * means.a1 + 0.02 * means.sum()
+    lift = value - means.a0
+    for text in texts:
+        assert_in_order(
+            text,
+            *("Deploy always:a1.", f"{value:.1%}", f"{logged:.1%}", "verdict always:a1"),
+            *("recommended", "uniform", "worse", "always:a1 (recommended)", "The arms"),
+            *(f"a1 {means.a1:.1%}", "96%", f"a0 (control) {means.a0:.1%}"),
+            f"{100 * lift:+.1f} percentage points ({lift / means.a0:+.1%} in relative terms)",
+            *("Who gets which arm", "everyone a1 96% of the time 100%", "6% of the traffic explores"),
+            f"by {100 * (means.a1 - value):.1f} points",
+            *("rebandit train log.csv -p always:a1 --floor 0.02", "How the log was read"),
+        )
+    assert GREEN in source
+
+
+def test_what_voids_the_result_comes_first_and_nothing_is_recommended(run):
+    write_log([0.1, 0.3], shares=[0.8, 0.2])
+    texts, source = told(run, "--control", "a0", "--plot", "p.svg")
+    for text in texts:
+        assert_in_order(text, "Do not act on this result.", "BIASED", "--shares", "click rate")
+        assert not re.search("deploy|recommend|rebandit train|verdict|lift", text, re.IGNORECASE)
+    assert GREEN not in source + Path("p.svg").read_text("utf-8")
+
+
+def test_where_the_log_cannot_tell_the_present_policy_leads_and_none_is_better(run):
+    write_log([0.2, 0.2, 0.2])
+    texts, source = told(run, "-p", "always:a0", "-p", "always:a2")
+    for text in texts:
+        assert_in_order(text, "cannot tell what to deploy", "verdict the log itself", "recommended")
+        assert not re.search(r"\d (better|worse)|rebandit train", text)
+    assert GREEN not in source
+
+
+def test_amounts_read_as_amounts_and_a_loss_has_no_relative_lift(run):
+    means, logged = write_log([-2_500_000, -1_500_000], noise=100_000, reward="reward")
+    for text in told(run)[0]:
+        assert (
+            f"mean reward is estimated at {means.a1:,.0f}, against the log's {logged:,.0f}" in text
+        )
+        assert not re.search(r"points|relative|\de[-+]\d", text)
+        assert "No traffic is set aside" in text
+
+
+def test_many_arms_are_cut_but_the_control_stays(run):
+    write_log([0, *range(20, 49)], noise=0.1, reward="reward")
+    report = json.loads(run("evaluate", "log.csv", "--method=ips", "--control=a0", "--json").stdout)
+    (arms,) = [each for each in Story(report).sections() if each.title == "The arms"]
+    best = [f"a{arm}" for arm in range(29, 19, -1)]
+    assert list(map(unmarked, arms.table[0].cells)) == [*best, "a0 (control)"]
+    assert arms.notes[0].startswith("19 more")
+
+
+def test_a_log_of_pages_speaks_of_slots_and_of_the_best_page(run):
+    rng = np.random.default_rng(0)
+    arms = rng.random((1500, 4)).argsort()[:, :2].ravel()
+    clicks = 1 * (rng.random(3000) < np.array([0.05, 0.1, 0.4, 0.6])[arms])
+    rows = {"position": [1, 2] * 1500, "arm": np.array(list("abcd"))[arms], "click": clicks}
+    pd.DataFrame(rows).to_csv("log.csv", index=False)
+    for text in told(run)[0]:
+        assert_in_order(text, "pages of 2 slots", "Deploy page:", "best single page", "rate a slot")
+
+
+@pytest.mark.parametrize(
+    ("is_rate", "value", "width", "gap", "expected"),
+    [
+        (True, 0.378, 0.008, 0.066, ("37.8%", "+6.6 points")),
+        (True, 0.0046, 0.002, -0.00067, ("0.460%", "-0.067 points")),
+        (True, 0.378, 0.008, -0.00004, ("37.8%", "-0.004 points")),
+        (False, 1_000_000.52, 0.04, 0.11, ("1,000,000.52", "+0.11")),
+        (False, 0.00002, 0.00001, 0.0, ("0.0000200", "0")),
+        (False, 3e40, 1e39, 1e39, ("3e+40", "+1e+39")),
+    ],
+)
+def test_digits_suit_the_size_and_the_interval(is_rate, value, width, gap, expected):
+    report = {"reward": {"name": None, "is_rate": is_rate}, "slots": 1, "level": 0.9}
+    units = Units(report, [{"value": value, "interval": [value, value + width]}])
+    assert (units.value(value), units.gap(gap)) == expected
