@@ -46,6 +46,10 @@ def policy_rows(report: Entry) -> list[Entry]:
         if row["chosen"] and "baseline" not in row:
             does += f"; it is the best of {label(row['policy'])}"
         rows.append(row | {"name": row["chosen"] or row["policy"], "kind": kind, "does": does})
+    # A given policy that is the best single arm stands for it, as in the decision.
+    twin = next((row for row in rows[:-1] if row["name"] == rows[-1]["name"]), None)
+    if twin and rows[-1]["kind"] == "best_single_arm":
+        twin["does"] = rows.pop()["does"]
     if report["voided"]:
         return rows
     return sorted(rows, key=lambda row: (row["verdict"] != RECOMMENDED, -row["value"]))

@@ -178,8 +178,8 @@ class Story:
 
     def _segments(self) -> Section:
         segments, units = self.report["segments"] or [], self.units
-        rules = [" and ".join(label(part, 60) for part in each["rule"]) for each in segments]
-        arms = [listed([label(arm, 40) for arm in each["arms"]], 5) for each in segments]
+        rules = [" and ".join(label(part) for part in each["rule"]) for each in segments]
+        arms = [listed([label(arm) for arm in each["arms"]], 5) for each in segments]
         often = [f"{share(each['arm_share'])} of the time" for each in segments]
         table = [
             Column("who", [rule or "everyone" for rule in rules], is_text=True),

@@ -150,12 +150,14 @@ def _table(columns: Sequence[Column]) -> str:
         padded.append(
             [t + g if column.is_text else g + t for t, g in zip(texts, gaps, strict=True)]
         )
-    lines = [(name, "  ".join(rest).rstrip()) for name, *rest in zip(*padded, strict=True)]
-    # Where a row would wrap, its name takes a line of its own. A file has room for any row.
-    room = shutil.get_terminal_size((10**6, 24)).columns
-    if all(wcswidth(name + rest) + 2 <= room for name, rest in lines):
-        return "\n".join(f"{name}  {rest}".rstrip() for name, rest in lines)
-    return "\n".join(f"{name.rstrip()}\n  {rest}" for name, rest in lines)
+    rows = list(zip(*padded, strict=True))
+    lines = ["  ".join(row).rstrip() for row in rows]
+    # Where a row would wrap, its words take a line above its numbers. A file has room for any row.
+    if max(map(wcswidth, lines), default=0) > shutil.get_terminal_size((10**6, 24)).columns:
+        at = [column.is_text or column.minor for column in columns].index(False)
+        words = (": ".join(map(str.strip, row[:at])) for row in rows)
+        lines = [f"{a}\n  {'  '.join(b[at:])}".rstrip() for a, b in zip(words, rows, strict=True)]
+    return "\n".join(lines)
 
 
 def _sections(*sections: str) -> str:
