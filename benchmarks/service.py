@@ -2,7 +2,9 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
+from mabwiser.mab import MAB, LearningPolicy
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
@@ -10,18 +12,50 @@ import rebandit as rb
 from benchmarks.harness import TURNS, Run, duration, seconds_each
 from benchmarks.simulated.clicks import click_log
 
-PACKAGES = ("scikit-learn",)
+PACKAGES = ("scikit-learn", "mabwiser", "pandas")
+
+
+def serving(policy, log: rb.Log, frame: pd.DataFrame, peer) -> dict[str, float]:
+    """The time a row of each call, from the first quarter of the frame that the log is made of."""
+    table = rb.read_log(frame.assign(arm=log.actions, click=log.rewards), scale=True)
+    agent, pupil = (rb.train(policy, table, floor=0.01) for _ in range(2))
+    bandit = MAB(list(range(log.n_arms)), peer)
+    bandit.fit(np.array(table.actions), np.array(table.rewards), np.array(table.contexts))
+    size = len(log) // 4
+    frame, coded = frame[:size], np.array(table.contexts[:size])
+    rows, outcomes = frame.to_dict("records"), (log.actions[:size], log.rewards[:size])
+    arms, rewards = (each.tolist() for each in outcomes)
+    jobs = {
+        "`choose` from a dict": lambda: list(map(agent.choose, rows)),
+        "`choose_many` from a list of dicts": lambda: agent.choose_many(rows),
+        "`choose_many` from a pandas frame": lambda: agent.choose_many(frame),
+        "`choose_many` from a coded array": lambda: agent.choose_many(coded),
+        "mabwiser's `predict` from a coded array": lambda: bandit.predict(coded),
+        "`rank` of 3 from a dict": lambda: [agent.rank(row, 3) for row in rows],
+        "`learn` from a dict": lambda: list(map(pupil.learn, rows, arms, rewards)),
+        "`learn_many` from a pandas frame": lambda: pupil.learn_many(frame, *outcomes),
+    }
+    return seconds_each({work: (job, size) for work, job in jobs.items()})
 
 
 def choices(n_events: int):
     log = click_log(n_events, 20, 20)
-    frame = pd.DataFrame(log.contexts[:, 1:]).add_prefix("x")
-    rows = frame[: n_events // 4].to_dict("records")
-    log = rb.read_log(frame.assign(arm=log.actions, click=log.rewards), scale=True)
-    for policy in (rb.LinUCB(), rb.LinTS()):
-        choose = rb.train(policy, log, floor=0.01).choose
-        work = f"`choose` from a dict, {type(policy).__name__}, d = 20, K = 20"
-        yield {work: (lambda choose=choose: list(map(choose, rows)), len(rows))}
+    numbers = pd.DataFrame(log.contexts[:, 1:]).add_prefix("x")
+    # Four columns of 5, 5, 5 and 4 categories give as many features.
+    words = pd.DataFrame(
+        {
+            name: pd.qcut(numbers[name].rank(method="first"), n, list("abcde")[:n]).astype(str)
+            for name, n in zip(numbers, (5, 5, 5, 4), strict=False)
+        }
+    )
+    columns = {
+        "LinUCB, numbers": serving(rb.LinUCB(), log, numbers, LearningPolicy.LinUCB()),
+        "LinUCB, categories": serving(rb.LinUCB(), log, words, LearningPolicy.LinUCB()),
+        "LinTS, numbers": serving(rb.LinTS(), log, numbers, LearningPolicy.LinTS()),
+    }
+    yield ("time a row", *columns)
+    for work in columns["LinUCB, numbers"]:
+        yield (work, *(duration(times[work]) for times in columns.values()))
 
 
 def trained_models(n_events: int):
@@ -51,8 +85,14 @@ def page(run: Run):
         f"The logs are simulated. Times are the best of {TURNS} turns on one thread, without "
         "compilation, and rows that are to be compared take turns."
     )
+    n_events = run.size(20_000, 1000)
+    yield (
+        f"An agent with d = 20, K = 20 and a floor of 0.01 takes {n_events // 4:,} rows. It also "
+        "gives each choice's probability, which mabwiser does not; for LinTS that takes 32 draws a "
+        "row, where mabwiser makes one."
+    )
+    yield list(choices(n_events))
     groups = [
-        *choices(run.size(20_000, 1000)),
         *trained_models(run.size(200_000, 1000)),
         warm_start(*run.size((100_000, 5000), (1000, 300))),
     ]

@@ -9,13 +9,13 @@ from rebandit.errors import InputError
 from rebandit.logs.pools import Pools, portions_at
 
 MOST_SLOTS = 1000
-_LAST_POSITION = 2**31 - 1
+LAST_POSITION = 2**31 - 1
 
 
 def checked_positions(positions: ArrayLike, n_events: int) -> Indices:
     values = checks.finite_array("positions", positions, ("events",))
     checks.same_length(actions=n_events, positions=len(values))
-    if (bad := (values < 0) | (values > _LAST_POSITION) | (values % 1 != 0)).any():
+    if (bad := (values < 0) | (values > LAST_POSITION) | (values % 1 != 0)).any():
         raise InputError(
             f"positions[{bad.argmax()}] is {values[bad.argmax()]:g}: a position is a whole number "
             "from 0 or 1, and the lowest is the first slot"

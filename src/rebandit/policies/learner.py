@@ -261,7 +261,10 @@ class Learner:
         if pool.dtype != np.int32 or pool.tobytes() != self._pool.tobytes():
             self._arms[: len(pool)] = pool
             self._n_offered = len(pool)
-            self._step(_OFFER, self._n_offered, 0)
+            self._offer_again()
+
+    def _offer_again(self) -> None:
+        self._step(_OFFER, self._n_offered, 0)
 
     def _read(self, context: ArrayLike) -> None:
         values = checks.finite_array("context", context, ("features",))

@@ -44,11 +44,21 @@ def train_and_save(
     own = {printable(narrowed(each)) for each in log.warnings}
     return {
         **heading(source, log),
-        "notes": list(log.notes),
+        "notes": [*log.notes, *_how_to_serve(log._slot_names)],
         "warnings": [*log.warnings, *(each for each in issued if each not in own)],
         "policy": policy,
         "chosen": chosen,
         "floor": floor,
         "output": str(output),
         "columns": list(log._columns.by_name),
+        "positions": list(log._slot_names),
     }
+
+
+def _how_to_serve(positions: tuple[int, ...]) -> list[str]:
+    if len(positions) < 2:
+        return []
+    return [
+        f"Fill a page with agent.rank(row, {len(positions)}), and give agent.learn each slot's "
+        f"position as the log has it, from {positions[0]} to {positions[-1]}."
+    ]

@@ -1,44 +1,32 @@
 """A policy in service."""
 
 import copy
-import os
 import pickle
+from collections import deque
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 
 from rebandit import checks
-from rebandit._utils import seeds
 from rebandit._utils.files import PathLike
 from rebandit._utils.formatting import printable
-from rebandit.checks import Floats, Indices
 from rebandit.errors import InputError
 from rebandit.logs.coding import Coding
-from rebandit.policies._overlap import Seen, arm_hashes
+from rebandit.policies._overlap import Seen
 from rebandit.policies._served import Served
-from rebandit.policies._static import StaticPolicy
 from rebandit.policies.custom import CustomPolicy
-from rebandit.policies.learner import MOST_DRAWS
-from rebandit.readers.spelling import TRUTH
-from rebandit.service import draws, growth
+from rebandit.service import batches, draws, growth
 from rebandit.service.agent_file import Contents, write_agent
 from rebandit.service.arms import Standing, as_pool
+from rebandit.service.choosing import Choice as Choice
+from rebandit.service.choosing import Chooser, label_of
 from rebandit.service.draws import serving
+from rebandit.service.learning import Teacher
 from rebandit.service.roster import Roster
 from rebandit.service.row_coder import RowCoder
-from rebandit.service.row_forms import named_cells
-
-_EVENT_VALUES, _UNRECORDED_VALUES = 32, 2**17
-_NO_NEW_ARM = "A reward makes no new arm: correct the label, or call add_arm first."
-
-
-class Choice(NamedTuple):
-    """The `arm` to show, by its label, and the `probability` with which it was drawn. Log both."""
-
-    arm: Any
-    probability: float
+from rebandit.service.row_forms import each_row
 
 
 class Agent:
@@ -55,15 +43,12 @@ class Agent:
     """
 
     def __init__(self, contents: Contents, seed: int | None) -> None:
-        learner, self._name, self._floor, self._exploration, catalogue, self._seen = contents[:6]
+        learner, self._name, self._floor, self._exploration, catalogue = contents[:5]
         self._roster = Roster(learner, catalogue, contents.standings)
-        self._unrecorded: list[tuple[Any, int, float]] = []
         self._coder = RowCoder(cast(Coding, learner._problem.coding))
-        self._is_static = isinstance(learner._policy, StaticPolicy)
-        self._counts_ties = draws.draws_only_for_ties(growth.innermost(learner)[0])
-        sampled = learner._policy.draws_at_random and not self._counts_ties
-        self._n_draws = MOST_DRAWS if sampled else 1
-        self._reseed(draws.fresh_seed() if seed is None else seed)
+        self._teacher = Teacher(self._roster, contents)
+        seed = draws.fresh_seed() if seed is None else seed
+        self._chooser = Chooser(self._roster, self._exploration, self._floor, seed)
 
     def __getstate__(self) -> dict[str, Any]:
         with serving:
@@ -77,12 +62,13 @@ class Agent:
             return saved
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        """An older pickle has no standings, and the oldest no record of the events seen."""
+        """Older pickles have no slots, then no standings, then no record of the events seen."""
         learner = saved["_learner"]
         learner._policy = saved.get("_policy", learner._policy)
         saved = {"_seen": Seen.nothing(), "_standings": bytes(learner.n_arms)} | saved
-        Agent.__init__(self, Contents(*(saved[f"_{name}"] for name in Contents._fields)), None)
-        self._unrecorded = saved.get("_unrecorded", [])
+        parts = {name: saved[f"_{name}"] for name in Contents._fields if f"_{name}" in saved}
+        Agent.__init__(self, Contents(**parts), None)
+        self._teacher.unrecorded = saved.get("_unrecorded", [])
 
     def __copy__(self) -> "Agent":
         return copy.deepcopy(self)
@@ -116,42 +102,67 @@ class Agent:
         """
         context = self._coder.code(row)
         with serving:
-            roster = self._roster
-            offered = roster.offer(None if pool is None else as_pool(pool)).playable
-            if not (size := len(offered)):
-                raise InputError(
-                    "every arm of this pool has been removed, so there is none to choose. To put "
-                    "one back, use add_arm."
-                )
-            if self._pid != os.getpid():
-                self._reseed(draws.seed_after_fork(self._rng))
-            learner, random = roster.learner, self._rng.random
-            learner._offer(offered)
-            learner._context[:] = context
-            uniform = 1 - (1 - self._exploration) * (1 - min(self._floor * size, 1.0))
-            if self._is_static:
-                given = self._static_probabilities(row, offered)
-                probabilities = (1 - uniform) * given + uniform / size
-                totals = probabilities.cumsum()
-                place = np.searchsorted(totals, random() * totals[-1], side="right")
-                arm, probability = offered[place], float(probabilities[place])
-                return Choice(roster.arms.labels[arm], min(probability, 1.0))
-            try:
-                drawn = learner._draw(self._n_draws)
-            except FloatingPointError as error:
-                raise InputError(str(error)) from None
-            if self._counts_ties:
-                drawn = draws.tied_arms(growth.innermost(learner)[1], offered)
-            # Any draw is as likely to be played, so its share is exact however the policy drew.
-            if uniform and random() < uniform:
-                arm = int(offered[int(random() * size)])
-            else:
-                arm = drawn[int(random() * len(drawn)) if len(drawn) > 1 else 0]
-            probability = (1 - uniform) * drawn.count(arm) / len(drawn) + uniform / size
-            return Choice(roster.arms.labels[arm], min(probability, 1.0))
+            self._chooser.offer(as_pool(pool))
+            return self._chooser.one(row, context)
+
+    def choose_many(self, rows: Any, pool: Iterable[Hashable] | None = None) -> list[Choice]:
+        """Choose an arm for each row, as `choose` would in turn.
+
+        Parameters
+        ----------
+        rows : DataFrame or list of dicts
+            A pandas or Polars frame, a list of any rows that `choose` takes, or a 2-D array of
+            coded rows.
+        pool : list of labels, optional
+            As for `choose`. It is that of every row.
+
+        Returns
+        -------
+        list of Choice
+            In the order of the rows.
+        """
+        listed, choices = batches.shared_pool(pool, self._roster.arms), list[Choice]()
+        n_arms = len(self._roster.arms.labels) + len(listed or ())
+        for block in batches.blocks(batches.as_batch(rows), self._coder, n_arms):
+            with serving:
+                self._chooser.offer(listed)
+                try:
+                    choices += self._chooser.many(block.rows, block.contexts)
+                except InputError:  # to name the row
+                    each = each_row(block.rows), block.contexts
+                    choices += batches.row_by_row(self._chooser.one, *each, start=block.start)
+        return choices
+
+    def rank(self, row: Any, k: int, pool: Iterable[Hashable] | None = None) -> list[Choice]:
+        """Fill a page of several slots with distinct arms.
+
+        Parameters
+        ----------
+        row : dict
+            As for `choose`.
+        k : int
+            The number of slots, which is at most that of the arms on offer.
+        pool : list of labels, optional
+            As for `choose`.
+
+        Returns
+        -------
+        list of Choice
+            One for each slot, best first. A `probability` is that of its arm in its slot, whatever
+            the other slots hold.
+        """
+        context, k = self._coder.code(row), checks.count("k", k)
+        with serving:
+            self._chooser.offer(as_pool(pool))
+            return self._chooser.page(row, context, k)
 
     def learn(
-        self, row: Any, arm: Hashable, reward: float, pool: Iterable[Hashable] | None = None
+        self,
+        row: Any,
+        arm: Hashable,
+        reward: float,
+        pool: Iterable[Hashable] | None = None,
+        position: int | None = None,
     ) -> None:
         """Learn from an event, however long after its choice.
 
@@ -164,24 +175,43 @@ class Agent:
         reward : float
         pool : list of labels, optional
             The arms that were on offer, which pseudo-rewards need; by default the latest pool.
+        position : int, optional
+            The arm's slot on its page, counted as in the log. The slot's effect is taken out of
+            the reward. An agent that was trained on pages needs it.
         """
-        context, arm = self._coder.code(row), _label_of(arm)
-        value = TRUTH.get(str(reward).lower(), reward)
-        value = checks.number("reward", value, -checks.LARGEST_VALUE, checks.LARGEST_VALUE)
+        context = self._coder.code(row)
         with serving:
-            roster = self._roster
-            if pool is not None:
-                if not roster.arms.lists(listed := as_pool(pool), arm):
-                    raise InputError(f"arm {arm!r} is not in the pool")
-                named = roster.offer(listed).named
-                roster.learner._offer(named)
-            number = roster.arms.number(arm, _NO_NEW_ARM)
-            roster.fit()
-            roster.learner.update(context, number, value)
-            if roster.learner._policy.learns:
-                self._unrecorded.append((roster.learner._context.copy(), number, value))
-                if len(self._unrecorded) * (_EVENT_VALUES + len(context)) > _UNRECORDED_VALUES:
-                    self._record()
+            self._teacher.one(context, arm, reward, position, as_pool(pool))
+
+    def learn_many(
+        self,
+        rows: Any,
+        arms: Iterable[Hashable],
+        rewards: Iterable[float],
+        pool: Iterable[Hashable] | None = None,
+        positions: Iterable[int] | None = None,
+    ) -> None:
+        """Learn from each event, as `learn` would in turn. If one is refused, none is learnt.
+
+        Parameters
+        ----------
+        rows : DataFrame or list of dicts
+            As for `choose_many`.
+        arms, rewards : list, array or Series
+            A label or Choice, and a reward, for each row. A Series is matched to a frame's index.
+        pool : list of labels, optional
+            As for `learn`. It is that of every row.
+        positions : list, array or Series, optional
+            Each row's `position`, as for `learn`.
+        """
+        rows, columns = batches.beside(rows, arms=arms, rewards=rewards, positions=positions)
+        listed = batches.shared_pool(pool, self._roster.arms)
+        # Blocks are coded again when they are learnt, so that only the last need be kept.
+        last = deque(batches.blocks(rows, self._coder), maxlen=1)
+        with serving:
+            outcomes = self._teacher.checked(*columns, pool=listed)
+            for block in batches.blocks(rows, self._coder) if last and last[0].start else last:
+                self._teacher.many(block, outcomes, listed)
 
     def add_arm(self, arm: Hashable, features: Any = None, *, exact: bool = False) -> None:
         """Put a new arm on offer, or an earlier one with all that was learnt of it.
@@ -197,7 +227,7 @@ class Agent:
             From then on, every arm must be spelt exactly.
         """
         with serving:
-            self._roster.add(_label_of(arm), features, exact)
+            self._roster.add(label_of(arm), features, exact)
 
     def remove_arm(self, arm: Hashable) -> None:
         """Never choose this arm, even from a pool that names it, until `add_arm` puts it back.
@@ -208,7 +238,7 @@ class Agent:
             Its late rewards can still be learnt.
         """
         with serving:
-            self._roster.remove(_label_of(arm))
+            self._roster.remove(label_of(arm))
 
     def save(self, path: PathLike) -> None:
         """Write an .npz file, which holds no pickle, in one step. `load` reads it."""
@@ -225,40 +255,10 @@ class Agent:
             return Served(contents.learner, *mixture, contents.seen, repr(self), *barred)
 
     def _contents(self) -> Contents:
-        self._roster.fit()
-        learner, standings = (
-            growth.trimmed(self._roster.learner, self._roster.arms),
-            bytes(self._roster.arms.standings),
+        roster, teacher = self._roster, self._teacher
+        roster.fit()
+        return Contents(
+            growth.trimmed(roster.learner, roster.arms),
+            *(self._name, self._floor, self._exploration, roster.catalogue, teacher.record()),
+            *(bytes(roster.arms.standings), teacher.positions, teacher.effects.plain()),
         )
-        settings = self._name, self._floor, self._exploration
-        return Contents(learner, *settings, self._roster.catalogue, self._record(), standings)
-
-    def _reseed(self, seed: int) -> None:
-        self._rng, self._pid = seeds.generator(seed, "exploration"), os.getpid()
-        self._roster.learner._reseed(seeds.generator(seed, "policy"))
-
-    def _record(self) -> Seen:
-        """Hashing events one by one would take longer than learning from them."""
-        if self._unrecorded:
-            contexts, arms, rewards = map(np.array, zip(*self._unrecorded, strict=True))
-            problem, self._unrecorded = (
-                growth.problem_of(self._roster.learner, self._roster.arms),
-                [],
-            )
-            self._seen = self._seen.adding(problem, contexts, arm_hashes(problem)[arms], rewards)
-        return self._seen
-
-    def _static_probabilities(self, row: Any, offered: Indices) -> Floats:
-        learner = self._roster.learner
-        mask = np.zeros((1, learner.n_arms), dtype=bool)
-        mask[0, offered] = True
-        # A model gets the row's own cells, and from a frame their types too.
-        if type(row) is not dict and not hasattr(row, "columns"):
-            row = named_cells(row) or row
-        problem, contexts = learner._problem.with_rows([row]), learner._context[None].copy()
-        rows = learner._policy.action_probabilities(problem, contexts, slice(1), mask)
-        return np.asarray(rows[0, offered])
-
-
-def _label_of(arm: Any) -> Any:
-    return arm.arm if isinstance(arm, Choice) else arm

@@ -19,6 +19,7 @@ from rebandit.logs.log import as_arm_features
 from rebandit.logs.store import plain_name
 from rebandit.policies._overlap import Seen
 from rebandit.policies._problem import Problem
+from rebandit.policies._slot_effects import SlotEffects
 from rebandit.policies._wrapper import Wrapper
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
@@ -26,9 +27,10 @@ from rebandit.policies.learner import KINDS, Learner
 from rebandit.service.arms import Standing
 from rebandit.service.header import check_header, check_policy, damaged
 
-VERSION = 3
+VERSION = 4
 _FORMAT = "rebandit-agent"
 _LATER = "this agent was saved by a later rebandit: upgrade to load it"
+_NO_EFFECTS = SlotEffects().plain()
 _DAMAGE = (
     *(ArithmeticError, AttributeError, EOFError, LookupError, RuntimeError, TypeError, ValueError),
     *(zipfile.BadZipFile, zlib.error),
@@ -45,6 +47,8 @@ class Contents(NamedTuple):
     catalogue: Catalogue | None
     seen: Seen
     standings: bytes  # a `Standing` for each arm
+    positions: tuple[int, ...] = ()  # the training log's, rising
+    slot_effects: dict[str, Any] = _NO_EFFECTS
 
 
 def write_agent(contents: Contents, path: PathLike) -> None:
@@ -60,6 +64,8 @@ def write_agent(contents: Contents, path: PathLike) -> None:
         "arms": list(map(plain_name, problem.arm_names)),
         "coding": problem.coding.plain(),
         "catalogue": contents.catalogue and contents.catalogue.plain(),
+        "positions": contents.positions,
+        "slot_effects": contents.slot_effects,
     }
     arrays = {f"learnt.{name}": each for name, each in policy.learnt(learner._state).items()}
     arrays |= {f"seen.{name}": each for name, each in contents.seen.arrays().items()}
@@ -117,6 +123,8 @@ def _contents(arrays: Arrays, given: Policy | None) -> Contents:
         raise damaged(f"its header's version cannot be {ascii(version)[:60]}")
     if version > VERSION:
         raise InputError(_LATER)
+    if version < 4:
+        header |= {"positions": [], "slot_effects": _NO_EFFECTS}
     features = arrays.get("arm_features")
     check_header(header, None if features is None else features.shape[-1])
     names, learnt = tuple(header["arms"]), _part(arrays, "learnt.")
@@ -145,7 +153,10 @@ def _contents(arrays: Arrays, given: Policy | None) -> Contents:
     learner._resume(learnt, None, arrays["pool"])
     settings = header["name"], float(header["floor"]), float(header["exploration"])
     catalogue = header["catalogue"] and Catalogue.from_plain(header["catalogue"])
-    return Contents(learner, *settings, catalogue, Seen.from_arrays(seen), standings.tobytes())
+    slots = tuple(header["positions"]), header["slot_effects"]
+    return Contents(
+        learner, *settings, catalogue, Seen.from_arrays(seen), standings.tobytes(), *slots
+    )
 
 
 def _up_to_date(arrays: Arrays, version: int, n_arms: int) -> Arrays:

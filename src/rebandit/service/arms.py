@@ -149,7 +149,9 @@ class Arms:
         return np.flatnonzero(standings == Standing.ON_OFFER).astype(np.int32)
 
 
-def as_pool(pool: Any) -> tuple[Any, ...]:
+def as_pool(pool: Any) -> tuple[Any, ...] | None:
+    if pool is None:
+        return None
     if isinstance(pool, str | bytes) or not isinstance(pool, Iterable) or hasattr(pool, "columns"):
         raise InputError(f"pool must list the arms on offer, not be {repr(pool)[:60]}")
     labels = tuple(pool)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rebandit._utils import seeds
-from rebandit.checks import Indices
+from rebandit.checks import Floats, Indices, Mask
 from rebandit.kernels.jit import is_builtin
 from rebandit.kernels.ties import tie_threshold
 from rebandit.policies.base import Policy, ScoringPolicy
@@ -56,10 +56,15 @@ def draws_only_for_ties(policy: Policy) -> bool:
     return policy.ties == "random" and not getattr(policy, "thompson", False)
 
 
-def tied_arms(state: Any, offered: Indices) -> list[int]:
-    """Those that shared the best score at a built-in policy's latest selection."""
+def scores_of(state: Any, offered: Indices) -> tuple[Floats, Indices]:
+    """The array in which a built-in policy's selection leaves its scores, and the arms' places."""
     if hasattr(state, "slots"):
-        scores = state.slots.scores.ravel()[state.slots.slot_of[offered]]
-    else:
-        scores = state.scores[offered]
-    return list(offered[scores >= tie_threshold(scores.max())].tolist())
+        return state.slots.scores.ravel(), state.slots.slot_of[offered]
+    return state.scores, offered
+
+
+def tied(scores: Floats) -> Mask:
+    """Which of some scores, or of each row of them, tie for the best."""
+    if scores.ndim == 1:
+        return scores >= tie_threshold(scores.max())
+    return scores >= np.array(list(map(tie_threshold, scores.max(axis=1).tolist())))[:, None]

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable
+from operator import call
 from typing import Any
 
 from rebandit.checks import LARGEST_VALUE, MOST_ARMS
 from rebandit.errors import InputError
+from rebandit.logs.pages import LAST_POSITION, MOST_SLOTS
 
 Test = Callable[[Any], bool]
 
@@ -26,7 +28,10 @@ def check_header(header: dict[str, Any], n_arm_features: int | None) -> None:
         arms=_list(lambda arm: type(arm) in (str, int, bool) or _number()(arm), MOST_ARMS),
         coding=_of(dict),
         catalogue=_of(dict, type(None)),
+        positions=_are_positions,
+        slot_effects=_of(dict),
     )
+    _check_slot_effects(header["slot_effects"], len(header["arms"]))
     if len({(type(arm), arm) for arm in header["arms"]}) < len(header["arms"]):
         raise damaged("its header names an arm twice")
     _check_coding(header["coding"], "coding.")
@@ -47,6 +52,23 @@ def check_policy(stored: dict[str, Any], n_wrappers: int) -> None:
         if not n_wrappers:
             raise damaged("its header's policy does not fit what was learnt")
         check_policy(stored["settings"], n_wrappers - 1)
+
+
+def _check_slot_effects(effects: dict[str, Any], n_arms: int) -> None:
+    path, position, most = "slot_effects.", _whole(LAST_POSITION), LARGEST_VALUE**2
+    _check(effects, path, adds=_of(bool), settled=_of(bool), counts=_row(*[_whole(2**63)] * 2))
+    positive, signed = _number(math.ulp(0), most), _number(-most, most)
+    amount, effect = (signed, signed) if effects["adds"] else (_number(0, most), positive)
+    cell = _row(_whole(n_arms - 1), position, positive, amount, _number(0))
+    _check(
+        effects, path, cells=_list(cell, least=0), effects=_list(_row(position, effect), least=0)
+    )
+    if [each[0] for each in effects["effects"]] != sorted({each[1] for each in effects["cells"]}):
+        raise damaged("its header's slot_effects are not those of the slots that it has seen")
+
+
+def _are_positions(value: Any) -> bool:
+    return _list(_whole(LAST_POSITION), MOST_SLOTS, 0)(value) and value == sorted(set(value))
 
 
 def _check_coding(coding: dict[str, Any], path: str) -> None:
@@ -88,5 +110,15 @@ def _number(low: float = -LARGEST_VALUE, high: float = LARGEST_VALUE) -> Test:
     return lambda value: type(value) in (int, float) and low <= value <= high
 
 
-def _list(test: Test, most: float = math.inf) -> Test:
-    return lambda value: type(value) is list and 0 < len(value) <= most and all(map(test, value))
+def _whole(most: int) -> Test:
+    return lambda value: type(value) is int and 0 <= value <= most
+
+
+def _list(test: Test, most: float = math.inf, least: int = 1) -> Test:
+    return lambda value: (
+        type(value) is list and least <= len(value) <= most and all(map(test, value))
+    )
+
+
+def _row(*tests: Test) -> Test:
+    return lambda row: type(row) is list and len(row) == len(tests) and all(map(call, tests, row))

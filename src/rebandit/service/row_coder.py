@@ -1,6 +1,9 @@
 """From a raw row, in whatever form, to the context that its log would have given it."""
 
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 from rebandit import checks
 from rebandit.errors import InputError
@@ -13,7 +16,7 @@ from rebandit.service.table_rows import TableRows
 
 class RowCoder:
     def __init__(self, coding: Coding) -> None:
-        self._coding = coding
+        self._coding, self.width = coding, coding.width
         self._rows: Any = SparseRows(coding) if coding.sparse else TableRows(coding)
 
     def code(self, row: Any) -> Any:
@@ -22,6 +25,15 @@ class RowCoder:
             return self._rows.code(row) if type(row) is dict else self._code_other(row)
         except RecursionError:
             raise InputError("the row's lists or records are nested too deeply") from None
+
+    def code_block(self, rows: Any) -> Any:
+        """What `code` would give for each, or None if they must be taken one by one."""
+        with suppress(InputError, KeyError, OverflowError, RecursionError, TypeError):
+            if not isinstance(rows, np.ndarray):
+                return None if self._coding.sparse else self._rows.code_block(rows)
+            if rows.shape[1] == self.width:
+                return checks.finite_array("rows", rows, ("rows", "features"))
+        return None
 
     def _code_other(self, row: Any) -> Any:
         if isinstance(row, str) and self._coding.sparse:

@@ -1,7 +1,7 @@
 """The objects that a program may hold one row in, as plain Python values."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from enum import Enum
 from numbers import Real
@@ -20,9 +20,7 @@ def named_cells(row: Any) -> dict[Any, Any] | None:
         return {each.name: getattr(row, each.name) for each in dataclasses.fields(row)}
     if len(getattr(row, "shape", ())) == 2 and hasattr(row, "columns"):
         _check_single(len(row))
-        if hasattr(row, "iloc"):
-            return dict(zip(row.columns, next(row.itertuples(False, None), ()), strict=True))
-        return dict((row.to_dicts() if hasattr(row, "to_dicts") else row.to_pylist())[0])
+        return dict(next(iter(each_row(row))))
     if hasattr(row, "keys"):
         return dict(row.items() if hasattr(row, "items") else row)
     if isinstance(row, np.void) and row.dtype.names:
@@ -31,6 +29,17 @@ def named_cells(row: Any) -> dict[Any, Any] | None:
         _check_single(len(row))
         return dict(row[0])
     return None
+
+
+def each_row(rows: Any) -> Iterable[Any]:
+    """A frame's rows as dicts, and any others as they are."""
+    if hasattr(rows, "iloc"):
+        names = list(rows.columns)
+        cells = rows.itertuples(False, None) if names else [()] * len(rows)
+        return (dict(zip(names, each, strict=True)) for each in cells)
+    if hasattr(rows, "columns"):
+        return list(rows.to_dicts() if hasattr(rows, "to_dicts") else rows.to_pylist())
+    return list(rows)
 
 
 def plain(cell: Any) -> Any:
@@ -61,6 +70,6 @@ def plain(cell: Any) -> Any:
 def _check_single(n_rows: int) -> None:
     if n_rows != 1:
         raise InputError(
-            f"this table has {n_rows:,} rows, but a choice or a reward is for one. Make a call "
-            "for each row."
+            f"this table has {n_rows:,} rows, but a choice or a reward is for one. Use "
+            "choose_many or learn_many."
         )

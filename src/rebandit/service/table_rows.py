@@ -7,9 +7,11 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from rebandit._utils import column_names
 from rebandit._utils.formatting import listed
-from rebandit.checks import LARGEST_VALUE
+from rebandit.checks import LARGEST_VALUE, Floats
 from rebandit.errors import InputError
 from rebandit.logs.coding import Coded, Coding
 from rebandit.logs.labels import EMPTY, LabelIndex, tidy
@@ -17,6 +19,7 @@ from rebandit.readers.spelling import entries, is_missing, is_nested, parsed
 from rebandit.readers.tables.roles import header_score
 from rebandit.readers.tables.source import Options
 from rebandit.service.cell_coding import Levels, write_number
+from rebandit.service.columns import as_numbers, by_column, distinct
 from rebandit.service.row_forms import plain
 
 _ALIKE = 0.72  # "agee" and "tag" are like "age" and "tags", but "time" is not like "items"
@@ -55,6 +58,27 @@ class TableRows:
                 pass
         cells = self._by_column(row)
         return self._context(map(self._columns.__getitem__, cells), cells)
+
+    def code_block(self, rows: Any) -> Floats | None:
+        """A column at a time, where each has its own name. Any odd cell is left to `_context`."""
+        if self._roots or (cells_of := by_column(rows)) is None:
+            return None
+        contexts = np.tile(self._blank, (len(rows), 1))
+        for column in self._needed:
+            cells = cells_of(column.name)
+            own = slice(column.first, column.first + len(column.feature_names))
+            if column.levels is None and (values := as_numbers(cells)) is not None:
+                contexts[:, column.first] = (values - column.mean) / column.spread
+                if not np.abs(values).max() <= LARGEST_VALUE:
+                    odd = ~(np.abs(values) <= LARGEST_VALUE)
+                    # Only an empty cell passes, and sorting puts NaN after any that would not.
+                    cell = np.sort(values[odd])[0]
+                    contexts[odd, own] = self._context([column], {column.name: cell})[own]
+            else:
+                kinds, places = distinct(cells)
+                coded = [self._context([column], {column.name: cell})[own] for cell in kinds]
+                contexts[:, own] = np.array(coded)[places]
+        return contexts
 
     def _context(self, columns: Iterable[Coded], cells: dict[str, Any]) -> list[float]:
         context = self._blank.copy()

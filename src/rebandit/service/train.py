@@ -15,6 +15,7 @@ from rebandit.policies._choices import checked_floor
 from rebandit.policies._overlap import Seen
 from rebandit.policies._pretraining import PretrainingData
 from rebandit.policies._problem import Problem
+from rebandit.policies._slot_effects import SlotEffects
 from rebandit.policies.base import Policy
 from rebandit.policies.best_of import BestOf
 from rebandit.policies.custom import as_policy
@@ -60,7 +61,8 @@ def train(
     Returns
     -------
     Agent
-        With `choose`, `learn`, `add_arm`, `remove_arm`, `save` and `arms`.
+        With `choose`, `rank`, `learn`, `choose_many`, `learn_many`, `add_arm`, `remove_arm`, `save`
+        and `arms`.
     """
     agent, _, said = _train(as_policy(policy), as_log(log), floor, seed, progress, trust)
     estimate_checks.warn(dict.fromkeys([*log.warnings, *said]))
@@ -106,7 +108,11 @@ def _train(
     if core.learns or picked:
         for each in (log, *core.earlier_logs):
             seen = seen.with_log(each, problem)
-    contents = Contents(learner, repr(policy), floor, exploration, log._catalogue, seen, standings)
+    settings, slots = (
+        (repr(policy), floor, exploration),
+        (log._slot_names, SlotEffects.of(log).plain()),
+    )
+    contents = Contents(learner, *settings, log._catalogue, seen, standings, *slots)
     return Agent(contents, seed), policy, said
 
 

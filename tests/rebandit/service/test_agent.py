@@ -103,7 +103,7 @@ def test_a_saved_agent_goes_on_alike_with_new_arms_too(log, policy, tmp_path):
     agent.remove_arm("a")
     agent.save(tmp_path / "agent.npz")
     loaded = rb.load(tmp_path / "agent.npz", Means if policy is Means else None, seed=1)
-    agent._reseed(1)
+    agent._chooser._reseed(1)
     assert loaded.arms == ("b", "c", "new")
     assert serve(loaded, 60, 1).equals(serve(agent, 60, 1))
     assert all(each.dtype != object for each in np.load(tmp_path / "agent.npz").values())
@@ -131,7 +131,7 @@ def test_an_agent_of_version_2_still_loads_and_knows_its_events(tmp_path):
     for each in (log, log[order], log[order]._replace(times=None)):
         assert agent._as_it_stands().unidentified_share(each) == 1
     new = rb.train(rb.Scaled(rb.LinUCB()), log, floor=0.001)
-    np.testing.assert_equal(agent._seen, new._seen)
+    np.testing.assert_equal(agent._contents().seen, new._contents().seen)
     assert examples.serve(agent) == examples.serve(new)
 
 
@@ -222,7 +222,7 @@ def test_a_damaged_or_later_file_is_refused(log, tmp_path):
         path.write_bytes(content)
         with pytest.raises(rb.InputError, match=r"cut short|damaged"):
             rb.load(path)
-    for change, cause in (({"version": 4}, "upgrade"), ({"arms": list("abcde")}, "5 arms")):
+    for change, cause in (({"version": 5}, "upgrade"), ({"arms": list("abcde")}, "5 arms")):
         changed = np.frombuffer(json.dumps(header | change).encode(), np.uint8)
         np.savez(path, **arrays | {"header": changed})
         with pytest.raises(rb.InputError, match=cause):
