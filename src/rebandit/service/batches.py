@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from rebandit import checks
 from rebandit.checks import Floats
 from rebandit.errors import InputError
@@ -25,7 +27,8 @@ class Block(NamedTuple):
 
 def as_batch(rows: Any) -> Any:
     """A frame, an array or a list."""
-    if column_names(rows) is not None or len(getattr(rows, "shape", ())) == 2:
+    is_table = isinstance(rows, np.ndarray) or column_names(rows) is not None
+    if is_table and len(getattr(rows, "shape", ())) == 2:
         return rows
     return _as_list("rows must be a frame or a list of dicts", rows)
 
