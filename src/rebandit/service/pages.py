@@ -1,8 +1,10 @@
 """Drawing pages of distinct arms: from a learner's state, or from tiers of weights."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,6 +17,8 @@ from rebandit.policies.learner import Learner
 from rebandit.service.draws import tied
 
 _NO_SCORES = np.empty(0)
+# Each learner's loop, given its state alone. Looking that up takes longer than drawing a page.
+_BOUND: WeakKeyDictionary[Learner, Callable[..., None]] = WeakKeyDictionary()
 
 
 def draw_pages(
@@ -26,7 +30,11 @@ def draw_pages(
     kept, rest = np.empty((len(contexts), len(scores))), np.empty_like(pool)
     try:
         if is_compiled(state):
-            _fill.bind(state, frozen(contexts, float), context, pool, rest, pages, scores, kept)()
+            data = frozen(contexts, float), context, pool, rest, pages, scores, kept
+            if learner not in _BOUND:
+                bound: Any = _fill.bind(state, *data)
+                _BOUND[learner] = partial(bound.func, *bound.args[: -len(data)])
+            _BOUND[learner](*data)
         else:
             pages[:] = [_fill_together(state, each, pool, count, k) for each in contexts]
     except BaseException as error:
