@@ -136,7 +136,7 @@ def advice(report: Entry, rows: list[Entry], units: Units) -> tuple[str, list[st
         sentences.append(f"In practice, {share(everyone['arm_share'])} of the traffic gets {arms}.")
     if rivals := [label(each["name"]) for each in rows if verdict(each) == "cannot tell"]:
         sentences.append(
-            f"The log cannot tell it from {listed(rivals, 3)}, so cost or simplicity may decide."
+            f"The log cannot tell it from {' or '.join(rivals)}, so cost or simplicity may decide."
         )
     personal = ", a personalised policy" * bool(others)
     return f"Deploy {name}{personal}.", sentences
