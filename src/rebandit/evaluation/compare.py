@@ -29,6 +29,7 @@ from rebandit.policies._choices import checked_floor
 from rebandit.policies.base import Policy
 from rebandit.policies.custom import as_policy
 from rebandit.policies.trained import Trained
+from rebandit.policies.uniform import Uniform
 
 BEST, RECOMMENDED, BEST_PAGE = "best", "recommended", "the best single page"
 Named = tuple[str, Any, Estimate, Errors]
@@ -289,7 +290,12 @@ def compare_by(
     cold_warnings = {name: estimate.warnings for name, _, estimate, _ in (single, *results)}
     found = diagnose(evaluator.log, evaluator.settings.trusted)
     biased = {name: biases(policies[name], own[0], found) for name, own in candidates.items()}
-    action, name, rivals, needed = decide(candidates, present, n_events)
+    joint = joint_level(logged[2].level, len(candidates))
+    action, name, rivals, needed = decide(candidates, present, n_events, joint)
+    if action == DEPLOY and isinstance(policies[name], Uniform):
+        # Even random play beats the log, so a change is due, and only which one is in question.
+        joint = logged[2].level
+        action, name, rivals, needed = decide(candidates, present, n_events, joint)
     faults = voiding(name, candidates[name][0].warnings + cold_warnings[name], candidates, biased)
     recommended = None if faults else candidates[name] if action == DEPLOY else present
     level, over = logged[2].level, evaluator.held_out(control_arm) if control_arm else None
@@ -316,7 +322,6 @@ def compare_by(
             trained_verdict=verdict(agent),
         )
 
-    joint = joint_level(level, len(candidates))  # that of the decision
     comparison = Comparison(map(completed, rank(results, n_events)))
     leader = next(result for result in results if result[2] is comparison[0].estimate)
     comparison.baselines = tuple(

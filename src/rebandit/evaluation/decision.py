@@ -60,12 +60,14 @@ class Decision(NamedTuple):
     events_needed: int | None
 
 
-def decide(candidates: dict[str, Result], logged: Result, n_events: int) -> Decision:
+def decide(
+    candidates: dict[str, Result], logged: Result, n_events: int, level: float | None = None
+) -> Decision:
     """The highest estimate among those that surely beat the log, or else the highest of all.
 
     Any candidate may look better by chance, so the lifts' intervals hold for all at once.
     """
-    level = joint_level(logged[0].level, len(candidates))
+    level = level or joint_level(logged[0].level, len(candidates))
     lifts = {name: gap_between(own, logged, level, n_events) for name, own in candidates.items()}
     sure = [name for name, lift in lifts.items() if lift.interval[0] > 0]
     # A policy that is the logging one over again is no candidate for a change.
