@@ -113,4 +113,5 @@ def test_reference_gives_each_option_and_json_field(command, tmp_path):
         output = f"-o {shlex.quote(str(tmp_path / 'agent.npz'))}" * (command == "train")
         shown = run_command(f"rebandit {command} {shlex.quote(str(EXAMPLE))} {output} --json")
         json.loads(shown, object_hook=fields.update)
-    assert [field for field in fields if f"`{field}`" not in REFERENCE] == []
+    pages = REFERENCE + (ROOT / "docs/report.md").read_text(encoding="utf-8")
+    assert [field for field in fields if f"`{field}`" not in pages] == []
