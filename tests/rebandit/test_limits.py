@@ -120,13 +120,13 @@ def test_a_long_job_is_announced_once_with_its_time(monkeypatch, caplog):
 
 def test_many_arms_take_little_memory(few_runs):
     rng = np.random.default_rng(0)
-    log = rb.Log(np.ones((20_000, 1)), np.arange(20_000) % 10_000, rng.random(20_000) < 0.2)
+    log = rb.Log(np.ones((12_000, 1)), np.arange(12_000) % 3000, rng.random(12_000) < 0.2)
     rb.simulate(rb.UCB(), np.ones((1, 1)), np.ones((1, 2)))
     tracemalloc.start()
-    rb.evaluate(rb.UCB(), log, horizon=3000)
+    rb.evaluate(rb.UCB(), log, horizon=6000)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 250e6
+    assert peak < 100e6  # a table of steps by arms would take 144 MB
 
 
 def test_training_copies_nothing_of_the_logs_length():

@@ -126,19 +126,13 @@ def test_editing_a_config_value_reruns_what_depends_on_it(finished):
     assert "estimate_news_ctr" not in planned
 
 
-def test_a_change_to_the_look_of_tables_reruns_no_simulation(finished):
-    edit(finished, "rebandit_papers/presentation/tables.py", "rebandit_papers/*/summaries.py")
-    planned = finished.planned("all", "real_data")
-    assert "tabulate_chou_table3" in planned
-    assert simulations(planned) == set()
-
-
-def test_a_change_to_the_look_of_figures_reruns_no_simulation(finished):
+def test_a_change_to_the_look_of_figures_or_tables_reruns_no_simulation(finished):
     edit(finished, "rebandit_papers/chou2014/figures.py")
     assert finished.planned("chou2014_fig3") == {"plot_chou_figure", "chou2014_fig3"}
     edit(finished, "rebandit_papers/presentation/*.py", "rebandit_papers/*/*figure*s.py")
+    edit(finished, "rebandit_papers/*/summaries.py")
     planned = finished.planned("all", "real_data")
-    assert "plot_news_figure" in planned
+    assert {"plot_news_figure", "tabulate_chou_table3"} <= planned
     assert simulations(planned) == set()
 
 
