@@ -2,11 +2,11 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.special import stdtrit
 
 from rebandit.checks import Floats
 from rebandit.diagnostics.log_checks import diagnose
-from rebandit.evaluation.estimate import Settings
+from rebandit.evaluation.estimate import Errors, Settings
+from rebandit.evaluation.trained.estimator import with_unseen
 from rebandit.evaluation.weights import importance_weights
 from rebandit.logs.log import Log, offered_arms, row_weights
 
@@ -18,8 +18,10 @@ def arm_values(log: Log, settings: Settings) -> Floats:
 
     They are NaN for an arm that was never shown. On pages, all the slots are pooled.
     """
-    is_rate = np.isin(log.rewards, (0, 1)).all()
-    least, most = (0.0, 1.0) if is_rate else (log.rewards.min(), log.rewards.max())
+    # An interval needs only the rewards' range, and whether they are all 0 or 1.
+    binary = np.isin(log.rewards, (0, 1))
+    few = log[np.unique([log.rewards.argmin(), log.rewards.argmax(), binary.argmin()])]
+    least, most = (0.0, 1.0) if binary.all() else (log.rewards.min(), log.rewards.max())
     weights = importance_weights(log, settings.floor)
 
     def by_arm(values: Floats) -> Floats:
@@ -39,22 +41,14 @@ def arm_values(log: Log, settings: Settings) -> Floats:
         sizes, units = 1 / by_arm(shares**2), 1 / squares(shares)
         dof = (units - 1).clip(1e-9)
         variances = squares(shares * (log.rewards - values[log.actions])) * units / dof
-        # One more event, as far from the mean as can be, matters while the real ones are alike.
-        unseen = (np.maximum(most - values, values - least) / (sizes + 1)) ** 2
-        variances += np.nan_to_num(unseen**2 / (unseen + variances))
-        reach = stdtrit(dof.clip(1), (1 + settings.level) / 2) * np.sqrt(variances)
-        centres = values
-        if is_rate:  # Wilson's interval
-            spread = np.maximum(
-                values * (1 - values), (sd := np.sqrt(variances).clip(0, 0.5)) * (1 - sd)
-            )
-            shrinkage = reach**2 / spread
-            centres = (values + shrinkage / 2) / (1 + shrinkage)
-            reach = np.sqrt(shrinkage * values * (1 - values) + shrinkage**2 / 4) / (1 + shrinkage)
         unsupported = np.where(units < 1.5, 1.0, _unsupported(log, settings, totals, sizes))
-    low, high = (centres - reach).clip(least, values), (centres + reach).clip(values, most)
-    ends = low - unsupported * (low - least), high + unsupported * (most - high)
-    return np.where(totals > 0, [values, *ends], np.nan).T
+    found = np.full((log.n_arms, 3), np.nan)
+    for arm in np.flatnonzero(totals):
+        value, errors = values[arm], Errors(np.sqrt(variances[[arm]]), max(dof[arm], 1))
+        errors = with_unseen(few, value, errors, sizes[arm])
+        ends = np.array(errors.interval(value, sizes[arm], settings.level, few))
+        found[arm] = value, *(ends + unsupported[arm] * ([least, most] - ends))
+    return found
 
 
 def _unsupported(log: Log, settings: Settings, totals: Floats, sizes: Floats) -> Floats:

@@ -5,10 +5,12 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from rebandit._utils.formatting import WIDEST_CELL, decimals, narrowed, printable, shortened
 from rebandit._utils.frames import as_frame, interval_columns
 from rebandit.diagnostics import estimate_checks
-from rebandit.diagnostics.log_checks import Trust, diagnose
+from rebandit.diagnostics.log_checks import Trust
 from rebandit.errors import InputError
 from rebandit.evaluation.baselines import BEST_ARM, LOGGED, BestArm
 from rebandit.evaluation.decision import (
@@ -23,7 +25,8 @@ from rebandit.evaluation.decision import (
 from rebandit.evaluation.estimate import Errors, Estimate, Result
 from rebandit.evaluation.evaluate import Evaluator
 from rebandit.evaluation.trained.estimator import Control
-from rebandit.evaluation.voiding import biases, voiding
+from rebandit.evaluation.voiding import Warned, biases, sift
+from rebandit.evaluation.weights import pool_sizes
 from rebandit.logs.log import Log
 from rebandit.policies._choices import checked_floor
 from rebandit.policies.base import Policy
@@ -63,53 +66,32 @@ class Row:
     control_lift: float | None = None
     control_lift_interval: tuple[float, float] | None = None
 
-    @property
-    def _warnings(self) -> tuple[str, ...]:
-        return (*self.estimate.warnings, *(self.trained.warnings if self.trained else ()))
-
 
 class Comparison(tuple[Row, ...]):
     """The rows, from the highest estimate down. It prints as a table.
 
     `baselines` are two more rows: what the log itself earned, and the best single arm. `control` is
-    the estimate for the control arm, if one was named.
+    the estimate for the control arm, if one was named. If any warnings have `voided` the result,
+    nothing is recommended.
     """
 
     baselines: tuple[Row, ...] = ()
     decision: Decision | None = None
     control: Estimate | None = None
-    _faults: tuple[str, ...] = ()
+    voided: tuple[str, ...] = ()
+    _warnings: tuple[str, ...] = ()
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """Each warning once, with the names of the policies it concerns unless that is all."""
-        return self._merged(self)
-
-    @property
-    def voided(self) -> tuple[str, ...]:
-        """The warnings that void the result. If there are any, nothing is recommended."""
-        return self._voiding(self.warnings)
+        own = [(r.name, (*r.estimate.warnings, *(r.trained or r.estimate).warnings)) for r in self]
+        return self._warnings or tuple(estimate_checks.merged(own))
 
     @property
     def recommended(self) -> Row | None:
         """The row to deploy, or else that of the log itself. None if the result is void."""
         shown = (*self, *self.baselines)
         return next((row for row in shown if row.trained_verdict == RECOMMENDED), None)
-
-    def _merged(self, rows: Iterable[Row]) -> tuple[str, ...]:
-        """The warnings of these rows, and those of the best arm or the control that matter."""
-        found = estimate_checks.merged([(row.name, row._warnings) for row in rows])
-        others = {"the control": self.control.warnings} if self.control else {}
-        for row in self.baselines[1:]:
-            named = self.decision and self.decision.name == row.name
-            others[row.name] = row._warnings if named else self._faults
-        for name, own in others.items():
-            new = (w for w in dict.fromkeys(own) if not any(said.endswith(w) for said in found))
-            found += [f"{name}: {each}" for each in new]
-        return tuple(found)
-
-    def _voiding(self, warnings: Iterable[str]) -> tuple[str, ...]:
-        return tuple(each for each in warnings if each.endswith(self._faults))
 
     def to_frame(self, baselines: bool = False) -> Any:
         """A DataFrame with a row for each policy, and then for each baseline if asked."""
@@ -261,76 +243,67 @@ def compare_by(
     floor: float = 0.0,
     control: Hashable | None = None,
 ) -> Comparison:
-    floor, n_events = checked_floor(floor, evaluator.log), len(evaluator.log)
-    control_arm = None if control is None else Control.called(control, evaluator.log)
-    given = [(name, policy, as_policy(policy)) for name, policy in named]
-    results = [(name, policy, *evaluator(own)) for name, policy, own in given]
-    best_arm = evaluator(BestArm())
-    logged: Named = (LOGGED, None, *evaluator.logged())
-    best_name = BEST_ARM if evaluator.log._slots is None else BEST_PAGE
-    single: Named = (best_name, best_arm[0].chosen, *best_arm)
-    agents = [
-        result[2:]
+    log, level, n_events = evaluator.log, evaluator.settings.level, len(evaluator.log)
+    floor, best_name = checked_floor(floor, log), BEST_ARM if log._slots is None else BEST_PAGE
+    control_arm = None if control is None else Control.called(control, log)
+    given = dict(named)
+    policies = {name: as_policy(policy) for name, policy in given.items()} | {best_name: BestArm()}
+    cold = {name: evaluator(own) for name, own in policies.items()}
+    agents = {
+        name: cold[name]
         if isinstance(own, Trained) and floor <= own.floor
-        else evaluator.trained(own, floor, result[2:])
-        for (*_, own), result in zip(given, results, strict=True)
-    ]
-    present, best_agent = (
-        evaluator.logged(evaluator.changes),
-        evaluator.trained(BestArm(), floor, best_arm),
-    )
-    every = zip((*results, logged, single), (*agents, present, best_agent), strict=True)
-    both = {id(result[2]): (result[2:], agent) for result, agent in every}
-    candidates = {name: agent for (name, *_), agent in zip(given, agents, strict=True)}
-    policies = {best_name: BestArm()} | {name: own for name, _, own in given}
-    # A given policy that is the best single arm stands for it.
-    twin = next((name for name, _, own in given if own == best_agent[0].chosen), None)
-    if twin is None:
-        candidates[best_name] = best_agent
-    cold_warnings = {name: estimate.warnings for name, _, estimate, _ in (single, *results)}
-    found = diagnose(evaluator.log, evaluator.settings.trusted)
-    biased = {name: biases(policies[name], own[0], found) for name, own in candidates.items()}
-    joint = joint_level(logged[2].level, len(candidates))
+        else evaluator.trained(own, floor, cold[name])
+        for name, own in policies.items()
+    }
+    logged, present = evaluator.logged(), evaluator.logged(evaluator.changes)
+    over = evaluator.held_out(control_arm) if control_arm else None
+    # A given policy that is the best single arm stands for it, and the log for its own policy.
+    twins = [agents[name] for name in given if policies[name] == agents[best_name][0].chosen]
+    same = {best_name: twins[0]} if twins else {}
+    joint = joint_level(level, len(agents) - len(same))
+    if log.propensities is None or np.allclose(log.propensities * pool_sizes(log), 1, 0.01):
+        same |= {name: present for name in given if isinstance(policies[name], Uniform)}
+    candidates = {name: agent for name, agent in agents.items() if name not in same}
     action, name, rivals, needed = decide(candidates, present, n_events, joint)
     if action == DEPLOY and isinstance(policies[name], Uniform):
         # Even random play beats the log, so a change is due, and only which one is in question.
-        joint = logged[2].level
-        action, name, rivals, needed = decide(candidates, present, n_events, joint)
-    faults = voiding(name, candidates[name][0].warnings + cold_warnings[name], candidates, biased)
-    recommended = None if faults else candidates[name] if action == DEPLOY else present
-    level, over = logged[2].level, evaluator.held_out(control_arm) if control_arm else None
+        action, name, rivals, needed = decide(candidates, present, n_events, joint := level)
+    biased: Warned = {
+        n: biases(policies[n], own[0], log, evaluator.settings) for n, own in candidates.items()
+    }
+    warned: Warned = {n: (*cold[n][0].warnings, *agents[n][0].warnings) for n in policies}
+    others = {best_name: warned[best_name] if name == best_name else biased.get(best_name, ())}
+    others |= {"the control": over[0].warnings} if over else {}
+    voided, lesser = sift(name, candidates, biased, {n: warned[n] for n in given}, others)
+    recommended = None if voided else candidates[name] if action == DEPLOY else present
 
-    def gap(field: str, one: Result, other: Result | None, level: float = level) -> dict[str, Any]:
-        ends = gap_between(one, other, level, n_events)[:2] if other else (None, None)
-        return dict(zip((field, f"{field}_interval"), ends, strict=True))
+    def completed(row: Row, own: Result, agent: Result) -> Row:
+        stand_in, fields = same.get(row.name, agent), dict[str, Any](trained=agent[0])
+        for field, one, other, at in (
+            ("lift", own, present if isinstance(row.policy, Trained) else logged, level),
+            ("trained_lift", agent, present, level),
+            ("control_lift", agent, over, level),
+            ("trained_difference", stand_in, recommended, joint),
+        ):
+            if other:
+                gap = gap_between(one, other, at, n_events)
+                fields |= {field: gap.value, f"{field}_interval": gap.interval}
+        if recommended:
+            is_it = row.name == (name if action == DEPLOY else LOGGED)
+            fields["trained_verdict"] = RECOMMENDED if is_it else gap.verdict
+        return replace(row, **fields)
 
-    def verdict(agent: Result) -> str | None:
-        if recommended is None or agent is recommended:
-            return recommended and RECOMMENDED
-        agent = candidates[twin] if twin is not None and agent is best_agent else agent
-        return gap_between(agent, recommended, joint, n_events).verdict
-
-    def completed(row: Row) -> Row:
-        cold, agent = both[id(row.estimate)]
-        return replace(
-            row,
-            **gap("lift", cold, present if isinstance(row.policy, Trained) else logged[2:]),
-            **gap("trained_lift", agent, present),
-            **gap("trained_difference", agent, recommended, joint),
-            **gap("control_lift", agent, over),
-            trained=agent[0],
-            trained_verdict=verdict(agent),
-        )
-
-    comparison = Comparison(map(completed, rank(results, n_events)))
-    leader = next(result for result in results if result[2] is comparison[0].estimate)
+    rows = rank([(n, policy, *cold[n]) for n, policy in given.items()], n_events)
+    comparison = Comparison(completed(row, cold[row.name], agents[row.name]) for row in rows)
+    leader, single = (rows[0].name, None, *cold[rows[0].name]), cold[best_name]
     comparison.baselines = tuple(
-        completed(_against(leader, each, level, n_events)) for each in (logged, single)
+        completed(_against(leader, (n, own[0].chosen, *own), level, n_events), own, agent)
+        for n, own, agent in ((LOGGED, logged, present), (best_name, single, agents[best_name]))
     )
-    action, needed = (CANNOT_TELL, None) if faults else (action, needed)
-    rivals = tuple(each for each in rivals if not biased[each])
-    comparison.decision = Decision(action, name, rivals, needed)
-    comparison.control, comparison._faults = over[0] if over else None, faults
+    action, needed = (CANNOT_TELL, None) if voided else (action, needed)
+    comparison.decision = Decision(action, name, tuple(n for n in rivals if not biased[n]), needed)
+    comparison.control = over[0] if over else None
+    comparison.voided, comparison._warnings = voided, (*voided, *lesser)
     return comparison
 
 
@@ -367,6 +340,8 @@ def _named(policies: Iterable[Policy] | Mapping[str, Policy]) -> list[tuple[str,
         raise InputError(f"policies must be a list or a dict of policies, not {policies!r}")
     if not named:
         raise InputError("policies is empty: give at least one")
-    for _, policy in named:
+    for name, policy in named:
         as_policy(policy)
+        if name in (LOGGED, BEST_ARM, BEST_PAGE):
+            raise InputError(f"{name!r} is the name of a baseline: give the policy another")
     return named

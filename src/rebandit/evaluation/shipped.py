@@ -44,13 +44,15 @@ class Segment(NamedTuple):
 class Shipped(NamedTuple):
     """Each arm's share of the slots, and the share of the traffic that is `random`, at a `cost`."""
 
-    arm_shares: Floats
+    arm_shares: Floats | None
     segments: list[Segment]
     random: float
     cost: Gap
 
 
-def shipped(evaluator: Evaluator, policy: Policy, floor: float, estimate: Estimate) -> Shipped:
+def shipped(
+    evaluator: Evaluator, policy: Policy, floor: float, estimate: Estimate, only_cost: bool
+) -> Shipped:
     """For a policy whose agent has this `estimate`, at the events on which that was scored."""
     log, estimator, seed = evaluator.log, evaluator._trained, evaluator.settings.seed
     policy = aligned(policy, log, evaluator._order)
@@ -66,7 +68,14 @@ def shipped(evaluator: Evaluator, policy: Policy, floor: float, estimate: Estima
     most = np.clip(_MOST_VALUES // max(log.n_arms, log.n_features), _FEWEST_EVENTS, _MOST_EVENTS)
     if len(events) > most:
         events = events[spread_events(len(events), most, seeds.generator(seed, "shipped"))]
+    random = float(np.average(uniform[scored], weights=counts[scored]))
     with one_blas_thread():
+        # Play that is all random is priced against the best single arm.
+        greedy = BestArm() if exploration == 1 and not picked.learns else _unexploring(policy)
+        pair = estimator.with_exploration(greedy, uniform) if uniform.any() else None
+        cost = gap_between(*pair, estimate.level, len(log)) if pair else Gap(0.0, (0.0, 0.0), None)
+        if only_cost:
+            return Shipped(None, [], random, cost)
         choices = _choices(_unexploring(picked), log, events, n_slots, seed)
         rules, member = list[list[str]]([[]]), np.zeros(len(log), dtype=np.int64)
         if picked.uses_context:
@@ -74,9 +83,6 @@ def shipped(evaluator: Evaluator, policy: Policy, floor: float, estimate: Estima
         parts = [scored[member[scored] == place] for place in range(len(rules))]
         own_floor = 0.0 if isinstance(policy, Served) else floor
         estimates = estimator.by_part(policy, own_floor, member) if rules[0] else [estimate]
-        # Play that is all random is priced against the best single arm.
-        greedy = BestArm() if exploration == 1 and not picked.learns else _unexploring(policy)
-        pair = estimator.with_exploration(greedy, uniform) if uniform.any() else None
 
     def arm_shares(weights: Floats) -> Floats:
         """A row for each slot. They add up to 1 in all."""
@@ -96,8 +102,6 @@ def shipped(evaluator: Evaluator, policy: Policy, floor: float, estimate: Estima
         )
         for place, (rule, part, own) in enumerate(zip(rules, parts, estimates, strict=True))
     ]
-    random = float(np.average(uniform[scored], weights=counts[scored]))
-    cost = gap_between(*pair, estimate.level, len(log)) if pair else Gap(0.0, (0.0, 0.0), None)
     return Shipped(arm_shares(counts[events]).sum(axis=0), segments, random, cost)
 
 

@@ -8,7 +8,7 @@ from rebandit._utils.formatting import listed, printable
 from rebandit.reporting.units import Units, label, share
 
 Entry = dict[str, Any]
-RECOMMENDED = "recommended"
+RECOMMENDED, _NEARLY_ALL = "recommended", 0.9
 _DESCRIPTIONS = {
     "always": "gives everyone the same arm",
     "page": "gives everyone the same page",
@@ -65,21 +65,24 @@ def candidate(report: Entry, rows: list[Entry]) -> Entry:
     return next(row for row in rows if report["decision"]["policy"] in (row["policy"], row["name"]))
 
 
-def deploys(report: Entry) -> bool:
-    return bool(report["decision"]) and report["decision"]["action"] == "deploy"
-
-
 def is_recent(rows: list[Entry]) -> bool:
     """Whether the log changes with time, so that only its later events were scored."""
     return any(row["method"] == "progressive_validation" for row in rows)
 
 
-def when(rows: list[Entry]) -> str:
-    return " in its latest events" * is_recent(rows)
+def usual(report: Entry) -> tuple[str, float]:
+    """The arm or page of the largest segment, and the share of all the traffic that gets it."""
+    arms = report["segments"][0]["arms"]
+    part = sum(
+        each["share"] * each["arm_share"] for each in report["segments"] if each["arms"] == arms
+    )
+    return listed([f"'{label(arm)}'" for arm in arms], 5), part
 
 
 def lift(units: Units, gap: float, interval: list[float], base: Entry) -> str:
     """A gap to the `base`, also as a share of it where it is surely above 0."""
+    if not gap:
+        return "no lift."
     relative = (
         f" ({gap / base['value']:+z,.1%} in relative terms)" if base["interval"][0] > 0 else ""
     )
@@ -105,13 +108,18 @@ def advice(report: Entry, rows: list[Entry], units: Units) -> tuple[str, list[st
     name = label(row["name"])
     earns = (
         f"Its {units.measure} is estimated at {units.value(row['value'])}, against the log's "
-        f"{units.value(logged['value'])}{when(rows)}: "
-        + lift(units, row["lift"], row["lift_interval"], logged)
+        f"{units.value(logged['value'])}: " + lift(units, row["lift"], row["lift_interval"], logged)
     )
+    part = [
+        f"The log changes along its length, so policies are scored on its last part alone. Its "
+        f"{units.measure} is {units.value(logged['value'])} there, and "
+        f"{units.value(report['baselines'][0]['value'])} over all its events."
+    ] * is_recent(rows)
     if decision["action"] == "keep":
         return "Keep the present policy.", [
             "Nothing that was tried earns more than the policy that made the log.",
             f"The nearest is {name}, which {row['does']}. {earns}",
+            *part,
         ]
     if decision["action"] != "deploy":
         place = "most promising" if row["lift"] > 0 else "nearest"
@@ -128,18 +136,16 @@ def advice(report: Entry, rows: list[Entry], units: Units) -> tuple[str, list[st
             "Nothing that was tried is shown to beat the present policy, so keep that for now.",
             f"The {place} is {name}, which {row['does']}. {earns}{chance}",
             *[settled] * (row["lift"] > 0),
+            *part,
         ]
-    sentences = [f"This policy {row['does']}. {earns}"]
-    everyone, *others = report["segments"]
-    if not others and everyone["arm_share"] > 0.5:
-        arms = listed([f"'{label(arm)}'" for arm in everyone["arms"]], 5)
-        sentences.append(f"In practice, {share(everyone['arm_share'])} of the traffic gets {arms}.")
-    if rivals := [label(each["name"]) for each in rows if verdict(each) == "cannot tell"]:
-        sentences.append(
-            f"The log cannot tell it from {' or '.join(rivals)}, so cost or simplicity may decide."
-        )
-    personal = ", a personalised policy" * bool(others)
-    return f"Deploy {name}{personal}.", sentences
+    sentences = [f"This policy {row['does']}. {earns}", *part]
+    rivals = (each for each in rows if {each["policy"], each["name"]} & {*decision["rivals"]})
+    if names := [label(each["name"]) for each in rivals if verdict(each) == "cannot tell"]:
+        sentences.append(f"The log cannot tell it from {' or '.join(names)}.")
+    (arms, most), random = usual(report), report["exploration"]["share"]
+    if most > max(0.5, _NEARLY_ALL * (1 - random)) and random < 1:
+        return f"Deploy {name}. It gives {arms} to {share(most)} of the traffic.", sentences
+    return f"Deploy {name}{', a personalised policy' * (len(report['segments']) > 1)}.", sentences
 
 
 def command(report: Entry) -> str:

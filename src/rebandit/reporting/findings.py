@@ -65,18 +65,21 @@ def compared(
     policy, *rivals = dict.fromkeys(n if n in named else best_arm for n in (name, *rivals))
     decision = {"action": action, "policy": policy, "rivals": rivals, "events_needed": needed}
     decision["recommended"] = None if comparison.voided else policy if action == DEPLOY else LOGGED
-    warnings = comparison._merged(sorted(comparison, key=lambda row: list(named).index(row.name)))
-    story = {"warnings": warnings, "voided": [*comparison._voiding(warnings)], "decision": decision}
+    story = {"warnings": comparison.warnings, "voided": [*comparison.voided], "decision": decision}
     if comparison.control:
         arm = _plain(log.arm_names[Problem.of(log).arm_called(control)])
         story["control"] = {"arm": arm, **_figure(comparison.control, "value", "interval")}
-    if action != DEPLOY:
-        story["by_arm"] = _by_arm(evaluator.log, evaluator.settings)
+    row, agent = next((row for row in comparison if row.name == name), None), None
+    if action == DEPLOY or floor:
+        winner, single = as_policy(row.policy) if row else BestArm(), comparison.baselines[1]
+        agent = shipped(evaluator, winner, floor, (row or single).trained, action != DEPLOY)
+        cost, ends = float(agent.cost.value), [*map(float, agent.cost.interval)]
+        story["exploration"] = {"share": agent.random, "cost": cost, "cost_interval": ends}
+    story["by_arm"] = _by_arm(
+        evaluator.log, evaluator.settings, agent.arm_shares if agent else None
+    )
+    if not (agent and agent.segments):
         return results, baselines, story, None
-    row = next((row for row in comparison if row.name == name), None)
-    winner = as_policy(row.policy) if row else BestArm()
-    agent = shipped(evaluator, winner, floor, comparison.recommended.trained)
-    story["by_arm"] = _by_arm(evaluator.log, evaluator.settings, agent.arm_shares)
     story["segments"] = [
         {"rule": each.rule, "share": each.share}
         | {"arms": [_plain(log.arm_names[arm]) for arm in each.arms], "arm_share": each.arm_share}
@@ -84,8 +87,6 @@ def compared(
         | {"logged": each.logged}
         for each in agent.segments
     ]
-    cost = {"cost": float(agent.cost.value), "cost_interval": [*map(float, agent.cost.interval)]}
-    story["exploration"] = {"share": agent.random, **cost}
     # `train` has neither of these options, so it might pick otherwise.
     same_pick = method == "auto" and settings["propensity_floor"] is None
     return results, baselines, story, _to_train(row, named[name], same_pick) if row else best_arm

@@ -51,8 +51,9 @@ class Section(NamedTuple):
 class Story:
     def __init__(self, report: Entry) -> None:
         self.report, self.rows = report, advice.policy_rows(report)
-        self.units, self.deploys = Units(report, self.rows), advice.deploys(report)
+        self.units = Units(report, self.rows)
         self.advises = bool(report["decision"]) and not report["voided"]
+        self.deploys = self.advises and report["decision"]["action"] == "deploy"
         self.lesser = [each for each in report["warnings"] if each not in report["voided"]]
         self.logged = next((row["value"] for row in self.rows if row["kind"] == "logged"), None)
         ends: list[Any] = [
@@ -73,6 +74,8 @@ class Story:
         found = [self.opening(), self.policies(), self._arms()]
         if self.advises:
             found += [self._control(), self._segments(), self._exploration(), self._training()]
+        else:
+            found.append(self._exploration())
         found += [_messages("Warnings", [], self.lesser)._replace(tone="warning"), self._reading()]
         return [each for each in found if each.lead or each.items]
 
@@ -91,6 +94,8 @@ class Story:
             "An arm is one of the things that can be shown or done, and a policy is a rule for "
             f"choosing among them. An event is one such choice{slot}. Each policy is named as "
             "the command spells it, with its settings."
+            + " The reward is minus the cost, so higher is better."
+            * any("reward is minus" in note for note in report["notes"])
         ]
         names = [label(row["name"]) for row in rows]
         table = [Column("policy", names, is_text=True), *self._values(rows)]
@@ -103,7 +108,7 @@ class Story:
                 f"A {units.interval} is the range in which the true figure probably lies: it "
                 f"misses in about {100 * (1 - report['level']):.3g} of 100 logs. A policy that "
                 "learns is trained on this log, and scored on held-out events, which it did not "
-                f"learn from{', among the latest of the log' * advice.is_recent(rows)}."
+                "learn from."
             ]
         else:
             used = ["" if "baseline" in row else f"{row['accepted']:,}" for row in rows]
@@ -120,7 +125,7 @@ class Story:
             notes.append(
                 "Each difference and verdict is against the recommended policy, in the first row. "
                 'Where the interval includes 0, either may be better: "cannot tell". These '
-                "intervals are widened for the number of policies tried."
+                "intervals may be wider than the lift's, to allow for the number of policies tried."
                 + " A point is a percentage point: 5% to 6% is 1 point."
                 * units.is_rate
             )
@@ -137,10 +142,7 @@ class Story:
     def _arms(self) -> Section:
         report, every = self.report, self.report["by_arm"] or []
         control = report["control"] and report["control"]["arm"]
-        used = sorted(every, key=lambda arm: -(arm["recommended_share"] or 0))
-        used = used[: max(_MOST_ARMS, report["slots"])]
-        kept = [arm["arm"] for arm in used if (arm["recommended_share"] or 0) > 1 / len(every)]
-        kept += [control, *(arm for each in report["segments"] or () for arm in each["arms"])]
+        kept = [control, *(arm for each in report["segments"] or () for arm in each["arms"])]
         arms = [arm for at, arm in enumerate(every) if at < _MOST_ARMS or arm["arm"] in kept]
         names = [label(arm["arm"]) + " (control)" * (arm["arm"] == control) for arm in arms]
         table = _filled(
@@ -151,11 +153,12 @@ class Story:
             Column("recommended share", [share(arm["recommended_share"]) for arm in arms]),
         )
         where = ", averaged over the slots" * (report["slots"] > 1)
-        where += ", judged by the whole log" * advice.is_recent(self.rows)
         lead = (
             f"What each arm would earn if everyone got it{where}. The highest figures owe "
             "something to luck, which the table of policies allows for."
         )
+        whole = " These figures are for the whole log, and those above for its last part alone."
+        lead += whole * advice.is_recent(self.rows)
         lead += " The last column is each arm's traffic under the recommendation." * self.deploys
         more = len(every) - len(arms)
         notes = [f"{more:,} more not shown: --json lists every arm."] * bool(more)
@@ -165,7 +168,8 @@ class Story:
         control, units = self.report["control"], self.units
         if not control:
             return Section("")
-        rival, when = advice.candidate(self.report, self.rows), advice.when(self.rows)
+        rival = advice.candidate(self.report, self.rows)
+        when = " in the log's last part" * advice.is_recent(self.rows)
         lead = [
             f"The control arm is '{label(control['arm'])}'. Its {units.measure} is "
             f"{units.value(control['value'])}{when}."
@@ -178,12 +182,17 @@ class Story:
 
     def _segments(self) -> Section:
         segments, units = self.report["segments"] or [], self.units
+        if len(segments) == 1:
+            arms, most = advice.usual(self.report)
+            gets = f"{share(most)} of the traffic gets {arms}" if most > 0.5 else "no arm dominates"
+            gets = "every choice is random" if self.rows[0]["kind"] == "uniform" else gets
+            return Section("Who gets which arm", [f"The policy singles out no group: {gets}."])
         rules = [" and ".join(label(part) for part in each["rule"]) for each in segments]
-        arms = [listed([label(arm) for arm in each["arms"]], 5) for each in segments]
+        usual = [listed([label(arm) for arm in each["arms"]], 5) for each in segments]
         often = [f"{share(each['arm_share'])} of the time" for each in segments]
         table = [
-            Column("who", [rule or "everyone" for rule in rules], is_text=True),
-            Column("mostly gets", arms, is_text=True),
+            Column("who", rules, is_text=True),
+            Column("mostly gets", usual, is_text=True),
             Column("how often", often, minor=True),
             Column("share of traffic", [share(each["share"]) for each in segments]),
             *self._values(segments),
@@ -196,30 +205,29 @@ class Story:
         return Section("Who gets which arm", [lead] * bool(segments), table=table)
 
     def _exploration(self) -> Section:
-        found, floor, units = self.report["exploration"], self.report["floor"], self.units
-        arms = self.report["arms"]
-        if found and found["share"]:
+        found, units, arms = self.report["exploration"], self.units, self.report["arms"]
+        if not found:
+            return Section("")
+        row = advice.candidate(self.report, self.rows)
+        again = "train" if row["kind"] == "saved" else "evaluate"
+        if found["share"]:
+            low, high = found["cost_interval"]
             text = (
-                f"{share(found['share'])} of the traffic explores. That lowers the {units.measure} "
-                f"by {units.gap(found['cost'], sign='')} ({units.interval}: "
-                f"{units.gap(*found['cost_interval'], sign='')}), which the figures above include."
-            )
-        elif found:
-            floor = float(f"{_SUGGESTED_EXPLORATION / arms:.1g}")
-            text = (
-                "No traffic is set aside for it. That costs nothing now, but the next log may be "
-                f"unable to judge any other policy. To have about {share(floor * arms)} explore, "
-                f"{'train' if self.rows[0]['kind'] == 'saved' else 'evaluate'} again with --floor "
-                f"{floor:g}, the least chance that each arm keeps."
+                f"Under {'this policy' if self.deploys else label(row['name'])}, "
+                f"{share(found['share'])} of the traffic explores. Against "
+                f"{'the best single choice' if row['kind'] == 'uniform' else 'not exploring'}, "
+                f"that changes the {units.measure} by {units.gap(-found['cost'])} "
+                f"({units.interval}: {units.gap(-high, -low)}). The figures above include that."
             )
         else:
+            floor = float(f"{_SUGGESTED_EXPLORATION / arms:.1g}")
             text = (
-                f"With --floor {floor:g}, the least chance that each arm keeps, up to "
-                f"{share(min(floor * arms, 1))} of a trained policy's traffic explores. The "
-                "figures above include what that costs."
+                "No traffic is set aside for it, so the next log may be unable to. To have about "
+                f"{share(floor * arms)} explore, {again} again with --floor {floor:g}, the least "
+                "chance that each arm keeps."
             )
         why = "Exploring is choosing at random, so that the next log can test other policies too."
-        return Section("The traffic that explores", [f"{why} {text}"] * bool(found or floor))
+        return Section("The traffic that explores", [f"{why} {text}"])
 
     def _training(self) -> Section:
         if self.deploys and self.rows[0]["kind"] == "saved":

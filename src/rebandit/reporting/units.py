@@ -44,7 +44,8 @@ class Units:
         self.interval = f"{100 * (report['level'] or 0):g}% interval"
         self.scale = 100 if self.is_rate else 1
         largest = self.scale * max(abs(row["value"]) for row in rows)
-        widths = [self.scale * (high - low) for low, high in _intervals(rows)]
+        intervals = (row["interval"] for row in rows if row["interval"])
+        widths = [self.scale * (high - low) for low, high in intervals]
         least = min((each for each in widths if each > _ROUNDING * largest), default=0)
         self.digits = max(decimals([largest]) - self.is_rate * bool(largest), _first_digit(least))
 
@@ -57,21 +58,17 @@ class Units:
     def tick(self, number: float) -> str:
         return f"{round(self.scale * number, self.digits + 3):z,.15g}" + "%" * self.is_rate
 
-    def gap(self, *ends: float, sign: str = "+", unit: str = " points") -> str:
+    def gap(self, *ends: float, unit: str = " points") -> str:
         """A difference, or an interval's ends. A small one gets more digits, to show its sign."""
         finest = max(_first_digit(self.scale * end) for end in ends)
         digits = min(max(self.digits, finest), self.digits + 2)
-        return " to ".join(self._number(end, digits, sign) for end in ends) + unit * self.is_rate
+        return " to ".join(self._number(end, digits, "+") for end in ends) + unit * self.is_rate
 
     def _number(self, number: float, digits: int, sign: str = "") -> str:
         number *= self.scale
         if abs(number) >= _LARGEST_PLAIN or (number and self.digits >= _MOST_DIGITS):
             return f"{number:{sign}.4g}"
         return f"{number:{sign}z,.{digits}f}" if number or not sign else "0"
-
-
-def _intervals(rows: Sequence[dict[str, Any]]) -> list[list[float]]:
-    return [row["interval"] for row in rows if row["interval"]]
 
 
 def _first_digit(number: float) -> int:

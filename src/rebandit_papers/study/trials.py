@@ -57,7 +57,7 @@ def _from_cold(case: Case, evaluator: Evaluator) -> Cells:
 
 
 def _trained(case: Case, evaluator: Evaluator, source: Environment, seed: int) -> Cells:
-    """`deployed` names what `compare` would deploy unless void, of the policies and the best arm."""
+    """`deployed` is what `compare` would deploy unless void: a policy or the best arm."""
     log, later = evaluator.log, evaluator.changes
     agents = {name: evaluator.trained(POLICIES[name]) for name in case.policies}
     agents[BEST_ARM] = evaluator.trained(BestArm())

@@ -125,7 +125,10 @@ def test_after_a_change_the_advice_says_which_events_were_scored(run):
     pd.DataFrame({"arm": arms, "click": clicks}).to_csv("changed.csv", index_label="timestamp")
     shown = " ".join(run("evaluate", "changed.csv", "-p", "always:1").stdout.split())
     assert "Deploy always:1" in shown
-    assert "in its latest events" in shown
+    assert re.search(
+        rf"last part alone\. Its .* and {clicks.mean():.1%} over all .* What each", shown
+    )
+    assert "These figures are for the whole log" in shown
 
 
 def test_a_list_of_settings_names_its_winner_and_train_saves_that_one(run, few_runs):

@@ -46,12 +46,13 @@ def test_the_best_arm_leads_the_table_and_the_chart_and_the_rest_follows(run):
     for text in texts:
         assert_in_order(
             text,
-            *("Deploy always:a1.", f"{value:.1%}", f"{logged:.1%}", "verdict always:a1"),
+            "Deploy always:a1. It gives 'a1' to 96% of the traffic.",
+            *(f"{value:.1%}", f"{logged:.1%}", "verdict always:a1"),
             *("recommended", "uniform", "worse", "always:a1 (recommended)", "The arms"),
             *(f"a1 {means.a1:.1%}", "96%", f"a0 (control) {means.a0:.1%}"),
             f"{100 * lift:+.1f} percentage points ({lift / means.a0:+.1%} in relative terms)",
-            *("Who gets which arm", "everyone a1 96% of the time 100%", "6% of the traffic"),
-            f"by {100 * (means.a1 - value):.1f} points",
+            *("Who gets which arm", "96% of the traffic gets 'a1'", "6% of the traffic"),
+            f"by {100 * (value - means.a1):.1f} points",
             *("rebandit train log.csv -p always:a1 --floor 0.02", "How the log was read"),
         )
     assert GREEN in source
@@ -73,6 +74,34 @@ def test_where_the_log_cannot_tell_the_present_policy_leads_and_none_is_better(r
         assert_in_order(text, "cannot tell what to deploy", "verdict the log itself", "recommended")
         assert not re.search(r"\d (better|worse)|rebandit train", text)
     assert GREEN not in source
+
+
+def test_a_floor_is_priced_though_nothing_is_deployed(run):
+    means, _ = write_log([0.2, 0.2, 0.2])
+    options = ("--method=ips", "--floor=0.1", "--json")
+    report = json.loads(run("evaluate", "log.csv", *options).stdout)
+    assert (report["decision"]["action"], report["segments"]) == ("cannot tell", None)
+    value, found = report["baselines"][1]["trained"]["value"], report["exploration"]
+    assert found["share"] == pytest.approx(0.3)
+    assert found["cost"] == pytest.approx(0.3 / 0.7 * (value - means.mean()), abs=1e-3)
+
+
+def test_a_void_report_still_says_how_much_explores(run):
+    write_log([0.001, 0.001, 0.004])
+    shown = " ".join(run("evaluate", "log.csv", "--method=ips", "--floor=0.1").stdout.split())
+    assert_in_order(shown, "Do not act", "30% of the traffic explores")
+
+
+def test_random_play_is_not_said_to_favour_an_arm(run):
+    write_log([0.1, 0.3])
+    report = json.loads(run("evaluate", "log.csv", "--method=ips", "--json").stdout)
+    report["decision"] |= {"policy": "uniform", "rivals": []}
+    report["results"][0]["trained"]["verdict"] = "recommended"
+    report["baselines"][1]["trained"]["verdict"] = "cannot tell"
+    report["segments"][0]["arm_share"], report["exploration"]["share"] = 0.5 + 1e-15, 1
+    story = Story(report)
+    assert unmarked(story.opening().title) == "Deploy uniform."
+    assert "every choice is random" in story._segments().lead[0]
 
 
 def test_amounts_read_as_amounts_and_a_loss_has_no_relative_lift(run):

@@ -52,7 +52,7 @@ def test_a_fault_voids_the_result_unless_it_is_a_losing_policy_s():
     log = experiment([0.01, 0.5], 1000, 0)
     sound = rb.compare([rb.Always(0), rb.Always(1)], log)
     assert (sound.decision.action, sound.voided) == ("deploy", ())
-    assert "too few" in sound.warnings[0]
+    assert "to judge Always(arm=0) closely. The other figures are not" in sound.warnings[0]
     uneven = log[(log.actions == 0) | (np.random.default_rng(0).random(1000) < 0.5)]
     seen = {"seen": rb.train(rb.UCB(), log)}
     cases = {"too few": ([rb.Uniform()], log[:100]), "uniformly": ([rb.Uniform()], uneven)}
@@ -62,6 +62,35 @@ def test_a_fault_voids_the_result_unless_it_is_a_losing_policy_s():
         assert words in table.voided[0]
         assert table.voided[0] in table.warnings
         assert str(table).startswith("void: ")
+
+
+def test_a_biased_loser_s_warning_names_it_alone():
+    log = experiment([0.1, 0.6], 1000, 0)
+    table = rb.compare({"seen": rb.train(rb.UCB(), log, floor=0.45)}, log)
+    assert table.decision.action == "deploy"
+    (warning,) = table.warnings
+    assert warning.startswith("This concerns only seen, which would lose even so. The estimate")
+
+
+def test_the_logger_over_again_does_not_hide_too_few_rewards():
+    rng = np.random.default_rng(0)
+    arms, clicks = rng.integers(10, size=4000), rng.random(4000) < 0.012
+    log = rb.Log(np.ones((4000, 1)), arms, clicks, propensities=np.full(4000, 0.1))
+    table = rb.compare([rb.Uniform(), rb.Always(1)], log, floor=0.01)
+    assert table.decision.name != "Uniform()"
+    (warning,) = table.warnings
+    assert table.voided == (warning,)
+    assert "held-out estimate" in warning
+
+
+def test_raised_propensities_void_the_result():
+    rng, shares = np.random.default_rng(0), np.array([0.8, 0.2])
+    arms = rng.choice(2, 2000, p=shares)
+    log = rb.Log(
+        np.ones((2000, 1)), arms, rng.random(2000) < 0.2 + 0.5 * arms, propensities=shares[arms]
+    )
+    assert rb.compare([rb.Always(1)], log, propensity_floor=0.2).decision.action == "deploy"
+    assert "biases" in rb.compare([rb.Always(1)], log, propensity_floor=0.3).voided[0]
 
 
 def test_a_count_of_events_that_no_one_could_collect_is_dropped():

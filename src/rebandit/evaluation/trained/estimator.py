@@ -98,7 +98,7 @@ class TrainedEstimator:
                 missed = self._score(own, predictions.residuals)[0] - value
                 errors = replace(errors, selection_bias=max(missed, 0.0))
         weights = found[1].mean(axis=0)
-        errors = self._with_unseen(value, errors, weights)
+        errors = with_unseen(log, value, errors, estimate_checks.effective_size(weights))
         tried = outcomes_of(chosen if isinstance(policy, BestArm) else policy)
         warnings = [
             *(self._change.warnings(log) if self._change else ()),
@@ -124,7 +124,8 @@ class TrainedEstimator:
             part, own = copy(self), held[1].mean(axis=0) * (parts == place)
             part.scored = self.scored[parts[self.scored] == place]
             value, errors = part._score(held, predictions.residuals, policy.learns)
-            found.append(part._result(value, part._with_unseen(value, errors, own), own, policy)[0])
+            errors = with_unseen(self._log, value, errors, estimate_checks.effective_size(own))
+            found.append(part._result(value, errors, own, policy)[0])
         if not self._order_in_doubt:
             return found
         whole = TrainedEstimator(self._log, self._settings, self._predictions, None)
@@ -174,12 +175,6 @@ class TrainedEstimator:
         is_logger = isinstance(policy, Uniform) and self._log.propensities is None
         plain = is_logger or isinstance(policy, BestArm | Control)
         return Predictions(self._log, None, 0) if plain else self._predictions
-
-    def _with_unseen(self, value: float, errors: Errors, weights: Floats) -> Errors:
-        """The imagined event matters less, the more variation the real ones show."""
-        unseen = unseen_variance(self._log, value, estimate_checks.effective_size(weights))
-        share = unseen / (unseen + errors.total_sd**2 or 1.0)
-        return replace(errors, extra_variance=share * unseen)
 
     def _result(self, value: float, errors: Errors, weights: Floats, policy: Policy) -> Result:
         result = self._estimate(value, errors, weights), errors
@@ -286,6 +281,12 @@ class TrainedEstimator:
 def best_single_arm(log: Log, settings: Settings) -> Result:
     """The arm that looks best over the whole log, as `chosen`, at its value on unseen events."""
     return TrainedEstimator(log, settings, Predictions(log, None, 0), None)(BestArm())
+
+
+def with_unseen(log: Log, value: float, errors: Errors, size: float) -> Errors:
+    """The imagined event matters less, the more variation the real ones show."""
+    unseen = unseen_variance(log, value, size)
+    return replace(errors, extra_variance=unseen / (unseen + errors.total_sd**2 or 1.0) * unseen)
 
 
 def _covering(estimate: Estimate, other: Estimate) -> Estimate:
