@@ -31,7 +31,7 @@ def opened(group, name):
 
 def reseeded(agent):
     """An agent's pickle opens with fresh draws."""
-    agent._reseed(0)
+    agent._chooser._reseed(0)
     return agent
 
 

@@ -8,7 +8,7 @@ from rebandit._utils import seeds
 from rebandit.checks import Floats, Indices, Offsets
 from rebandit.diagnostics.groups import bin_edges
 from rebandit.diagnostics.sampling import commonest_features, dense_columns
-from rebandit.errors import InputError
+from rebandit.errors import InputError, refusals_about
 from rebandit.logs.log import Log, is_weighted, offered_arms
 from rebandit.logs.pools import portions_at
 
@@ -60,13 +60,9 @@ def _slot_by_slot(log: Log, slots: Indices, seed: int) -> Floats:
     """A ranker treats the context differently in each slot, so each has a model of its own."""
     found = np.empty(len(log))
     for slot in np.unique(slots):
-        if (own := slots == slot).sum() < _FEWEST_EVENTS or log.n_arms > MOST_ARMS:
-            raise InputError(
-                f"estimating propensities takes at least {_FEWEST_EVENTS} events in each slot and "
-                f"at most {MOST_ARMS} arms, not {own.sum():,} in slot {log._slot_names[slot]} and "
-                f"{log.n_arms:,}. Add a propensity column, or leave out the rows of rare slots."
-            )
-        found[own] = cross_fitted_propensities(log[own]._replace(positions=None, pages=None), seed)
+        own = log[slots == slot]._replace(positions=None, pages=None)
+        with refusals_about(f"slot {log._slot_names[slot]}"):
+            found[slots == slot] = cross_fitted_propensities(own, seed)
     return found
 
 

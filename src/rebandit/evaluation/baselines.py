@@ -44,9 +44,8 @@ def best_arm(log: Log, weights: Floats) -> Always:
     """By the events of these importance weights."""
     used = weights > 0
     if not used.any():
-        return Always(
-            log.arm_names[0] if log._slots is None else list(log.arm_names[: len(log._slot_names)])
-        )
+        page = list(log.arm_names[: len(log._slot_names)])
+        return Always(log.arm_names[0] if log._slots is None else page)
     weights = weights / weights.max()
     if log._slots is not None:
         return Always([log.arm_names[arm] for arm in _best_page(log, log._slots, weights)])

@@ -53,8 +53,8 @@ class LogCells(Cells):
     def refuse_outcomes(self, names: Sequence[str]) -> None:
         others = [name for name in names if name not in self.log._columns.by_name]
         for name in others if self.source else ():
-            own = (f"Position: column {tidy(name)!r}", f"Column {tidy(name)!r} {BY_SLOT}")
-            if any(each.startswith(own) for each in (*self.log.notes, *self.log.warnings)):
+            is_left_out = f"Column {tidy(name)!r} {BY_SLOT}" in "".join(self.log.warnings)
+            if is_left_out or tidy(name) == self.log._columns.position:
                 raise InputError(
                     f"the model was trained on the column {name!r}, which {BY_SLOT}. A page is "
                     "filled once, for all its slots. Fit the model without that column, or give "

@@ -42,12 +42,14 @@ class Coding:
     """The `columns` behind a vector of `width` features, of which the first may be a `constant`.
 
     If `sparse`, a row names only the features that are not 0, as in Vowpal Wabbit's formats.
+    `position` is the column, if any, that gave each row's slot.
     """
 
     columns: Sequence[Coded] = field(repr=False)
     width: int
     constant: bool = True
     sparse: bool = False
+    position: str | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def as_named(cls, names: Sequence[str], sparse: bool = False) -> "Coding":

@@ -81,9 +81,13 @@ def match_features(theirs: Problem, ours: Problem, names: tuple[str, str]) -> Re
         if given is None and (target.sparse or column.optional):
             continue
         if given is None or (given.levels is None) != (column.levels is None):
+            is_slot = column.name == source.position
+            how = "categorical (--categorical)" if column.levels else "features (--features)"
             raise InputError(
                 f"{names[0]} lacks the feature {column.name!r}, or holds it in another form. Read "
                 f"it with the same features as {names[1]}."
+                + f" It was read as the slot: list it in the option {how}."
+                * is_slot
             )
         if column.levels is None:
             matrix[given.first, column.first] = given.spread / column.spread

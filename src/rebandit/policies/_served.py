@@ -73,9 +73,8 @@ class Served(StaticPolicy):
         own[:, arms[known]] = True if offered is None else offered[:, known]
         every = True if offered is None else offered.all(axis=1, keepdims=True)
         own &= ~np.where(every, self._gone, self._removed)
-        own[
-            own.sum(axis=1) <= (0 if problem.slots is None else problem.slots[events])
-        ] = ~self._gone
+        slots = 0 if problem.slots is None else problem.slots[events]
+        own[own.sum(axis=1) <= slots] = ~self._gone
         return self._own_probabilities(problem, contexts, events, own)[:, arms] * known
 
     # It has put its own policy's choices in their slots already.
@@ -122,10 +121,8 @@ class Served(StaticPolicy):
     ) -> Floats:
         """Of the agent's arms, at contexts in the problem's coding."""
         learner, (n_events, n_arms) = _own_copy(self._learner), offered.shape
-        policy, own = (
-            learner._policy,
-            self._problem._replace(cells=problem.cells, slots=problem.slots),
-        )
+        policy = learner._policy
+        own = self._problem._replace(cells=problem.cells, slots=problem.slots)
         slots = None if problem.slots is None else problem.slots[events]
         if slots is not None and (slots >= offered.sum(axis=1)).any():
             raise InputError(

@@ -10,7 +10,7 @@ from rebandit.logs.log import Log, row_weights
 from rebandit.logs.pages import MOST_SLOTS
 from rebandit.logs.pools import portions_at
 
-_ENOUGH_REWARDS, _GROWTH = 1000, 1.1
+_GROWTH, _GOLDEN = 1.1, (5**0.5 - 1) / 2
 _MOST_WEIGHT = 10  # as a multiple of a uniform logger's
 _LEAST_FACTOR = 0.02
 _MOST_SWEEPS, _TOLERANCE = 500, 1e-5
@@ -27,8 +27,7 @@ class SlotEffects:
         # By arm and position: the events' weight, weighted rewards and rewards other than 0.
         self._cells: dict[tuple[int, int], list[float]] = {}
         self._effects: dict[int, float] = {}
-        self._adds, self._settled = False, False
-        self._n_events, self._n_fitted = 0, 0
+        self._adds, self._n_events, self._n_fitted = False, 0, 0
 
     @classmethod
     def of(cls, log: Log, only: Mask | None = None) -> "SlotEffects":
@@ -58,10 +57,7 @@ class SlotEffects:
         return tuple(self._effects)
 
     def observe(self, arm: int, position: int, reward: float) -> None:
-        """Take in an event, unless every slot's effect is well known."""
         known = position in self._effects
-        if known and self._settled:
-            return
         checks.count("the number of positions", len(self._effects) + (not known), most=MOST_SLOTS)
         weight, earned, rewarded = self._cells.get((arm, position), (0.0, 0.0, 0.0))
         self._cells[arm, position] = [weight + 1, earned + reward, rewarded + (reward != 0)]
@@ -73,7 +69,8 @@ class SlotEffects:
     def corrected(self, rewards: Any, positions: Any, within_range: bool) -> Any:
         """What the rewards would have been in an average slot, in the mean.
 
-        Or in the poorest slot, which keeps clicks `within_range` for code that counts on it.
+        Or `within_range`, in the poorest slot. Code may test a reward for 1, so clicks are then
+        thinned and not scaled: evenly down the rows, from a start that moves with each event.
         """
         if not self._effects:
             return rewards
@@ -81,7 +78,11 @@ class SlotEffects:
         own = np.interp(positions, list(self._effects), effects)
         if self._adds:
             return rewards - own
-        return rewards * ((effects.min() if within_range else 1.0) / own)
+        if not within_range:
+            return rewards / own
+        scaled = np.atleast_1d(rewards * (effects.min() / own))
+        due = np.cumsum(scaled * (rewards == 1), axis=0) + self._n_events * _GOLDEN % 1
+        return np.where(rewards == 1, np.diff(due // 1, axis=0, prepend=0).clip(0, 1), scaled)
 
     def plain(self) -> dict[str, Any]:
         """As JSON values."""
@@ -89,7 +90,6 @@ class SlotEffects:
             "cells": [[*key, *cell] for key, cell in self._cells.items()],
             "effects": list(map(list, self._effects.items())),
             "adds": self._adds,
-            "settled": self._settled,
             "counts": [self._n_events, self._n_fitted],
         }
 
@@ -98,8 +98,7 @@ class SlotEffects:
         effects = cls()
         effects._cells = {(int(arm), int(at)): cell for arm, at, *cell in plain["cells"]}
         effects._effects = {int(at): float(effect) for at, effect in plain["effects"]}
-        effects._adds, effects._settled = bool(plain["adds"]), bool(plain["settled"])
-        effects._n_events, effects._n_fitted = plain["counts"]
+        effects._adds, (effects._n_events, effects._n_fitted) = plain["adds"], plain["counts"]
         return effects
 
     def _fit(self) -> None:
@@ -115,7 +114,6 @@ class SlotEffects:
         else:
             effects = _factors(arms, slots, weights, earned, earned.sum() / max(rewarded.sum(), 1))
         self._effects = dict(zip(names.tolist(), effects.tolist(), strict=True))
-        self._settled = bool(np.bincount(slots, rewarded).min() >= _ENOUGH_REWARDS)
 
 
 def _factors(arms: Any, slots: Any, weights: Floats, earned: Floats, prior: float) -> Floats:
@@ -147,5 +145,10 @@ def _shifts(arms: Any, slots: Any, weights: Floats, earned: Floats) -> Floats:
 
 def taught_rewards(log: Log, within_range: bool, only: Mask | None = None) -> Floats:
     """The log's rewards as a learner gets them."""
-    rewards = SlotEffects.of(log, only).corrected(log.rewards, log.positions, within_range)
-    return checks.frozen(rewards, np.float64)
+    if log._slots is None or log.positions is None:
+        return log.rewards
+    # By arm, so that thinning leaves each its due to within one click.
+    order, taught = np.argsort(log.actions, kind="stable"), np.empty(len(log))
+    effects, rewards = SlotEffects.of(log, only), log.rewards * (True if only is None else only)
+    taught[order] = effects.corrected(rewards[order], log.positions[order], within_range)
+    return checks.frozen(taught, np.float64)

@@ -114,9 +114,8 @@ def _main(tables: dict[Path, Table], options: Options) -> Table:
         is_summary = _SUMMARY.search(part.name) and not _SUMMARY.search(best.name)
         if own.columns and (is_summary or shared < _score(heads[best], options)):
             cause = f"its name, or its arm, reward or time column, is unlike that of {best}"
-            raise own.error(
-                f"{cause}, so it seems no part of the log. Name them alike, or move it."
-            )
+            remedy = f"Read {best} by itself, name them alike, or move it."
+            raise own.error(f"{cause}, so it seems no part of the log. {remedy}")
     return tables[best]
 
 

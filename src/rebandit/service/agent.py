@@ -103,6 +103,7 @@ class Agent:
         context = self._coder.code(row)
         with serving:
             self._chooser.offer(as_pool(pool))
+            self._teacher.page_sizes.add(1)
             return self._chooser.one(row, context)
 
     def choose_many(self, rows: Any, pool: Iterable[Hashable] | None = None) -> list[Choice]:
@@ -126,6 +127,7 @@ class Agent:
         for block in batches.blocks(batches.as_batch(rows), self._coder, n_arms):
             with serving:
                 self._chooser.offer(listed)
+                self._teacher.page_sizes.add(1)
                 try:
                     choices += self._chooser.many(block.rows, block.contexts)
                 except InputError:  # to name the row
@@ -154,6 +156,7 @@ class Agent:
         context, k = self._coder.code(row), checks.count("k", k)
         with serving:
             self._chooser.offer(as_pool(pool))
+            self._teacher.page_sizes.add(k)
             return self._chooser.page(row, context, k)
 
     def learn(
@@ -176,12 +179,12 @@ class Agent:
         pool : list of labels, optional
             The arms that were on offer, which pseudo-rewards need; by default the latest pool.
         position : int, optional
-            The arm's slot on its page, counted as in the log. The slot's effect is taken out of
-            the reward. An agent that was trained on pages needs it.
+            The arm's slot, counted as in the log, whose effect is taken out of the reward. After
+            training on pages it is needed, unless the row holds it or only `choose` has been used.
         """
         context = self._coder.code(row)
         with serving:
-            self._teacher.one(context, arm, reward, position, as_pool(pool))
+            self._teacher.one(row, context, arm, reward, position, as_pool(pool))
 
     def learn_many(
         self,
@@ -209,7 +212,7 @@ class Agent:
         # Blocks are coded again when they are learnt, so that only the last need be kept.
         last = deque(batches.blocks(rows, self._coder), maxlen=1)
         with serving:
-            outcomes = self._teacher.checked(*columns, pool=listed)
+            outcomes = self._teacher.checked(rows, *columns, pool=listed)
             for block in batches.blocks(rows, self._coder) if last and last[0].start else last:
                 self._teacher.many(block, outcomes, listed)
 

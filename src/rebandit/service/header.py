@@ -56,7 +56,7 @@ def check_policy(stored: dict[str, Any], n_wrappers: int) -> None:
 
 def _check_slot_effects(effects: dict[str, Any], n_arms: int) -> None:
     path, position, most = "slot_effects.", _whole(LAST_POSITION), LARGEST_VALUE**2
-    _check(effects, path, adds=_of(bool), settled=_of(bool), counts=_row(*[_whole(2**63)] * 2))
+    _check(effects, path, adds=_of(bool), counts=_row(*[_whole(2**63)] * 2))
     positive, signed = _number(math.ulp(0), most), _number(-most, most)
     amount, effect = (signed, signed) if effects["adds"] else (_number(0, most), positive)
     cell = _row(_whole(n_arms - 1), position, positive, amount, _number(0))
@@ -74,6 +74,7 @@ def _are_positions(value: Any) -> bool:
 def _check_coding(coding: dict[str, Any], path: str) -> None:
     flag, number = _of(bool), _number()
     _check(coding, path, columns=_of(list), width=_of(int), constant=flag, sparse=flag)
+    _check({"position": None} | coding, path, position=_of(str, type(None)))
     width = int(coding["constant"])
     for at, column in enumerate(coding["columns"]):
         _check(

@@ -1,11 +1,13 @@
 """Checking the outcomes that an agent is told of, teaching them, and keeping a record of them."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from rebandit import checks
+from rebandit._utils.column_names import key
 from rebandit.checks import LARGEST_VALUE, Floats, Indices, frozen
 from rebandit.errors import InputError
 from rebandit.kernels.loop import Loop
@@ -20,6 +22,7 @@ from rebandit.service.agent_file import Contents
 from rebandit.service.batches import Block, row_by_row
 from rebandit.service.choosing import label_of
 from rebandit.service.roster import Roster
+from rebandit.service.row_forms import each_row, named_cells
 
 Pool = tuple[Any, ...] | None
 Outcome = tuple[Any, float, int | None]  # the arm's label, the reward and the position
@@ -51,24 +54,28 @@ class Teacher:
         self._roster, self._seen, self.positions = roster, contents.seen, contents.positions
         self.effects = SlotEffects.from_plain(contents.slot_effects)
         self.unrecorded: list[tuple[Any, int, float]] = []
+        self._column = key(getattr(roster.learner._problem.coding, "position", None) or "position")
+        self.page_sizes: set[int] = set()  # of what this copy has served
 
-    def one(self, context: Any, arm: Any, reward: Any, position: Any, pool: Pool) -> None:
-        arm, reward, position = label_of(arm), _reward(reward), self._position(position)
+    def one(self, row: Any, context: Any, arm: Any, reward: Any, position: Any, pool: Pool) -> None:
+        arm, reward, position = label_of(arm), _reward(reward), self._position(position, row)
         (number,), learner = self._numbers([arm], pool), self._roster.learner
         learner.update(context, number, self._corrected(number, reward, position))
         self._keep([(learner._context.copy(), number, reward)])
 
-    def checked(self, *columns: list[Any], pool: Pool) -> list[Outcome]:
+    def checked(self, rows: Any, *columns: list[Any], pool: Pool) -> list[Outcome]:
         """A batch's arms, rewards and positions, once nothing in them can be refused."""
         passed = set()
 
-        def outcome(arm: Any, reward: Any, position: Any) -> Outcome:
-            if (key := _key(arm := label_of(arm))) not in passed:
+        def outcome(arm: Any, reward: Any, position: Any, row: Any = None) -> Outcome:
+            if (own := _key(arm := label_of(arm))) not in passed:
                 self._check_arm(arm, pool)
-                passed.add(key)
-            return arm, _reward(reward), self._position(position)
+                passed.add(own)
+            return arm, _reward(reward), self._position(position, row)
 
-        outcomes: list[Outcome] = row_by_row(outcome, *columns)
+        needs_rows = len(self.positions) > 1 and any(each is None for each in columns[2])
+        cells = [each_row(rows)] if needs_rows else []
+        outcomes: list[Outcome] = row_by_row(outcome, *columns, *cells)
         slots = {*self.effects.positions, *(each[2] for each in outcomes)} - {None}
         checks.count("the number of positions", len(slots), 0, MOST_SLOTS)
         return outcomes
@@ -126,22 +133,24 @@ class Teacher:
             return reward
         self.effects.observe(arm, position, reward)
         within_range = self._roster.learner._policy.is_user_code
-        return float(self.effects.corrected(reward, position, within_range))
+        return float(self.effects.corrected(reward, position, within_range).item())
 
-    def _position(self, given: Any) -> int | None:
+    def _position(self, given: Any, row: Any) -> int | None:
+        """That given, or else the row's own, or else a single choice's: the first."""
         known = self.positions
-        if given is None:
-            if len(known) > 1:
+        if given is None and len(known) > 1:
+            cells = (named_cells(row) or {}).items()
+            given = next((cell for name, cell in cells if key(name) == self._column), None)
+            if given is None and self.page_sizes != {1}:
                 raise InputError(
                     "the position is missing. This agent was trained on pages, and would take a "
                     "low slot for a poor arm. Give position (positions, for learn_many), counted "
                     f"as in its log: from {known[0]} to {known[-1]}."
                 )
+            given = known[0] if given is None else given
+        if given is None:
             return None
-        text = label(given)
-        if not (
-            text.isascii() and text.isdigit() and len(text) < 11 and int(text) <= LAST_POSITION
-        ):
+        if not re.fullmatch("[0-9]{1,10}", text := label(given)) or int(text) > LAST_POSITION:
             raise InputError(f"position must be a whole number from 0 or 1, not {repr(given)[:60]}")
         if known and int(text) < known[0]:
             raise InputError(

@@ -108,10 +108,8 @@ def _train(
     if core.learns or picked:
         for each in (log, *core.earlier_logs):
             seen = seen.with_log(each, problem)
-    settings, slots = (
-        (repr(policy), floor, exploration),
-        (log._slot_names, SlotEffects.of(log).plain()),
-    )
+    settings = repr(policy), floor, exploration
+    slots = log._slot_names, SlotEffects.of(log).plain()
     contents = Contents(learner, *settings, log._catalogue, seen, standings, *slots)
     return Agent(contents, seed), policy, said
 

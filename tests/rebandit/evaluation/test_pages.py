@@ -9,7 +9,7 @@ import rebandit as rb
 from rebandit.evaluation.baselines import best_arm
 from rebandit.evaluation.weights import importance_weights
 from rebandit.kernels.pages import rank_probabilities
-from rebandit.policies._slot_effects import SlotEffects
+from rebandit.policies._slot_effects import SlotEffects, taught_rewards
 
 pytestmark = pytest.mark.filterwarnings("ignore::rebandit.LogWarning")
 
@@ -56,7 +56,7 @@ class Means:
         return pool[np.argmax(self.sums[pool] / self.counts[pool])]
 
     def update(self, context, arm, reward):
-        assert 0 <= reward <= 1
+        assert reward in (0, 1)
         self.sums[arm] += reward
         self.counts[arm] += 1
 
@@ -129,7 +129,9 @@ def test_slot_effects_are_not_those_of_the_arms_in_them(log):
     assert 1 / effects.corrected(1.0, positions, False) == pytest.approx(
         FACTORS / FACTORS.mean(), 0.1
     )
-    assert effects.corrected(1.0, positions, True).max() == pytest.approx(1)
+    thinned = effects.corrected(np.ones((1000, 3)), positions, True)
+    assert set(thinned.flat) == {0, 1}
+    assert thinned.mean(axis=0) == pytest.approx(FACTORS[-1] / FACTORS, 0.1)
     signed = log._replace(rewards=APPEAL[log.actions] - log.positions)
     assert SlotEffects.of(signed).corrected(0.0, positions, False) == pytest.approx(
         [-1, 0, 1], abs=0.01
@@ -140,7 +142,7 @@ def test_replay_fills_a_page_before_it_learns_from_it():
     log = page_log(200, np.ones(5))
     log = log[np.argsort(log.pages // 10 * 3 + log.positions, kind="stable")]
     learner, accepted = Means(5), []
-    taught = SlotEffects.of(log).corrected(log.rewards, log.positions, True)
+    taught = taught_rewards(log, True)
     for number in range(200):
         page = []
         for _ in range(3):

@@ -204,7 +204,7 @@ def test_a_long_log_leaves_a_bounded_record_that_still_tells(form):
     )
     log = dense._replace(contexts=sparse.csr_array(contexts)) if form == "sparse" else dense
     agent = rb.train(rb.UCB(), log[:70_000])
-    assert 8_000 < len(agent._seen.plain.rows) <= 2**14
+    assert 8_000 < len(agent._contents().seen.plain.rows) <= 2**14
     for part, shared in ((dense[rng.permutation(70_000)[:2000]], True), (dense[70_000:], False)):
         assert is_void(rb.ips(agent, part), part) == shared
 

@@ -171,6 +171,25 @@ def test_a_position_is_counted_as_in_the_log(trained, position, cause):
         trained.learn(ROW, "a", 1, position=position)
 
 
+def test_a_position_left_out_is_the_rows_own_or_that_of_a_single_choice(served):
+    frame = served[1][:600].rename(columns={"position": "Shelf"})
+    start = rb.train(rb.UCB(0), rb.read_log(frame, position="Shelf"), trust="all")
+    told, by_row, by_frame, single = (copy.copy(start) for _ in range(4))
+    told.learn_many([ROW] * 600, frame.arm, frame.click, positions=frame.Shelf)
+    by_frame.learn_many(frame, frame.arm, frame.click)
+    for row in frame.to_dict("records"):
+        by_row.learn(row, row["arm"], row["click"])
+    sums = [each._roster.learner._state.sums.tolist() for each in (told, by_row, by_frame)]
+    assert sums[0] == sums[1] == sums[2]
+    single.choose(ROW)
+    single.learn(ROW, "a", 1)
+    start.learn(ROW, "a", 1, position=1)
+    assert single._contents().slot_effects == start._contents().slot_effects
+    single.rank(ROW, 2)
+    with pytest.raises(rb.InputError, match="position is missing"):
+        single.learn(ROW, "a", 1)
+
+
 def test_every_copy_teaches_the_corrected_reward_and_records_the_raw_one(trained, tmp_path):
     trained.save(tmp_path / "agent.npz")
     twins = rb.load(tmp_path / "agent.npz"), pickle.loads(pickle.dumps(trained)), copy.copy(trained)

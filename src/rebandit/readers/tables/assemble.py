@@ -1,6 +1,7 @@
 """From a table to a Log, with a record of what was taken for what."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -96,20 +97,19 @@ def assemble(table: Table, options: Options) -> Log:
 
 
 def _with_slots(log: Log, found: Gathered, good: Mask) -> Log:
-    pages, users = found.of("page") and found.of("page").values()[good], None
-    if pages is not None and log.clusters is not None:
+    pages, users = found.of("page") and found.of("page").values()[good], log.clusters
+    if pages is not None and users is not None:
         # A row that names no user has that of its page.
         own, latest = found.of("cluster").values()[good], np.full(pages.max() + 1, -(2**31))
         np.maximum.at(latest, pages, own)
         users = np.where(own < 0, latest[pages], own)
+    at, positions = found.roles.taken["position"], found.of("position").numbers()[good]
+    coding = replace(log._columns, position=found.table.columns[at])
     try:
-        positions, clusters = found.of("position").numbers()[good], log.clusters
-        return log._replace(
-            positions=positions, pages=pages, clusters=clusters if users is None else users
-        )
+        return log._replace(positions=positions, pages=pages, clusters=users, _coding=coding)
     except InputError as error:
         remedy = f"If each row is a choice of its own, list this column in {option('categorical')}."
-        raise found.table.error(f"{error} {remedy}", column=found.roles.taken["position"]) from None
+        raise found.table.error(f"{error} {remedy}", column=at) from None
 
 
 def _arm_labels(found: Gathered, good: Mask) -> list[str]:
