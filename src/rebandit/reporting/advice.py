@@ -138,10 +138,11 @@ def advice(report: Entry, rows: list[Entry], units: Units) -> tuple[str, list[st
             *[settled] * (row["lift"] > 0),
             *part,
         ]
-    sentences = [f"This policy {row['does']}. {earns}", *part]
+    sentences = [f"This policy {row['does']}. {earns}"]
     rivals = (each for each in rows if {each["policy"], each["name"]} & {*decision["rivals"]})
     if names := [label(each["name"]) for each in rivals if verdict(each) == "cannot tell"]:
         sentences.append(f"The log cannot tell it from {' or '.join(names)}.")
+    sentences += part
     (arms, most), random = usual(report), report["exploration"]["share"]
     if most > max(0.5, _NEARLY_ALL * (1 - random)) and random < 1:
         return f"Deploy {name}. It gives {arms} to {share(most)} of the traffic.", sentences
