@@ -75,5 +75,9 @@ MISLEADING = {
         logging(lambda env, k: drawn(env, k, env.uneven())),
         "conditional on the earlier slots",
     ),
+    "the probability of any slot": (
+        logging(lambda env, k: (shuffled(env, k), np.full((env.size, k), k / env.n_arms))),
+        "too large by the number of slots",
+    ),
     "the whole page's probability": (logging(whole_pages), "the whole page"),
 }

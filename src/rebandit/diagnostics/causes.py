@@ -27,6 +27,10 @@ CONDITIONAL = (
     f"{_BIASED} its propensities seem to be conditional on the earlier slots, as each slot has one "
     f"arm fewer to choose from. {_IN_SLOT} {_MEND}"
 )
+ANY_SLOT = (
+    f"{_BIASED} its propensities seem to be those of being anywhere on the page, as they are too "
+    f"large by the number of slots. {_IN_SLOT} {_MEND}"
+)
 _MOST_NAMED, _MOST_SHARES, _FEW_EVENTS = 5, 6, 3
 _FEWEST_GROUPS, _NEARLY_ALL, _SAME_ARM, _BY_CHANCE = 6, 0.95, 0.7, 9
 

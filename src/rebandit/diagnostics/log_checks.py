@@ -228,6 +228,9 @@ def _check_slots(seen: Evidence, slots: Groups) -> tuple[Diagnostics, Deviation 
     is_stated = not (causes.are_estimated(log) or (too_seldom and not too_seldom.ratio))
     if is_stated and propensity_fit.are_conditional(shown, slots):
         return Diagnostics((causes.CONDITIONAL,), unidentified=True), too_seldom
+    too_large = None if causes.are_estimated(log) else overall[1]
+    if too_large and propensity_fit.are_for_any_slot(shown, slots):
+        return Diagnostics((causes.ANY_SLOT,), unidentified=True), too_large
     return None
 
 

@@ -143,6 +143,20 @@ def are_conditional(shown: Assignments, slots: Groups) -> bool:
     return bool(fits.all() and -means @ terms > _SIGMAS * np.sqrt(full @ terms))
 
 
+def are_for_any_slot(shown: Assignments, slots: Groups) -> bool:
+    """Whether the propensities are those of being anywhere on the page.
+
+    One over a propensity is then on average the pool's size over the page's. So it is where each
+    slot has arms of its own, but then the slots show fewer.
+    """
+    length = len(slots.bins) / np.bincount(slots.bins)[:_FIRST_SLOTS].max()
+    shares = shown.weights / np.diff(shown.offered.indptr)[shown.portions]
+    error = _SIGMAS * shares.std() / np.sqrt(len(shares))
+    fits = abs(shares.mean() * length - 1) < error * length + 0.1 and shares.mean() + error < 0.9
+    total, _, offers = shown.sums(slots)
+    return bool(fits and np.count_nonzero(total) * length > 1.5 * np.count_nonzero(offers))
+
+
 def uniform_counts(log: Log) -> Floats:
     """How often uniform logging over each event's pool would show each arm, on average."""
     starts, offsets, arms = log.pools

@@ -86,7 +86,9 @@ def _best_page(log: Log, slots: Indices, weights: Floats) -> Offsets:
     sums[0] -= sums[1] * gains.ravel()
     own = _shrunk_means(sums, variance, least=0.0).reshape(shape)
     gains += np.where(np.isfinite(own), own, 0)
-    gains[~known] = gains.min() - np.ptp(gains) - 1
+    # The log cannot vouch for an arm in a slot that never had it.
+    worst = np.minimum(gains.min(axis=0), log.rewards.min() - levels) - _TIE * (gains.max() - gains)
+    gains = np.where(sums[1].reshape(shape) > 0, gains, worst - _TIE)
     return linear_sum_assignment((gains * np.bincount(slots, None, shape[1])).T, maximize=True)[1]
 
 

@@ -5,8 +5,6 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from rebandit._utils.formatting import WIDEST_CELL, decimals, narrowed, printable, shortened
 from rebandit._utils.frames import as_frame, interval_columns
 from rebandit.diagnostics import estimate_checks
@@ -26,7 +24,7 @@ from rebandit.evaluation.estimate import Errors, Estimate, Result
 from rebandit.evaluation.evaluate import Evaluator
 from rebandit.evaluation.trained.estimator import Control
 from rebandit.evaluation.voiding import Warned, biases, sift
-from rebandit.evaluation.weights import pool_sizes
+from rebandit.evaluation.weights import is_uniform
 from rebandit.logs.log import Log
 from rebandit.policies._choices import checked_floor
 from rebandit.policies.base import Policy
@@ -261,7 +259,7 @@ def compare_by(
     twins = [agents[name] for name in given if policies[name] == agents[best_name][0].chosen]
     same = {best_name: twins[0]} if twins else {}
     joint = joint_level(level, len(agents) - len(same))
-    if log.propensities is None or np.allclose(log.propensities * pool_sizes(log), 1, 0.01):
+    if is_uniform(log):
         same |= {name: present for name in given if isinstance(policies[name], Uniform)}
     candidates = {name: agent for name, agent in agents.items() if name not in same}
     action, name, rivals, needed = decide(candidates, present, n_events, joint)
@@ -291,7 +289,7 @@ def compare_by(
         if recommended:
             is_it = row.name == (name if action == DEPLOY else LOGGED)
             fields["trained_verdict"] = RECOMMENDED if is_it else gap.verdict
-        return replace(row, **fields)
+        return _within(replace(row, **fields), float(log.rewards.max() - log.rewards.min()))
 
     rows = rank([(n, policy, *cold[n]) for n, policy in given.items()], n_events)
     comparison = Comparison(completed(row, cold[row.name], agents[row.name]) for row in rows)
@@ -319,6 +317,15 @@ def rank(results: list[Named], n_events: int) -> Comparison:
         *leader[:3], 0.0, (0.0, 0.0), CANNOT_TELL if unsettled else BEST, events_needed=needed
     )
     return Comparison([first, *rows])
+
+
+def _within(row: Row, span: float) -> Row:
+    """Two policies differ by no more than two rewards can, however little the log shows."""
+    for name in ("difference", "lift", "trained_lift", "trained_difference", "control_lift"):
+        if (ends := getattr(row, f"{name}_interval")) and abs(getattr(row, name)) < span:
+            clipped: Any = {f"{name}_interval": (max(ends[0], -span), min(ends[1], span))}
+            row = replace(row, **clipped)
+    return row
 
 
 def _against(leader: Named, other: Named, level: float, n_events: int) -> Row:

@@ -18,7 +18,7 @@ from rebandit.evaluation.selection_bias import select_best
 from rebandit.evaluation.trained.change import Change, find_change
 from rebandit.evaluation.trained.estimator import TrainedEstimator, best_single_arm
 from rebandit.evaluation.trained.predictions import Predictions
-from rebandit.evaluation.weights import importance_weights
+from rebandit.evaluation.weights import importance_weights, is_uniform
 from rebandit.logs.log import Log, as_log
 from rebandit.logs.order import reordered, time_order
 from rebandit.policies._served import Served
@@ -218,7 +218,7 @@ class Evaluator:
 
     def _fixed(self, policy: Policy) -> Result:
         log, policy = self.log, aligned(policy, self.log, self._order)
-        is_logger = isinstance(policy, Uniform) and log.propensities is None
+        is_logger = isinstance(policy, Uniform) and is_uniform(log)
         if not self._modelled or (is_logger and self._method == "auto"):
             return self.snips(policy)
         robust, snips = doubly_robust_and_snips(policy, log, self._cross_fit, self.settings)

@@ -84,13 +84,18 @@ def shipped(
         own_floor = 0.0 if isinstance(policy, Served) else floor
         estimates = estimator.by_part(policy, own_floor, member) if rules[0] else [estimate]
 
+    # Pages may be short, so each event counts in its own slot alone.
+    slots, cells = (0 * events if log._slots is None else log._slots[events]), choices.tocoo()
+    cells.data = cells.data * (cells.col // log.n_arms == slots[cells.row])
+
     def arm_shares(weights: Floats) -> Floats:
-        """A row for each slot. They add up to 1 in all."""
+        """A row for each slot, down to the last that these events have. They add up to 1 in all."""
         random = np.zeros(len(log))
         random[events] = weights * (uniform / sizes)[events]
         evenly = np.add.reduceat(random, log.pools.starts[:-1]) @ offered_arms(log)
-        own = ((weights * (1 - uniform[events])) @ choices).reshape(n_slots, -1)
-        return (own + evenly) / (n_slots * weights.sum())
+        own = ((weights * (1 - uniform[events])) @ cells).reshape(n_slots, -1)
+        by_slot = np.trim_zeros(np.bincount(slots, weights), "b")
+        return (own[: len(by_slot)] + np.outer(by_slot / weights.sum(), evenly)) / weights.sum()
 
     segments = [
         Segment(

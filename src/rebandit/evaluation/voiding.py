@@ -1,5 +1,6 @@
 """Which warnings void a comparison, so that it recommends nothing, and whom the rest concern."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -46,8 +47,9 @@ def sift(
 
     every = given | others
     few = {who: each for who, own in every.items() for each in own if isinstance(each, TooFew)}
+    # Where the figures from cold and trained differ only in a percentage, the later one stands.
     rest = {
-        who: [w for w in dict.fromkeys(own) if not isinstance(w, TooFew)]
+        who: [*{re.sub(r"\d+%", "", w): w for w in own if not isinstance(w, TooFew)}.values()]
         for who, own in every.items()
     }
     found = merged([(who, rest[who]) for who in given])

@@ -11,6 +11,11 @@ from rebandit.logs.log import Log, row_weights
 _LEAST_PROPENSITY = 1e-50
 
 
+def is_uniform(log: Log) -> bool:
+    """Whether the log states that every arm on offer was as likely."""
+    return log.propensities is None or np.allclose(log.propensities * pool_sizes(log), 1, 0.01)
+
+
 def pool_sizes(log: Log) -> Floats:
     """The number of arms on offer at each event."""
     return np.repeat(np.diff(log.pools.offsets).astype(np.float64), np.diff(log.pools.starts))

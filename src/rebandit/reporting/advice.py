@@ -145,6 +145,7 @@ def advice(report: Entry, rows: list[Entry], units: Units) -> tuple[str, list[st
     sentences += part
     (arms, most), random = usual(report), report["exploration"]["share"]
     if most > max(0.5, _NEARLY_ALL * (1 - random)) and random < 1:
+        sentences[0] = sentences[0].replace("of them.", "of them, but nearly all get the same.", 1)
         return f"Deploy {name}. It gives {arms} to {share(most)} of the traffic.", sentences
     return f"Deploy {name}{', a personalised policy' * (len(report['segments']) > 1)}.", sentences
 

@@ -19,6 +19,7 @@ from rebandit.evaluation.replay import replay
 from rebandit.evaluation.trained.estimator import best_single_arm
 from rebandit.logs.log import Log, mean_reward, row_weights
 from rebandit.logs.order import in_time_order
+from rebandit.logs.pools import offer_counts
 from rebandit.policies._served import Served
 from rebandit.policies.base import Policy, Problem
 from rebandit.policies.custom import as_policy
@@ -67,8 +68,10 @@ def compared(
     decision["recommended"] = None if comparison.voided else policy if action == DEPLOY else LOGGED
     story = {"warnings": comparison.warnings, "voided": [*comparison.voided], "decision": decision}
     if comparison.control:
-        arm = _plain(log.arm_names[Problem.of(log).arm_called(control)])
-        story["control"] = {"arm": arm, **_figure(comparison.control, "value", "interval")}
+        arm = Problem.of(log).arm_called(control)
+        offered = float(offer_counts(log.pools, log.n_arms)[arm] / len(log))
+        story["control"] = {"arm": _plain(log.arm_names[arm]), "offered": offered}
+        story["control"] |= _figure(comparison.control, "value", "interval")
     row, agent = next((row for row in comparison if row.name == name), None), None
     if action == DEPLOY or floor:
         winner, single = as_policy(row.policy) if row else BestArm(), comparison.baselines[1]

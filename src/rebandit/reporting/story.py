@@ -173,6 +173,10 @@ class Story:
         lead = [
             f"The control arm is '{label(control['arm'])}'. Its {units.measure} is "
             f"{units.value(control['value'])}{when}."
+            + " That counts a random arm wherever it was not on offer."
+            * (control["offered"] < 1)
+            + " A page can show it only once, so if it is a good arm, even the best "
+            "page may earn less." * (self.report["slots"] > 1)
         ]
         compared = {"The present policy": self.rows[0], label(rival["name"]): rival}
         for who, row in ({"The recommended policy": rival} if self.deploys else compared).items():

@@ -56,10 +56,11 @@ def check_policy(stored: dict[str, Any], n_wrappers: int) -> None:
 
 def _check_slot_effects(effects: dict[str, Any], n_arms: int) -> None:
     path, position, most = "slot_effects.", _whole(LAST_POSITION), LARGEST_VALUE**2
-    _check(effects, path, adds=_of(bool), counts=_row(*[_whole(2**63)] * 2))
-    positive, signed = _number(math.ulp(0), most), _number(-most, most)
-    amount, effect = (signed, signed) if effects["adds"] else (_number(0, most), positive)
-    cell = _row(_whole(n_arms - 1), position, positive, amount, _number(0))
+    positive, signed, loss = _number(math.ulp(0), most), _number(-most, most), _number(-most, 0)
+    _check(effects, path, least=loss, base=lambda base: base is None or loss(base))
+    _check(effects, path, counts=_row(*[_whole(2**63)] * 2))
+    effect = signed if effects["base"] is None else positive
+    cell = _row(_whole(n_arms - 1), position, positive, signed, _number(0))
     _check(
         effects, path, cells=_list(cell, least=0), effects=_list(_row(position, effect), least=0)
     )

@@ -86,6 +86,21 @@ def test_a_floor_is_priced_though_nothing_is_deployed(run):
     assert found["cost"] == pytest.approx(0.3 / 0.7 * (value - means.mean()), abs=1e-3)
 
 
+def test_short_pages_have_their_own_shares_and_the_control_is_explained(run):
+    rng = np.random.default_rng(0)
+    arms = rng.random((3000, 4)).argsort()[:, :2].ravel()
+    rows = pd.DataFrame({"page": np.arange(6000) // 2, "position": [1, 2] * 3000, "arm": arms})
+    rows = rows.assign(click=rng.random(6000) < 0.25 * arms / rows.position, propensity=0.25)
+    rows[rows.index % 4 != 3].to_csv("log.csv", index=False)
+    options = ("evaluate", "log.csv", "-p", "uniform", "-p", "page:3,2", "--control", "3")
+    report = json.loads(run(*options, "--json").stdout)
+    shares = {arm["arm"]: arm["recommended_share"] for arm in report["by_arm"]}
+    assert shares == pytest.approx({3: 2 / 3, 2: 1 / 3, 1: 0, 0: 0})
+    uniform, logged = report["results"][0]["trained"], report["baselines"][0]["trained"]
+    assert uniform["value"] == pytest.approx(logged["value"], rel=1e-12)
+    assert "A page can show it only once" in Story(report)._control().lead[0]
+
+
 def test_a_void_report_still_says_how_much_explores(run):
     write_log([0.001, 0.001, 0.004])
     shown = " ".join(run("evaluate", "log.csv", "--method=ips", "--floor=0.1").stdout.split())

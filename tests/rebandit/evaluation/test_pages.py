@@ -7,6 +7,7 @@ import pytest
 
 import rebandit as rb
 from rebandit.evaluation.baselines import best_arm
+from rebandit.evaluation.trained.change import _pools_change
 from rebandit.evaluation.weights import importance_weights
 from rebandit.kernels.pages import rank_probabilities
 from rebandit.policies._slot_effects import SlotEffects, taught_rewards
@@ -136,6 +137,38 @@ def test_slot_effects_are_not_those_of_the_arms_in_them(log):
     assert SlotEffects.of(signed).corrected(0.0, positions, False) == pytest.approx(
         [-1, 0, 1], abs=0.01
     )
+
+
+@pytest.mark.parametrize(("sign", "shift", "refund"), [(1, 0, -1), (1, -1, -1), (-1, 0, 0)])
+def test_a_refund_or_a_cost_does_not_undo_the_slots_factors(log, sign, shift, refund):
+    rewards = np.append(refund, sign * log.rewards[1:] + shift)
+    taught = taught_rewards(log._replace(rewards=rewards), False)
+    means = np.bincount(log.actions, taught) / np.bincount(log.actions)
+    assert means == pytest.approx(sign * APPEAL * FACTORS.mean() + shift, abs=0.035)
+    assert (taught[rewards == shift] == shift).all()
+
+
+def test_the_best_page_keeps_to_the_slots_in_which_the_log_shows_its_arms():
+    rng, slots = np.random.default_rng(0), np.arange(4000) % 2
+    arms = np.where(slots, rng.integers(1, 5, 4000), 0)
+    clicks, stated = rng.random(4000) < RATES[slots, arms], np.where(slots, 0.25, 1)
+    log = rb.Log(np.ones((4000, 1)), arms, clicks, propensities=stated, positions=slots)
+    found = rb.compare([rb.Always([1, 2]), rb.Always([2, 1])], log)
+    assert found.baselines[-1].trained.chosen == rb.Always([0, 2])
+
+
+def test_a_gap_between_rates_is_at_most_1():
+    log = rb.Log(np.ones((4, 1)), [0, 1, 1, 0], [1, 0, 1, 0], positions=[1, 2, 1, 2])
+    assert rb.compare([rb.Always([0, 1]), rb.Always([1, 0])], log)[1].difference_interval == (-1, 1)
+
+
+def test_pools_drawn_for_each_page_are_no_change_over_time():
+    for seed in range(5):
+        pools = np.random.default_rng(seed).random((800, 8)).argsort()[:, :6]
+        arms, each = pools.ravel(), np.sort(pools).repeat(6, axis=0).tolist()
+        log = rb.Log(np.ones((4800, 1)), arms, arms % 2, 8, each, positions=np.arange(4800) % 6)
+        assert not _pools_change(log)
+    assert _pools_change(log[np.argsort([0 in pool for pool in each], kind="stable")])
 
 
 def test_replay_fills_a_page_before_it_learns_from_it():

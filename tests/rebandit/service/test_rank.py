@@ -217,7 +217,7 @@ def test_every_copy_teaches_the_corrected_reward_and_records_the_raw_one(trained
         {"cells": [[4, at, 1.0, 1.0, 1.0] for at in (1, 2, 3)]},
         {"cells": [[0, at, 0.0, 1.0, 1.0] for at in (1, 2, 3)]},
         {"counts": [1]},
-        {"adds": 1},
+        {"base": 1},
     ],
 )
 def test_damaged_slots_in_a_file_are_refused(trained, change, tmp_path):

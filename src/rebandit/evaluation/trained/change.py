@@ -87,7 +87,8 @@ def _pools_change(log: Log) -> bool:
         [offer_counts(window(log.pools, *at), log.n_arms) for at in pairwise(ends.tolist())]
     )
     shares, lengths = counts.sum(axis=0) / len(log), np.diff(ends)[:, None]
-    variances = (lengths * shares * (1 - shares)).clip(1e-9)
+    n_slots = max(len(log._slot_names), 1)  # which share their page's pool
+    variances = (n_slots * lengths * shares * (1 - shares)).clip(1e-9)
     statistics = ((counts - lengths * shares) ** 2 / variances).sum(axis=0)
     return bool(statistics.mean() > _MEAN_STATISTIC or statistics.max() > _ONE_STATISTIC)
 

@@ -28,7 +28,7 @@ from rebandit.evaluation.trained.agents import Agents
 from rebandit.evaluation.trained.change import REWARDS, Change
 from rebandit.evaluation.trained.predictions import Predictions
 from rebandit.evaluation.trained.splits import later_events
-from rebandit.evaluation.weights import importance_weights, pool_sizes
+from rebandit.evaluation.weights import importance_weights, is_uniform, pool_sizes
 from rebandit.logs.log import Log, is_weighted, mean_reward, offered_arms, row_weights
 from rebandit.policies._choices import checked_floor
 from rebandit.policies.always import Always
@@ -172,7 +172,7 @@ class TrainedEstimator:
 
     def _predictions_for(self, policy: Policy) -> Predictions:
         # These are means that a reader can check, and that a model would only blur.
-        is_logger = isinstance(policy, Uniform) and self._log.propensities is None
+        is_logger = isinstance(policy, Uniform) and is_uniform(self._log)
         plain = is_logger or isinstance(policy, BestArm | Control)
         return Predictions(self._log, None, 0) if plain else self._predictions
 

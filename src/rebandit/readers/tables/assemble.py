@@ -187,7 +187,8 @@ def _notes(found: Gathered, coding: Coding, options: Options) -> list[str]:
     if "propensity" not in roles.taken:
         notes.append("No propensities: logging is taken to be uniform over the arms on offer.")
     if "position" in roles.taken:
-        alone = " With no page column, slots count as independent." * ("page" not in roles.taken)
+        are_apart = not {"page", "cluster"} & {*roles.taken}
+        alone = " With no page column, slots count as independent." * are_apart
         notes.append(f"Each row is one slot of a page. A value is the mean reward a slot.{alone}")
     if "time" in roles.taken:
         use = "are sorted by time" if options.sort_by_time else "keep their places"

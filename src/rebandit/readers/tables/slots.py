@@ -66,6 +66,11 @@ def find_slots(found: Gathered, options: Options) -> None:
         _take(found, "page", min(fitting, key=lambda at: _n_different(pages[at])))
     elif not options.position and any(_are_single(pages[at], names.get(at, "")) for at in pages):
         raise table.error(f"each page has one row: {_UNSURE}", column=taken["position"])
+    elif not {"page", "cluster"} & {*taken}:
+        # An identifier that restarts, as each day, still keeps every page's rows together.
+        reused = (at for at in views if at in found.roles.left_out and _has_several(views[at]))
+        if (at := next(reused, None)) is not None:
+            _take(found, "cluster", at)
 
 
 def leave_out_slot_features(found: Gathered) -> None:

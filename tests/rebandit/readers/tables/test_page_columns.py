@@ -46,6 +46,12 @@ def test_usual_names_are_found_in_rows_of_any_order(position, page):
         assert pd.factorize(log.pages)[0].tolist() == pd.factorize(frame[page])[0].tolist()
 
 
+def test_page_identifiers_that_restart_give_the_clusters():
+    log = rb.read_log(table(position=SLOTS, page_id=PAGES % 50))
+    assert log.pages is None
+    assert pd.factorize(log.clusters)[0].tolist() == (PAGES % 50).tolist()
+
+
 @pytest.mark.parametrize("cells", [("0", "1", "2"), ("1.0", "2.0", "5.0"), ("10", "20", "30")])
 def test_positions_may_start_anywhere_and_have_gaps(table_file, cells):
     frame = table(position=cells * 100, page_id=PAGES)
