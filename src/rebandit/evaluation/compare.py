@@ -322,7 +322,7 @@ def rank(results: list[Named], n_events: int) -> Comparison:
 def _within(row: Row, span: float) -> Row:
     """Two policies differ by no more than two rewards can, however little the log shows."""
     for name in ("difference", "lift", "trained_lift", "trained_difference", "control_lift"):
-        if (ends := getattr(row, f"{name}_interval")) and abs(getattr(row, name)) < span:
+        if (ends := getattr(row, f"{name}_interval")) and abs(getattr(row, name)) <= span:
             clipped: Any = {f"{name}_interval": (max(ends[0], -span), min(ends[1], span))}
             row = replace(row, **clipped)
     return row

@@ -158,7 +158,9 @@ def test_the_best_page_keeps_to_the_slots_in_which_the_log_shows_its_arms():
 
 
 def test_a_gap_between_rates_is_at_most_1():
-    log = rb.Log(np.ones((4, 1)), [0, 1, 1, 0], [1, 0, 1, 0], positions=[1, 2, 1, 2])
+    log = rb.Log(
+        np.ones((4, 1)), [0, 1, 1, 0], [1, 0, 1, 0], positions=[1, 2, 1, 2], pages=[0, 0, 1, 1]
+    )
     assert rb.compare([rb.Always([0, 1]), rb.Always([1, 0])], log)[1].difference_interval == (-1, 1)
 
 
