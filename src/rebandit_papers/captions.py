@@ -287,10 +287,10 @@ def open_bandit_name(config: Mapping[str, Any]) -> str:
 def open_bandit_caption(config: Mapping[str, Any]) -> str:
     return (
         f"Replay on the uniform logs of the {open_bandit_name(config)} (Saito et al. 2020), a real "
-        "click log. Each row is one of a page's three slots. A policy sees the four user features "
-        "and fills the page with distinct items; a row is accepted if the policy put its item in "
-        "its slot, and a CTR is per slot. Intervals are Clopper-Pearson's, which treat accepted "
-        "events as independent and so are too narrow for a learner."
+        "click log. An event is one of a page's three slots. A policy sees the four user features "
+        "and fills the page with distinct items. Replay accepts an event whose item the policy put "
+        "in that slot, and a CTR is per slot. Intervals are Clopper-Pearson's, which treat "
+        "accepted events as independent and so are too narrow for a learner."
     )
 
 
@@ -299,7 +299,7 @@ def ips_caption(config: Mapping[str, Any]) -> str:
         f"The uniform policy's CTR in the {open_bandit_name(config)} (Saito et al. 2020), a real "
         "click log: as the random log observed it, and as estimated from the Thompson sampling log "
         "(bts) by inverse propensity scoring, plain (IPS) and self-normalised (SNIPS). A floor "
-        "raises smaller propensities to it, which adds bias. Each row is one of a page's three "
+        "raises smaller propensities to it, which adds bias. An event is one of a page's three "
         "slots, with the propensity of its item in that slot, and a CTR is per slot. The effective "
         "size is Kish's."
     )
