@@ -216,11 +216,12 @@ class Story:
         again = "train" if row["kind"] == "saved" else "evaluate"
         if found["share"]:
             low, high = found["cost_interval"]
+            change = units.gap(-found["cost"], unit=" percentage points")
             text = (
                 f"Under {'this policy' if self.deploys else label(row['name'])}, "
                 f"{share(found['share'])} of the traffic explores. Against "
                 f"{'the best single choice' if row['kind'] == 'uniform' else 'not exploring'}, "
-                f"that changes the {units.measure} by {units.gap(-found['cost'])} "
+                f"that changes the {units.measure} by {change} "
                 f"({units.interval}: {units.gap(-high, -low)}). The figures above include that."
             )
         else:

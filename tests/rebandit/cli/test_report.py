@@ -52,7 +52,7 @@ def test_the_best_arm_leads_the_table_and_the_chart_and_the_rest_follows(run):
             *(f"a1 {means.a1:.1%}", "96%", f"a0 (control) {means.a0:.1%}"),
             f"{100 * lift:+.1f} percentage points ({lift / means.a0:+.1%} in relative terms)",
             *("Who gets which arm", "96% of the traffic gets 'a1'", "6% of the traffic"),
-            f"by {100 * (value - means.a1):.1f} points",
+            f"by {100 * (value - means.a1):.1f} percentage points",
             *("rebandit train log.csv -p always:a1 --floor 0.02", "How the log was read"),
         )
     assert GREEN in source

@@ -58,7 +58,7 @@ def test_a_change_to_the_reports_look_only_presents_it_again(checkout):
     assert report["floor"] == 0.01
     table = pd.read_csv(folder / "table.csv")
     assert table.trained[0] == pytest.approx(report["results"][0]["trained"]["value"], 1e-4)
-    assert table.columns[-1] == "trained_chosen"
+    assert list(table.loc[:, "trained_chosen":])[:2] == ["trained_chosen", "trained_difference"]
     for names in (["page.html"], ["page.py", "plot.py", "text.py", "advice.py", "story.py"]):
         paths = [checkout.path / "src/rebandit/reporting" / name for name in names]
         before = {path: path.read_bytes() for path in paths}
