@@ -68,6 +68,9 @@ class Assignments:
         slots = None if log._slots is None else groups.by_slot(log._slots[events], log._slot_names)
         return cls(log.actions[events], portions, offered_arms(log)[visited], weights, slots)
 
+    def pool_sizes(self) -> Offsets:
+        return np.diff(self.offered.indptr)[self.portions]
+
     def sums(self, by: Groups) -> tuple[Floats, Floats, Floats]:
         """By group and arm: the sum of the weights, that of their squares, and the offers."""
         n_portions, n_arms = self.offered.shape
@@ -132,7 +135,7 @@ def are_conditional(shown: Assignments, slots: Groups) -> bool:
     One over a propensity is on average the number of arms to choose from, so it then falls by one
     with each slot.
     """
-    gaps = shown.weights - np.diff(shown.offered.indptr)[shown.portions]
+    gaps = shown.weights - shown.pool_sizes()
     counts, sums, squares = (np.bincount(slots.bins, gaps**p)[:_FIRST_SLOTS] for p in range(3))
     if len(full := np.flatnonzero(counts >= _FEWEST_EVENTS)) < 2:
         return False
@@ -150,7 +153,7 @@ def are_for_any_slot(shown: Assignments, slots: Groups) -> bool:
     slot has arms of its own, but then the slots show fewer.
     """
     length = len(slots.bins) / np.bincount(slots.bins)[:_FIRST_SLOTS].max()
-    shares = shown.weights / np.diff(shown.offered.indptr)[shown.portions]
+    shares = shown.weights / shown.pool_sizes()
     error = _SIGMAS * shares.std() / np.sqrt(len(shares))
     fits = abs(shares.mean() * length - 1) < error * length + 0.1 and shares.mean() + error < 0.9
     total, _, offers = shown.sums(slots)

@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from rebandit._utils.formatting import WIDEST_CELL, decimals, narrowed, printable, shortened
 from rebandit._utils.frames import as_frame, interval_columns
 from rebandit.diagnostics import estimate_checks
@@ -82,8 +84,10 @@ class Comparison(tuple[Row, ...]):
     @property
     def warnings(self) -> tuple[str, ...]:
         """Each warning once, with the names of the policies it concerns unless that is all."""
+        if self._warnings:
+            return self._warnings
         own = [(r.name, (*r.estimate.warnings, *(r.trained or r.estimate).warnings)) for r in self]
-        return self._warnings or tuple(estimate_checks.merged(own))
+        return tuple(estimate_checks.merged(own))
 
     @property
     def recommended(self) -> Row | None:
@@ -274,6 +278,7 @@ def compare_by(
     others |= {"the control": over[0].warnings} if over else {}
     voided, lesser = sift(name, candidates, biased, {n: warned[n] for n in given}, others)
     recommended = None if voided else candidates[name] if action == DEPLOY else present
+    span = float(np.ptp(log.rewards))
 
     def completed(row: Row, own: Result, agent: Result) -> Row:
         stand_in, fields = same.get(row.name, agent), dict[str, Any](trained=agent[0])
@@ -289,7 +294,7 @@ def compare_by(
         if recommended:
             is_it = row.name == (name if action == DEPLOY else LOGGED)
             fields["trained_verdict"] = RECOMMENDED if is_it else gap.verdict
-        return _within(replace(row, **fields), float(log.rewards.max() - log.rewards.min()))
+        return _within(replace(row, **fields), span)
 
     rows = rank([(n, policy, *cold[n]) for n, policy in given.items()], n_events)
     comparison = Comparison(completed(row, cold[row.name], agents[row.name]) for row in rows)
