@@ -352,8 +352,10 @@ def _named(policies: Iterable[Policy] | Mapping[str, Policy]) -> list[tuple[str,
         raise InputError(f"policies must be a list or a dict of policies, not {policies!r}")
     if not named:
         raise InputError("policies is empty: give at least one")
+    taken = {LOGGED, BEST_ARM, BEST_PAGE}
     for name, policy in named:
         as_policy(policy)
-        if name in (LOGGED, BEST_ARM, BEST_PAGE):
-            raise InputError(f"{name!r} is the name of a baseline: give the policy another")
+        if name in taken:
+            raise InputError(f"{name!r} already names a baseline or a policy: give another name")
+        taken.add(name)
     return named

@@ -83,6 +83,12 @@ def test_the_logger_over_again_does_not_hide_too_few_rewards():
     assert "held-out estimate" in warning
 
 
+@pytest.mark.parametrize("names", [(1, "1"), ("mine", "the log itself")])
+def test_no_policy_is_lost_to_a_name_that_is_taken(names):
+    with pytest.raises(rb.InputError, match="already names a baseline or a policy"):
+        rb.compare(dict.fromkeys(names, rb.Uniform()), experiment([0.2, 0.3], 100, 0))
+
+
 def test_raised_propensities_void_the_result():
     rng, shares = np.random.default_rng(0), np.array([0.8, 0.2])
     arms = rng.choice(2, 2000, p=shares)
