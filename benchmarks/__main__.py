@@ -20,6 +20,7 @@ NAMES = (
     "table_reader",
     "yahoo_reader",
     "yahoo_workflow",
+    "experiments",
     "decisions",
     "log_checks",
     "pages",

@@ -352,3 +352,14 @@ study:
 #     drop_bad_rows: true
 #     train: { policy: "linucb:alpha=0.5", floor: 0.01 }
 evaluations: {}
+
+# Your own experiments; see docs/experiments.md. `snakemake --cores 8 experiments` runs just these,
+# into results/experiments/<name>/. The first policy is the baseline, and lists are tuned.
+#
+# experiments:
+#   mine:
+#     environments: ["chou:d=10,K=30", news, letter, "mymodule:shop"]
+#     policies: ["linucb:alpha=[0.2,0.6,1]", linprucb, "mymodule:Mine:rate=[0.1,0.5]"]
+#     estimators: [replay, "bred:jitter=0.5", evaluate, "mymodule:estimate"] # optional
+#     steps: 2000
+#     runs: 50

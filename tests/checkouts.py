@@ -10,7 +10,17 @@ from pathlib import Path
 import yaml
 
 ROOT = Path(__file__).parent.parent
-SOURCES = ("article", "config", "docs", "notebooks", "profiles", "resources", "src", "workflow")
+SOURCES = (
+    "article",
+    "config",
+    "docs",
+    "examples",
+    "notebooks",
+    "profiles",
+    "resources",
+    "src",
+    "workflow",
+)
 
 
 class Checkout:

@@ -51,6 +51,11 @@ def option(name: str, value: Any, allowed: Sequence[str]) -> str:
     raise InputError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
 
 
+def flag(name: str, value: Any) -> None:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be true or false, not {value!r}")
+
+
 def frozen(values: ArrayLike, dtype: Any) -> NDArray[Any]:
     """A read-only, contiguous view, copied only if need be: one array type, so one compilation."""
     view = np.require(values, dtype, ["C", "A", "E"]).view()

@@ -6,6 +6,7 @@ from rebandit_papers.presentation import notebook_inputs
 from rebandit_papers.presentation.notices import is_long_run, with_records
 from rebandit_papers.provenance import public_config, versions
 
+OWN_WORK = {"evaluations", "experiments"}
 # By a name that is the same on every machine.
 RAW_INPUTS = {
     **{

@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+from functools import cache
 from uuid import uuid4
 
 # Jobs run this checkout's code, whichever copy of rebandit the environment has installed.
@@ -63,7 +64,8 @@ wildcard_constraints:
 
 def code_of(script):
     """For `params:`, so that an edit to anything that a script imports reruns its jobs."""
-    return lambda _: fingerprint(ROOT / f"workflow/scripts/{script}.py")
+    once = cache(lambda: fingerprint(ROOT / f"workflow/scripts/{script}.py"))
+    return lambda _: once()
 
 
 def content_of(*files):

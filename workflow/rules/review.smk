@@ -38,8 +38,8 @@ rule record_provenance:
     localrule: True
     params:
         code=code_of("review/record_provenance"),
-        # A user's own evaluations make nothing in paper_outputs/.
-        config=public_config({key: config[key] for key in config if key != "evaluations"}),
+        # A user's own evaluations and experiments make nothing in paper_outputs/.
+        config=public_config({key: config[key] for key in config.keys() - OWN_WORK}),
         packages=versions(),
         caption="The config, seeds, package versions and input checksums behind the outputs.",
     script:

@@ -13,3 +13,4 @@ properties:
   search: { $ref: search.yaml }
   study: { $ref: study.yaml }
   evaluations: { $ref: evaluations.yaml }
+  experiments: { $ref: experiments.yaml }

@@ -6,6 +6,7 @@ Comments, docstrings and layout do not count, nor do installed packages other th
 
 import ast
 import hashlib
+import re
 import sys
 import sysconfig
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,11 @@ _LISTS = {_SOURCE_ROOT / "rebandit" / folder / "__init__.py" for folder in ("", 
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 # By name, as one Python may draw on several: those of the system, the user and an environment.
 _INSTALLED = {"site-packages", "dist-packages"}
+# With one of these words, code may reach a definition that it does not name.
+_REFLECTION = {"globals", "locals", "vars", "eval", "exec", "modules", "__name__", "metaclass"}
+_REFLECTION |= {"__subclasses__", "__init_subclass__"}
+# Any other decorator may enter its definition in a table.
+_PLAIN_DECORATOR = re.compile(r"(\w+\.)?(dataclass|n?jit|(lru_)?cache)\b")
 
 
 class _Import(NamedTuple):
@@ -34,6 +40,36 @@ def fingerprint(*files: Path) -> str:
     """Sixteen hex digits that change when the meaning of the files, or of their imports, does."""
     digests = sorted(_parsed(path)[0] for path in dependencies(*files))
     return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
+
+
+def fingerprint_of(file: Path, name: str) -> str:
+    """That of one name in a user's file: functions and classes that it cannot reach don't count."""
+    try:
+        used = ast.Module(_reached(without_docstrings(file.read_bytes()).body, name), [])
+    except (SyntaxError, ValueError):
+        return fingerprint(file)
+    imported = dependencies(file) - {file.absolute()}
+    return hashlib.sha256((ast.dump(used) + fingerprint(*imported)).encode()).hexdigest()[:16]
+
+
+def _reached(body: list[ast.stmt], name: str) -> list[ast.stmt]:
+    """The statements, less the definitions that neither `name` nor any other statement leads to."""
+    words = {name}
+    while words.isdisjoint(_REFLECTION):
+        kept = [each for each in body if not _is_unused(each, words)]
+        found = {word for each in kept for word in re.findall(r"\w+", ast.unparse(each))}
+        if found <= words:
+            return kept
+        words |= found
+    return body
+
+
+def _is_unused(node: ast.stmt, words: set[str]) -> bool:
+    if isinstance(node, ast.If):
+        return ast.unparse(node.test) == "__name__ == '__main__'" and not node.orelse
+    if not isinstance(node, ast.FunctionDef | ast.ClassDef) or node.name in {*words, "__getattr__"}:
+        return False
+    return all(_PLAIN_DECORATOR.match(ast.unparse(each)) for each in node.decorator_list)
 
 
 def dependencies(*files: Path) -> set[Path]:

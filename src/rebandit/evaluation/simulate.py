@@ -115,17 +115,30 @@ def simulate(
         raise InputError(f"rewards must hold at least one event and one arm, not {payoffs.shape}")
     n_events, n_arms = payoffs.shape
     offered = as_pools(pools, n_events, n_arms)
-    binary = policy.uses_context and is_binary(features)
-    problem = Problem(n_arms, features.shape[1], binary, as_arm_features(arm_features, n_arms))
+    problem = Problem(n_arms, features.shape[1], False, as_arm_features(arm_features, n_arms))
+    problem = problem.with_rows(contexts)
+    actions = play_afresh(policy, problem, features, payoffs, offered, seed, bool(full_information))
+    return Run(actions, payoffs[np.arange(n_events), actions])
+
+
+def play_afresh(
+    policy: Policy,
+    problem: Problem,
+    contexts: Any,
+    rewards: Floats,
+    pools: Pools,
+    seed: int,
+    full_information: bool = False,
+) -> Indices:
+    """The arms of a fresh policy, on checked inputs. The `problem` has these events' cells."""
+    problem = problem._replace(binary=policy.uses_context and is_binary(contexts))
     rng = seeds.generator(seed, "policy")
     if isinstance(policy, StaticPolicy) and policy.works_on_blocks:
-        blocks = policy.probability_blocks(problem.with_rows(contexts), features, offered)
-        actions = np.concatenate([_draw_arms(block, rng) for _, block in blocks])
-    else:
-        state = policy.new_state(problem, rng)
-        with forecast(n_events, "The simulation"):
-            actions = play(policy, state, features, payoffs, offered, bool(full_information))
-    return Run(actions, payoffs[np.arange(n_events), actions])
+        blocks = policy.probability_blocks(problem, contexts, pools)
+        return np.concatenate([_draw_arms(block, rng) for _, block in blocks])
+    state = policy.new_state(problem._replace(cells=None), rng)
+    with forecast(len(rewards), "The simulation"):
+        return play(policy, state, contexts, rewards, pools, full_information)
 
 
 def _draw_arms(probabilities: Floats, rng: np.random.Generator) -> Indices:

@@ -43,13 +43,13 @@ class _Part(NamedTuple):
     options: dict[str, list[Any]]
 
 
-def parse_policy(spec: str, /, **settings: Any) -> Policy:
-    """The policy that `spec` names, with any further `settings`.
+def parse_policy(spec: str) -> Policy:
+    """The policy that `spec` names.
 
     >>> parse_policy("linucb:alpha=0.5,ties=random")
     LinUCB(ties='random', alpha=0.5, ridge=1.0)
     """
-    return one_policy(candidates(spec, {}, settings))
+    return one_policy(candidates(spec, {}))
 
 
 def one_policy(found: Mapping[str, Policy]) -> Policy:
@@ -57,15 +57,20 @@ def one_policy(found: Mapping[str, Policy]) -> Policy:
 
 
 def candidates(
-    spec: str, reading: Mapping[str, Any], settings: Mapping[str, Any] | None = None
+    spec: str,
+    reading: Mapping[str, Any],
+    settings: Mapping[str, Any] | None = None,
+    try_every_list: bool = False,
 ) -> dict[str, Policy]:
     """Each combination of the listed settings, by its own spec. `reading` is for earlier logs.
+
+    For user code a list is one value, unless it follows +try or `try_every_list` is set.
 
     >>> list(candidates("ucb:alpha=[0.1,1]+delayed:batch=5", {}))
     ['ucb:alpha=0.1+delayed:batch=5', 'ucb:alpha=1+delayed:batch=5']
     """
     with refusals_about(f"policy {spec!r}"):
-        first, *wrappers = parts = _parts(spec)
+        first, *wrappers = parts = _parts(spec, try_every_list)
         first.options.update({name: [value] for name, value in (settings or {}).items()})
         size = math.prod(len(values) for part in parts for values in part.options.values())
         checks.count("the number of settings to try", size, most=MOST_CANDIDATES)
@@ -98,9 +103,11 @@ def data_files(spec: str) -> list[Path]:
     return [Path(value).expanduser() for value in values if isinstance(value, str)]
 
 
-def code_files(spec: str) -> list[Path]:
-    """The file of the user code that a spec names, if any."""
-    return [] if names_agent(spec) else source_files(_SUFFIX.split(spec)[0])
+def code_definitions(spec: str) -> list[tuple[Path, str]]:
+    """The file of the user code that a spec names, if any, and the name that it takes from it."""
+    first = "" if names_agent(spec) else _SUFFIX.split(spec)[0].strip()
+    user = REFERENCE.fullmatch(first)
+    return [(path, user["name"]) for path in source_files(first)] if user else []
 
 
 def always_spec(*arms: Any) -> str:
@@ -110,7 +117,7 @@ def always_spec(*arms: Any) -> str:
     return _written(_Part("page", {}), {"arms": list(arms)})
 
 
-def _parts(spec: str) -> list[_Part]:
+def _parts(spec: str, try_every_list: bool = False) -> list[_Part]:
     first, *suffixes = map(str.strip, _SUFFIX.split(spec))
     if names_agent(first):
         raise InputError(
@@ -120,7 +127,11 @@ def _parts(spec: str) -> list[_Part]:
     user, parts = REFERENCE.fullmatch(first), []
     # A user's ucb.py may share a built-in's name, but a setting is never a bare word.
     if user and (_name_of(first) not in _NAMES or source_files(first)):
-        given = {name: [value] for name, value in _settings(user["settings"] or "").items()}
+        tries = try_every_list and "try" not in map(_name_of, suffixes)
+        given = {
+            name: value if tries and isinstance(value, list) else [value]
+            for name, value in parse_settings(user["settings"] or "").items()
+        }
         parts.append(_Part(f"{user['module']}:{user['name']}", given))
     elif _name_of(first) in _NAMES:
         parts.append(_builtin(first))
@@ -152,7 +163,7 @@ def _builtin(spec: str) -> _Part:
         text = [each.strip() for each in rest.split(",")] if name == "page" else rest
         given = {_SOLE_SETTING[name]: _value(rest) if literal else text}
     else:
-        given = _settings(rest)
+        given = parse_settings(rest)
     tries = name not in ("fixed", "page")  # for these, a list is one value
     options = {
         setting: list(value) if isinstance(value, list | tuple) and tries else [value]
@@ -161,7 +172,8 @@ def _builtin(spec: str) -> _Part:
     return _Part(name, options)
 
 
-def _settings(text: str) -> dict[str, Any]:
+def parse_settings(text: str, known: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """Those of a text such as "d=5,law=ball". `known` has each allowed one's check, or None."""
     settings: dict[str, Any] = {}
     # A comma begins a new setting only before a name and =, so that a value may be a list.
     for item in re.split(r",(?=\s*\w+\s*=)", text) if text.strip() else []:
@@ -170,7 +182,11 @@ def _settings(text: str) -> dict[str, Any]:
             raise InputError(f"write each setting as name=value, not {item!r}")
         if name in settings:
             raise InputError(f"{name} is set twice")
+        if known is not None and name not in known:
+            raise InputError(f"it has no setting {name!r}; it has: {', '.join(known) or 'none'}")
         settings[name] = _value(value)
+        if known and known[name]:
+            known[name](name, settings[name])
     return settings
 
 

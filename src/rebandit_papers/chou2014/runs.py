@@ -2,20 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from heapq import heappop, heappush
 
 import numpy as np
 import pandas as pd
 
 from rebandit.checks import Floats
-from rebandit.evaluation.grid import first_best
 from rebandit_papers.chou2014.reading import FIG1_POINTS, FIG3_POINTS, Reading
 from rebandit_papers.chou2014.series import Candidate, series_policy
 from rebandit_papers.chou2014.starts import Player, played_arms
 from rebandit_papers.environments.sample import Sample
-
-# Wider than a tie between two mean rewards, so that all which tie with the best are played out.
-_NEAR_A_TIE = 1e-6
+from rebandit_papers.tuning import tune
 
 
 class Runs:
@@ -43,27 +39,14 @@ class Runs:
         return np.array([_running_mean(sample.means.max(axis=1)) for sample in self.samples])
 
     def best(self, series: str, candidates: Sequence[Candidate], reading: Reading) -> Candidate:
-        """The first candidate of the highest mean reward, by the reading's criterion.
-
-        It is the one that playing every run of every candidate would pick. No policy earns more
-        than the best arm of each step, so a candidate is left once the regret of its first runs
-        exceeds that of all the runs of another (branch and bound).
-        """
-        step = reading.tuned_at
-        noise, count = self._full_noise.get(series), len(self.samples)
+        """The first candidate of the highest mean reward, by the reading's criterion."""
+        step, noise, count = reading.tuned_at, self._full_noise.get(series), len(self.samples)
         ceilings = [self._rewards(noise, run)[:step].max(axis=1).mean() for run in range(count)]
-        waiting = [(0.0, number, 0) for number in range(len(candidates))]
-        values, least = np.full(len(candidates), -np.inf), np.inf
-        while waiting and waiting[0][0] <= least + _NEAR_A_TIE * count:
-            regret, number, run = heappop(waiting)
-            policy = candidates[number][1]
-            if run < count:
-                regret += ceilings[run] - self._curve(noise, policy, run)[step - 1]
-                heappush(waiting, (regret, number, run + 1))
-            else:
-                values[number] = self.curves(series, policy)[:, step - 1].mean()
-                least = min(least, regret)
-        return candidates[first_best(values)]
+        policies = [policy for _, policy in candidates]
+        best, _ = tune(
+            lambda p, run: self._curve(noise, p, run)[step - 1], policies, count, ceilings
+        )
+        return candidates[best]
 
     def table(self, policies: Mapping[str, Player], reading: Reading) -> pd.DataFrame:
         """Each run of each series and of the oracle, at the plotted steps and every twentieth."""

@@ -1,6 +1,7 @@
 """A classification data set as a bandit: each class is an arm, and the right one pays."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ class TableModel:
 
     features: Floats
     means: Floats
+    arm_names: list[Any] | None = None
 
     @property
     def n_arms(self) -> int:
@@ -41,7 +43,7 @@ def read_labelled(
     (label,) = table.columns.difference(numeric.columns)
     labels, classes = pd.factorize(table[label], sort=True)
     means = np.where(labels[:, None] == np.arange(len(classes)), right, wrong)
-    return TableModel(standard_features(numeric, scaled), means)
+    return TableModel(standard_features(numeric, scaled), means, list(classes))
 
 
 def standard_features(table: pd.DataFrame, scaled: bool = True) -> Floats:

@@ -1,6 +1,7 @@
 """What every environment gives: steps with the reward of each arm, from which logs are made."""
 
-from typing import NamedTuple, Protocol
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -16,15 +17,19 @@ class Sample(NamedTuple):
     means: Floats
 
 
+Steps = Callable[[int, np.random.Generator], Sample]
+
+
 class Environment(Protocol):
     def sample(self, n_events: int, rng: np.random.Generator) -> Sample: ...
 
 
-def uniform_log(sample: Sample, rng: np.random.Generator) -> Log:
+def uniform_log(sample: Sample, rng: np.random.Generator, **names: Any) -> Log:
     """What a logger that shows a uniformly random arm would have recorded of these steps."""
     n_events, n_arms = sample.rewards.shape
     actions = rng.integers(n_arms, size=n_events)
-    return Log(sample.contexts, actions, sample.rewards[np.arange(n_events), actions], n_arms)
+    shown = sample.rewards[np.arange(n_events), actions]
+    return Log(sample.contexts, actions, shown, n_arms, **names)
 
 
 def normal_users(n_events: int, n_columns: int, rng: np.random.Generator) -> Floats:

@@ -24,7 +24,6 @@ from rebandit.policies.uniform import Uniform
 from rebandit_papers.environments.news import NewsModel, draw_news_model
 from rebandit_papers.environments.sample import uniform_log
 
-Estimator = Callable[[Policy, Log, int], float]
 _COLUMNS = ["run", "model", "policy", "series", "T", "value", "sd"]
 
 
@@ -131,21 +130,13 @@ class NewsStudy:
         return pd.concat(tables).query("series != 'replay'").assign(replicates=replicates)
 
     def estimate_with(
-        self, name: str, estimator: Estimator, runs: Iterable[int], sizes: Sequence[int]
+        self, name: str, estimator: Callable[..., Any], runs: Iterable[int], sizes: Sequence[int]
     ) -> pd.DataFrame:
         """Another estimator's values for LinUCB, on the logs of `offline`."""
-        policy = LinUCB(self.alpha, self.ridge)
-        rows = [
-            (
-                *self._keys(run),
-                "linucb",
-                name,
-                size,
-                estimator(policy, *self._log(run, size)),
-                np.nan,
-            )
-            for run, size in product(runs, sizes)
-        ]
+        rows = []
+        for run, size in product(runs, sizes):
+            value, _, _ = estimator(*self._log(run, size))
+            rows.append((*self._keys(run), "linucb", name, size, value, np.nan))
         return pd.DataFrame(rows, columns=_COLUMNS)
 
     def _keys(self, run: int) -> tuple[int, int]:

@@ -43,12 +43,19 @@ blockquote {{ margin: 0.8rem 0; padding: 0.1rem 0.8rem; border-left: 4px solid #
 def execute_to_html(notebook: Path | str, page: Path | str) -> None:
     """Run the notebook on the working folder's paper_outputs/, for a page two folders below."""
     document = nbformat.read(notebook, as_version=4)
+    body = execute(document, Path()).replace('href="../', 'href="../../')
+    write_page(document, re.sub(r'href="(\w+)\.ipynb', r'href="\1.html', body), page)
+
+
+def execute(document: nbformat.NotebookNode, folder: Path) -> str:
+    """Fill in the notebook's outputs by running it in a folder, and return it as HTML."""
     with tempfile.TemporaryDirectory() as sockets:
         # Private socket files in place of TCP ports, which kernels that start together race for.
         config = Config(KernelManager={"transport": "ipc", "ip": f"{sockets}/kernel"})
-        NotebookClient(document, config=config, record_timing=False).execute()
-    body, _ = HTMLExporter(template_name="basic").from_notebook_node(document)
-    body = body.replace('href="../', 'href="../../')
-    body = re.sub(r'href="(\w+)\.ipynb', r'href="\1.html', body)
+        NotebookClient(document, config=config, record_timing=False).execute(cwd=str(folder))
+    return HTMLExporter(template_name="basic").from_notebook_node(document)[0]
+
+
+def write_page(document: nbformat.NotebookNode, body: str, page: Path | str) -> None:
     title = document.cells[0].source.partition("\n")[0].lstrip("# ")
     write_text(_PAGE.format(title=html.escape(title), body=body), page)

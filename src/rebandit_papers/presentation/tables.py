@@ -46,12 +46,12 @@ def as_markdown(table: pd.DataFrame, caption: str = "") -> str:
     """A Markdown table in which every cell stays text."""
     # Unaligned, so that one long cell does not change every line of a diff.
     header, _, *rows = (
-        _cells(table, _markdown_text)
+        _cells(table, markdown_text)
         .to_markdown(index=False, tablefmt="github", stralign=None, disable_numparse=True)
         .split("\n")
     )
     lines = [header, "|" + " --- |" * table.shape[1], *rows]
-    return "\n".join([_markdown_text(caption), "", *lines] if caption else lines) + "\n"
+    return "\n".join([markdown_text(caption), "", *lines] if caption else lines) + "\n"
 
 
 def as_latex(table: pd.DataFrame, caption: str) -> str:
@@ -78,7 +78,7 @@ def _cells(table: pd.DataFrame, escape: Callable[[str], str]) -> pd.DataFrame:
     return table.astype(object).map(cell).rename(columns=cell)
 
 
-def _markdown_text(text: str) -> str:
+def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*|<$]|\](?=\()|&(?=#?\w+;)|\b_|_\b)", r"\\\1", text)
 
 

@@ -16,6 +16,12 @@ DATASETS = {
     "letter": Dataset("letter", "labelled/letter.csv.gz"),
     "satimage": Dataset("satimage", "labelled/satimage.csv.gz"),
 }
+# An experiment may also use these.
+SHIPPED_FILES = {
+    **{name: dataset.file for name, dataset in DATASETS.items()},
+    **{name: f"labelled/{name}.csv.gz" for name in ("digits", "vowel", "shuttle")},
+    "insurance": "behaviour/insurance.csv.gz",
+}
 # The tables of Chou et al.'s protocol, and the data sets in each.
 TESTED_TABLES = {
     "web_visits": ["web_visits_r6a", "web_visits_r6b"],

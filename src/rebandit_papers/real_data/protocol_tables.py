@@ -3,8 +3,8 @@
 from itertools import permutations
 
 import pandas as pd
-from scipy.special import stdtrit
 
+from rebandit_papers.intervals import t_interval
 from rebandit_papers.presentation.names import LABELS
 from rebandit_papers.presentation.tables import parameter_words, plus_minus
 from rebandit_papers.real_data.datasets import DATA, DATASETS
@@ -57,10 +57,8 @@ def _means(
     for column in columns:
         table[column], table[f"{column}_se"] = groups[column].mean(), groups[column].sem()
     mean = groups[paired].mean()
-    half = stdtrit(table["runs"] - 1, (1 + level) / 2) * groups[paired].sem()
-    return table.assign(
-        **{paired: mean, f"{paired}_low": mean - half, f"{paired}_high": mean + half}
-    )
+    low, high = t_interval(mean, groups[paired].sem(), table["runs"], level)
+    return table.assign(**{paired: mean, f"{paired}_low": low, f"{paired}_high": high})
 
 
 def readable_policies(table: pd.DataFrame) -> pd.DataFrame:

@@ -7,26 +7,17 @@ import numpy as np
 import pandas as pd
 
 from rebandit._utils import seeds
-from rebandit._utils.files import PathLike
 from rebandit.checks import Floats
 from rebandit.evaluation.bred_loop import tally_bred
 from rebandit.evaluation.replay_loop import tally_replay
 from rebandit.evaluation.simulate import simulate
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy
-from rebandit_papers.environments.behaviour import read_web_visits, with_memberships
-from rebandit_papers.environments.labelled import TableModel, read_labelled
+from rebandit_papers.environments.labelled import TableModel
 from rebandit_papers.yahoo.protocol import candidates, choose, policy_of, replay_points
 
 # If ties went to the lowest arm, LinGreedy would stay on it: without a click, all arms score 0.
 _TIES = "random"
-
-
-def read_dataset(name: str, path: PathLike) -> TableModel:
-    if not name.startswith("web_visits"):
-        return read_labelled(path)
-    model = read_web_visits(path)
-    return with_memberships(model) if name.endswith("r6a") else model
 
 
 def tune_and_test(

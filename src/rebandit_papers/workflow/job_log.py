@@ -14,6 +14,8 @@ from rebandit.errors import InputError
 # Scripts import this module first. The collector would otherwise spend a quarter of a job's start
 # and end on scanning the libraries' objects, which all live to the end.
 gc.set_threshold(100_000)
+# jsonschema imports this if Jupyter has installed it, which takes seconds. No job needs it.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def start_log(snakemake: Any) -> None:

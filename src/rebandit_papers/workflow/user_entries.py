@@ -7,15 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from rebandit._utils.files import PathLike, state_of
-from rebandit._utils.fingerprint import fingerprint
+from rebandit._utils.fingerprint import fingerprint_of
 from rebandit._utils.yahoo_datasets import KINDS
 from rebandit.errors import InputError
+from rebandit.policies.linear import LinUCB
 from rebandit.readers.yahoo.detect import daily_files, day_of, kind_of
-from rebandit.specs.parse import code_files, data_files
+from rebandit.specs.parse import code_definitions, data_files
 from rebandit.specs.registry import make_policy
 from rebandit_papers.chou2014.extras import extra_candidates
 from rebandit_papers.chou2014.reading import Reading
-from rebandit_papers.nicol2014.extras import extra_estimator
+from rebandit_papers.estimators import parse_estimator
+from rebandit_papers.experiments.entry import check_entry
 
 # A larger file goes by its state, so that planning a run does not read gigabytes.
 _MOST_HASHED_BYTES = 2**25
@@ -32,9 +34,9 @@ def entry_problems(config: Mapping[str, Any]) -> list[str]:
     return problems
 
 
-def user_code(*references: str) -> str:
-    """For `params:`, so that an edit to a user's module, or to what it imports, reruns the job."""
-    return fingerprint(*(path for each in references for path in code_files(each)))
+def user_code(*specs: str) -> list[str]:
+    """For `params:`, so that an edit to user code, or to what it uses, reruns the job."""
+    return [fingerprint_of(*found) for spec in specs for found in code_definitions(spec)]
 
 
 def yahoo_days(dataset: str, folder: str) -> dict[str, str]:
@@ -72,7 +74,9 @@ def _entries(config: Mapping[str, Any]) -> Iterator[tuple[str, Callable[[], obje
     for name, entry in chou["extra_policies"].items():
         yield f"chou2014.extra_policies.{name}", partial(extra_candidates, entry, reading)
     for name, reference in config["nicol2014"]["extra_estimators"].items():
-        yield f"nicol2014.extra_estimators.{name}", partial(extra_estimator, reference)
+        yield f"nicol2014.extra_estimators.{name}", partial(parse_estimator, reference, LinUCB())
+    for name, entry in config.get("experiments", {}).items():
+        yield f"experiments.{name}", partial(check_entry, entry, config["seed"])
 
 
 def identity(paths: Iterable[PathLike]) -> str:

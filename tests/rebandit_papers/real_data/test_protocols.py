@@ -11,8 +11,9 @@ from scipy.stats import ttest_rel
 import rebandit as rb
 from rebandit_papers.environments.behaviour import with_memberships
 from rebandit_papers.environments.labelled import TableModel
+from rebandit_papers.environments.shipped import read_dataset
 from rebandit_papers.real_data.protocol_tables import summarise_estimates, summarise_policies
-from rebandit_papers.real_data.protocols import read_dataset, replay_and_bred, tune_and_test
+from rebandit_papers.real_data.protocols import replay_and_bred, tune_and_test
 
 # Four kinds of user, each of whom wants another arm.
 KINDS = TableModel(np.eye(4), np.eye(4))

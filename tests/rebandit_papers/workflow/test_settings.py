@@ -10,7 +10,7 @@ from snakemake_interface_common.exceptions import WorkflowError
 
 from rebandit.errors import InputError
 from rebandit_papers.chou2014.series import SERIES, series_policy
-from rebandit_papers.nicol2014.extras import extra_estimator
+from rebandit_papers.estimators import parse_estimator
 from rebandit_papers.workflow.user_entries import entry_problems
 
 OWN = """
@@ -62,7 +62,7 @@ def estimator(reference, name="x"):
         (extra(policy="mine:Absent"), "defines no Absent"),
         (extra("../up", policy="lints"), "does not match"),
         *((extra(name, policy="lints"), "should not be valid") for name in [*SERIES, "oracle"]),
-        (estimator("estimate"), "write 'estimate' as mymodule:estimate"),
+        (estimator("estimate"), "or write mymodule:estimate"),
         (estimator("absent:estimate"), "no module absent"),
         (estimator("mine:two"), "must be a function (policy, log, seed)"),
         (estimator("mine:nothing", "replay"), "'replay' should not be valid"),
@@ -75,11 +75,14 @@ def test_a_mistake_is_named(overlay, message):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("nothing", "a finite number, not None"), ("failing", "line 4: your estimator raised Zero")],
+    [
+        ("nothing", "a finite number, or .*, not None"),
+        ("failing", "line 4: your estimator raised Zero"),
+    ],
 )
 def test_an_estimator_that_gives_no_number_is_one_message(name, message):
     with pytest.raises(InputError, match=message):
-        extra_estimator(f"mine:{name}")(None, None, 0)
+        parse_estimator(f"mine:{name}", None)(None, 0)
 
 
 def test_an_unknown_series_is_not_taken_for_linucb():

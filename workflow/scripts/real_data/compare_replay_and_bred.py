@@ -3,7 +3,8 @@ from rebandit_papers.workflow.job_log import start_log
 from rebandit._utils import seeds
 from rebandit.policies.linear import LinUCB
 from rebandit.policies.ucb import UCB
-from rebandit_papers.real_data.protocols import read_dataset, replay_and_bred
+from rebandit_papers.environments.shipped import read_dataset
+from rebandit_papers.real_data.protocols import replay_and_bred
 from rebandit_papers.tidy import write_csv
 
 start_log(snakemake)

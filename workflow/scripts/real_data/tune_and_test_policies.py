@@ -1,7 +1,8 @@
 from rebandit_papers.workflow.job_log import start_log
 
 from rebandit._utils import seeds
-from rebandit_papers.real_data.protocols import read_dataset, tune_and_test
+from rebandit_papers.environments.shipped import read_dataset
+from rebandit_papers.real_data.protocols import tune_and_test
 from rebandit_papers.tidy import share, write_csv
 
 start_log(snakemake)

@@ -193,6 +193,12 @@ def _notes(found: Gathered, coding: Coding, options: Options) -> list[str]:
     if "time" in roles.taken:
         use = "are sorted by time" if options.sort_by_time else "keep their places"
         notes.append(f"Rows {use}. Learners follow the times, which are no feature.")
+    return notes + feature_notes(found, coding, options)
+
+
+def feature_notes(found: Gathered, coding: Coding, options: Options) -> list[str]:
+    """How the features are coded, and which columns are left out."""
+    table, roles, notes = found.table, found.roles, []
     if numeric := [repr(column.name) for column in coding.columns if column.levels is None]:
         treatment = "scaled to mean 0 and variance 1" if options.scale else "as given"
         notes.append(f"Numeric features, {treatment}: {listed(numeric, most=40)}.")

@@ -106,13 +106,23 @@ def item_roles(table: Table, arm: str | None, options: Options) -> Roles:
     return roles
 
 
+def class_roles(table: Table, options: Options) -> Roles:
+    """In a classification table, the column of labels. No name gives any other column a role."""
+    roles = _as_asked(table, options)
+    if not _matches(table, str(options.arm)):
+        cause = f"no column is called {options.arm!r}; the columns are {_all_titles(table)}"
+        raise table.error(f"{cause}. Name that of the labels, as in table.csv:label=species.")
+    _take(table, roles, "arm", _find(table, str(options.arm), "label"))
+    _take_features(table, roles, options.features is not None)
+    return roles
+
+
 def _named(options: Options, role: str) -> str | None:
     given = getattr(options, role)
     return options.cost if role == "reward" and given is None else given
 
 
-def assign_roles(table: Table, options: Options) -> Roles:
-    """Give every column a role, make it a feature, or leave it out for a stated reason."""
+def _as_asked(table: Table, options: Options) -> Roles:
     for name, count in Counter(filter(None, table.columns)).items():
         if count > 1:
             raise table.error(f"{count} columns are called {name!r}. Rename all but one.")
@@ -126,12 +136,22 @@ def assign_roles(table: Table, options: Options) -> Roles:
     roles.items = sorted(_find_all(table, options.item_columns, "item_columns"))
     chosen = _find_all(table, options.features or (), "features")
     roles.asked = chosen | roles.categorical | set(roles.items)
+    return roles
+
+
+def _take(table: Table, roles: Roles, role: str, column: int) -> None:
+    if column in {*roles.taken.values(), *roles.left_out, *roles.asked}:
+        raise table.error("two options name this column. Remove it from one.", None, column)
+    roles.taken[role] = column
+
+
+def assign_roles(table: Table, options: Options) -> Roles:
+    """Give every column a role, make it a feature, or leave it out for a stated reason."""
+    roles = _as_asked(table, options)
     for role in _NAMES:
         if (given := _named(options, role)) is not None:
             column = _find(table, str(given), role if getattr(options, role) else "cost")
-            if column in {*roles.taken.values(), *roles.left_out, *roles.asked}:
-                raise table.error("two options name this column. Remove it from one.", None, column)
-            roles.taken[role] = column
+            _take(table, roles, role, column)
     for role in _NAMES:
         _take_usual_column(table, roles, role)
     if options.cost is None and key(table.columns[roles.taken["reward"]]) in _COSTS:

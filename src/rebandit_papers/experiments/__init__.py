@@ -1,0 +1,1 @@
+"""A researcher's own experiments, from the config's `experiments`."""
