@@ -28,6 +28,7 @@ def test_own_work_joins_the_results_from_the_config_alone(smoke_run, tmp_path):
     (copy.path / "helper.py").touch()
     # The paper's own policy as an extra, which must then be tuned and run to the same numbers.
     again = {"again": {"policy": "linucb", "grid": {"alpha": [0.0, 0.4]}}}
+    again["listed"] = {"policy": "linucb:alpha=[0.0,0.4]"}
     config = CONFIG | {"chou2014": {"extra_policies": CONFIG["chou2014"]["extra_policies"] | again}}
     ran = rules_in(copy.snakemake(*TARGETS, "claims", cores=2, overlay=config))
     assert not ran & {"tune_chou_policies", "run_chou_policies", "estimate_news_ctr"}
@@ -37,6 +38,7 @@ def test_own_work_joins_the_results_from_the_config_alone(smoke_run, tmp_path):
         assert {"thompson", "perceptrons"} <= set(table.index)
         ours, theirs = (table.loc[[each], ["value", "fresh_value"]] for each in ("again", "linucb"))
         assert ours.to_numpy().tolist() == theirs.to_numpy().tolist()
+        assert table.loc[["listed"], "value"].tolist() == theirs["value"].tolist()
     assert re.search(r"perceptrons .*rate=0\.[15]", copy.output("chou2014/table3.md").read_text())
     errors = pd.read_csv(copy.output("nicol2014/fig2.csv"), index_col="series")
     assert errors.loc["narrow", "T"].tolist() == errors.loc["replay", "T"].tolist()

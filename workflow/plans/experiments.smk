@@ -54,7 +54,9 @@ def experiment_files(output, *kinds):
 
     def files(wildcards):
         entry = EXPERIMENTS[wildcards.experiment]
-        names = {f"{kind}_id": [*map(file_name_of, entry[EXPERIMENT_KINDS[kind]])] for kind in kinds}
+        names = {
+            f"{kind}_id": [*map(file_name_of, entry[EXPERIMENT_KINDS[kind]])] for kind in kinds
+        }
         return expand(output, experiment=wildcards.experiment, **names)
 
     return files

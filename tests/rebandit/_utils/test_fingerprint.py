@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import rebandit as rb
-from rebandit._utils.fingerprint import dependencies, fingerprint
+from rebandit._utils.fingerprint import dependencies, fingerprint, fingerprint_of
 
 PACKAGE = Path(rb.__file__).parent
 PLAIN = "def f(x):\n    return x + 1\n"
@@ -113,3 +113,29 @@ def test_no_module_hides_an_import():
         and ast.unparse(node).endswith(("import_module", "__import__", "resolve_name"))
     }
     assert by_name == {"rebandit/policies/__init__.py", "rebandit/_utils/user_code.py"}
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("def f(): return 0\ndef g(): return EDITED", False),
+        ("def f(): return 0\n@dataclass\nclass G: x = EDITED", False),
+        ("def f(): return 0\nif __name__ == '__main__': print(EDITED)", False),
+        ("def f(): return EDITED", True),
+        ("def f(): return g()\ndef g(): return H\nclass H: x = EDITED", True),
+        ("def f(): return N\nN = EDITED", True),
+        ("def g(): return EDITED\nf = g", True),
+        ("def f(): return TABLE[0]\n@register\ndef g(): return EDITED", True),
+        ("def f(name): return globals()[name]\ndef g(): return EDITED", True),
+        ("def f(): return Base.__subclasses__()\nclass G(Base): x = EDITED", True),
+        ("def __getattr__(name): return EDITED", True),
+        ("def f(): return 0\nif __name__ == '__main__': pass\nelse: N = EDITED", True),
+        ("import helper\ndef f(): return helper.h()\ndef g(): return EDITED", True),
+        ("def f(: EDITED", True),
+    ],
+)
+def test_a_name_depends_on_what_it_can_reach(tmp_path, text, counts):
+    helper = {"helper.py": "def h():\n    from mine import g\n    return g()"}
+    files = ({"mine.py": text.replace("EDITED", value)} | helper for value in "12")
+    before, after = (fingerprint_of(write(tmp_path, each), "f") for each in files)
+    assert (before != after) == counts

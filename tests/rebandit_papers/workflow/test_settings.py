@@ -18,6 +18,7 @@ def two(policy, log): ...
 def nothing(policy, log, seed): ...
 def failing(policy, log, seed): return 1 / 0
 """
+TRIED = {"environments": ["news"], "policies": ["ucb"]}
 
 
 @pytest.fixture(autouse=True)
@@ -62,6 +63,10 @@ def estimator(reference, name="x"):
         (extra(policy="mine:Absent"), "defines no Absent"),
         (extra("../up", policy="lints"), "does not match"),
         *((extra(name, policy="lints"), "should not be valid") for name in [*SERIES, "oracle"]),
+        ({"experiments": {"x": {"policies": ["ucb"]}}}, "'environments' is a required"),
+        ({"experiments": {"../x": TRIED}}, "does not match"),
+        ({"experiments": {"x": TRIED | {"runs": 1}}}, "1 is less than the minimum of 2"),
+        ({"experiments": {"x": TRIED | {"policies": [{"ucb": "alpha=1"}]}}}, "x.policies[0]"),
         (estimator("estimate"), "or write mymodule:estimate"),
         (estimator("absent:estimate"), "no module absent"),
         (estimator("mine:two"), "must be a function (policy, log, seed)"),
