@@ -48,9 +48,8 @@ def parse_estimator(spec: str, policy: Policy, level: float = 0.9) -> Estimator:
 
 def _built_in(name: str, text: str, policy: Policy, level: float) -> Any:
     known, defaults = _BUILT_IN[name], {"level": level, "replicates": _REPLICATES}
-    settings = {key: defaults[key] for key in defaults if key in known} | parse_settings(
-        text, known
-    )
+    settings = {key: defaults[key] for key in defaults if key in known}
+    settings |= parse_settings(text, known)
     if policy.learns and name in ("ips", "doubly_robust"):
         raise InputError("it is only for policies that do not learn. Use evaluate.")
     if policy.learns and policy.uses_context and name == "bred" and "jitter" not in settings:

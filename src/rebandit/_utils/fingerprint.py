@@ -16,14 +16,17 @@ from typing import NamedTuple
 
 _SOURCE_ROOT = Path(__file__).parents[2]
 _OWN_PACKAGES = ("rebandit", "rebandit_papers")
+_OWN_FOLDERS = [_SOURCE_ROOT / name for name in _OWN_PACKAGES]
 # Python runs these on the way to any module below them, but they only make names available.
 _LISTS = {_SOURCE_ROOT / "rebandit" / folder / "__init__.py" for folder in ("", "policies")}
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 # By name, as one Python may draw on several: those of the system, the user and an environment.
 _INSTALLED = {"site-packages", "dist-packages"}
 # With one of these words, code may reach a definition that it does not name.
-_REFLECTION = {"globals", "locals", "vars", "eval", "exec", "modules", "__name__", "metaclass"}
-_REFLECTION |= {"__subclasses__", "__init_subclass__"}
+_REFLECTION = re.compile(
+    r"\b(globals|locals|vars|eval|exec|getattr|modules|import_module|__import__|inspect|metaclass|"
+    r"__subclasses__|__init_subclass__|\w*pickle|joblib|dill|\w*load\w*)\b"
+)
 # Any other decorator may enter its definition in a table.
 _PLAIN_DECORATOR = re.compile(r"(\w+\.)?(dataclass|n?jit|(lru_)?cache)\b")
 
@@ -42,26 +45,20 @@ def fingerprint(*files: Path) -> str:
     return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
 
 
-def fingerprint_of(file: Path, name: str) -> str:
-    """That of one name in a user's file: functions and classes that it cannot reach don't count."""
+def fingerprint_of(file: Path, names: str) -> str:
+    """That of a user's file, less the functions and classes that `names` surely cannot reach."""
+    imported = dependencies(file) - {file.absolute()}
+    helpers = (path for path in imported if not any(map(path.is_relative_to, _OWN_FOLDERS)))
     try:
-        used = ast.Module(_reached(without_docstrings(file.read_bytes()).body, name), [])
+        body = without_docstrings(file.read_bytes()).body
     except (SyntaxError, ValueError):
         return fingerprint(file)
-    imported = dependencies(file) - {file.absolute()}
-    return hashlib.sha256((ast.dump(used) + fingerprint(*imported)).encode()).hexdigest()[:16]
-
-
-def _reached(body: list[ast.stmt], name: str) -> list[ast.stmt]:
-    """The statements, less the definitions that neither `name` nor any other statement leads to."""
-    words = {name}
-    while words.isdisjoint(_REFLECTION):
-        kept = [each for each in body if not _is_unused(each, words)]
-        found = {word for each in kept for word in re.findall(r"\w+", ast.unparse(each))}
-        if found <= words:
-            return kept
-        words |= found
-    return body
+    used, words = "", set[str]()
+    while words != (words := set(re.findall(r"\w+", f"{names} {used}"))):
+        used = "\n".join(ast.unparse(each) for each in body if not _is_unused(each, words))
+    if any(map(_REFLECTION.search, [used, *(path.read_text("latin-1") for path in helpers)])):
+        return fingerprint(file)
+    return hashlib.sha256((used + fingerprint(*imported)).encode()).hexdigest()[:16]
 
 
 def _is_unused(node: ast.stmt, words: set[str]) -> bool:
@@ -162,7 +159,7 @@ def _files(imported: _Import, importer: Path, folders: tuple[Path, ...]) -> list
         roots = importer.parents[imported.level - 1 : imported.level]
     elif parts[0] in _OWN_PACKAGES:
         roots = [_SOURCE_ROOT]
-    elif any(importer.is_relative_to(_SOURCE_ROOT / name) for name in _OWN_PACKAGES):
+    elif any(map(importer.is_relative_to, _OWN_FOLDERS)):
         roots = []
     else:
         own_package = _package_root(importer) / parts[0]

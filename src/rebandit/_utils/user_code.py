@@ -12,11 +12,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from rebandit._utils.fingerprint import dependencies
 from rebandit.errors import InputError
 
 # mymodule:name or folder/mine.py:name, and perhaps settings.
 REFERENCE = re.compile(r"(?P<module>.+?\.py|[\w.]+):(?P<name>\w+)(?:[:,](?P<settings>.*))?")
-_LIBRARY_PACKAGES = ("importlib", "numba", "rebandit")
+_LIBRARY_PACKAGES = ("contextlib", "importlib", "numba", "rebandit")
 
 
 def call_user_code(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
@@ -29,9 +30,9 @@ def user_code_errors(subject: str = "policy") -> Iterator[None]:
     """Turn an error raised under `call_user_code` into one message that gives its file and line."""
     try:
         yield
-    except (InputError, MemoryError):
+    except MemoryError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = list(traceback.walk_tb(error.__traceback__))
         marker = call_user_code.__code__
         marks = [at for at, (frame, _) in enumerate(frames) if frame.f_code is marker]
@@ -42,6 +43,8 @@ def user_code_errors(subject: str = "policy") -> Iterator[None]:
             for frame, line in frames[marks[0] :]
             if frame.f_globals.get("__name__", "").partition(".")[0] not in _LIBRARY_PACKAGES
         ]
+        if isinstance(error, InputError) and not theirs:
+            raise
         # Machine code leaves no frame.
         places = [f"{file}, line {line}: " for file, line in theirs if file == theirs[0][0]] or [""]
         cause = f"{type(error).__name__}: {error}"
@@ -97,6 +100,12 @@ def _load_file(path: Path) -> ModuleType:
     found: Any = importlib.util.spec_from_file_location(name, path)
     sys.modules[name] = importlib.util.module_from_spec(found)
     call_user_code(found.loader.exec_module, sys.modules[name])
+    for own in set(path.parent.glob("*.py")) - {path}:
+        other = Path(getattr(sys.modules.get(own.stem), "__file__", None) or own)
+        if other.resolve() != own.resolve() and {own, other} <= dependencies(path):
+            raise InputError(
+                f"{path} imports {own.stem}, which is both {own} and {other}. Rename one."
+            )
     return sys.modules[name]
 
 

@@ -104,10 +104,9 @@ def data_files(spec: str) -> list[Path]:
 
 
 def code_definitions(spec: str) -> list[tuple[Path, str]]:
-    """The file of the user code that a spec names, if any, and the name that it takes from it."""
+    """The file of the user code that a spec names, if any, and the rest, which names its parts."""
     first = "" if names_agent(spec) else _SUFFIX.split(spec)[0].strip()
-    user = REFERENCE.fullmatch(first)
-    return [(path, user["name"]) for path in source_files(first)] if user else []
+    return [(path, spec.partition(":")[2]) for path in source_files(first)]
 
 
 def always_spec(*arms: Any) -> str:

@@ -43,9 +43,7 @@ class Runs:
         step, noise, count = reading.tuned_at, self._full_noise.get(series), len(self.samples)
         ceilings = [self._rewards(noise, run)[:step].max(axis=1).mean() for run in range(count)]
         policies = [policy for _, policy in candidates]
-        best, _ = tune(
-            lambda p, run: self._curve(noise, p, run)[step - 1], policies, count, ceilings
-        )
+        best, _ = tune(lambda p, at: self._curve(noise, p, at)[step - 1], policies, count, ceilings)
         return candidates[best]
 
     def table(self, policies: Mapping[str, Player], reading: Reading) -> pd.DataFrame:

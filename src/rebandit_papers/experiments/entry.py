@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,9 @@ from rebandit_papers.estimators import parse_estimator
 from rebandit_papers.experiments.runs import Environment
 
 _DEFAULTS = {"steps": 2000, "runs": 50, "tuning_runs": 10, "level": 0.95}
+_COUNTS = ("steps", "runs", "tuning_runs", "logs", "seed")
 _LISTS = " (each value of a [list] is tried in turn, while a (tuple) is one value)"
+_MODELS = " (a model that was fitted on a table needs that table, with scale=false)"
 open_environment = cache(Environment)
 
 
@@ -27,7 +30,9 @@ def completed(entry: Mapping[str, Any], seed: int) -> dict[str, Any]:
     for text, count in Counter(text for row in rows for text in set(row)).items():
         if count > 1:
             raise InputError(f"{text!r} stands twice among the policies. Remove or relabel one.")
-    return {"logs": full["runs"], **full, "policies": dict(rows)}
+    # To the schema, 2.0 is an integer too.
+    whole = {key: int(full.get(key, full["runs"])) for key in _COUNTS}
+    return {**full, **whole, "policies": dict(rows)}
 
 
 def check_entry(given: Mapping[str, Any], seed: int) -> None:
@@ -37,15 +42,28 @@ def check_entry(given: Mapping[str, Any], seed: int) -> None:
         raise InputError(f"depends_on names {name!r}, which is no file")
     for spec in entry["environments"]:
         environment = open_environment(spec, entry["steps"], entry["seed"])
-        if not all(map(np.array_equal, environment.trial.sample, environment.run("trial").sample)):
-            raise InputError(
-                f"environment {spec!r} gave other steps for the same rng, so policies would not "
-                "meet the same contexts and noise. Draw only from its argument rng."
-            )
+        _check_draws(spec, environment)
         for written in entry["policies"]:
-            hint = _LISTS * bool("=[" in written and code_definitions(written))
             for name, policy in environment.candidates(written).items():
-                with refusals_about(f"policy {name!r}{hint} on {spec!r}"), user_code_errors():
+                is_model = getattr(policy, "works_on_blocks", False)
+                hint = _MODELS if is_model else _LISTS * ("=[" in written)
+                about = f"policy {name!r}{hint * bool(code_definitions(written))} on {spec!r}"
+                with refusals_about(about), user_code_errors():
+                    if is_model:
+                        environment.trial.play(policy)
                     policy.new_state(Problem.of(environment.trial.log), np.random.default_rng(0))
                 for estimator in entry["estimators"]:
                     parse_estimator(estimator, policy)
+
+
+def _check_draws(spec: str, environment: Environment) -> None:
+    first = environment.trial.sample
+    if not all(map(np.array_equal, first, environment.run("trial").sample)):
+        cause = "other steps for the same rng, so policies would not meet the same"
+        raise InputError(f"environment {spec!r} gave {cause}. Draw only from its argument rng.")
+    if all(map(np.array_equal, first, environment.run("trial", 1).sample)):
+        # A plain pattern, such as constant rewards, has no noise for more runs to average out.
+        kinds, steps = np.unique(np.hstack(first), axis=0, return_inverse=True)
+        if len(set(pairwise(steps.flat))) >= min(2 * len(kinds), max(len(steps) // 2, 10)):
+            cause = "the same steps for another rng, so one run would count as many"
+            raise InputError(f"environment {spec!r} gave {cause}. Draw from rng, and set no seed.")

@@ -1,5 +1,6 @@
 """Environments as the config writes them: chou:K=30, letter, mymodule:shop or table.csv:label=y."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -76,6 +77,9 @@ def _table(name: str, path: Path, text: str, steps: int) -> Source:
     else:
         from rebandit.readers.classes import Options, read_classes
 
+        for key in settings.keys() & {"features", "categorical", "ignore"}:
+            if isinstance(settings[key], str):
+                settings[key] = re.split(r"\s*,\s*", settings[key].strip("[ ]"))
         options = Options(arm=str(settings.pop("label", "label")), **{"scale": True, **settings})
         (contexts, coding), labels, classes, notes = read_classes(path, options)
         _check_size(len(labels) * (coding.width + len(classes)))
@@ -106,5 +110,7 @@ def _checked(function: Callable[..., Any], steps: int, rng: np.random.Generator)
             f"it gave the shapes {', '.join(map(str, map(np.shape, given)))}. Contexts must be "
             f"({steps}, d) for d ≥ 1 features, and rewards and means ({steps}, K) for K ≥ 2 arms."
         )
+    if (rewards == (rewards > 0)).all() and np.ptp(rewards) and np.abs(means - 0.5).max() > 0.5:
+        raise InputError("its rewards are 0 or 1, so their means must lie from 0 to 1, and do not")
     _check_size(steps * (d + k))
     return Sample(contexts, rewards, means)

@@ -9,6 +9,7 @@ import matplotlib as mpl
 import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 
 from rebandit._utils.formatting import printable, shortened
 from rebandit_papers.presentation import style
@@ -24,6 +25,7 @@ def draw_curves(table: pd.DataFrame, labels: Mapping[str, str], ylabels: list[st
     columns = min(2, len(ylabels))
     rows = ceil(len(ylabels) / columns)
     figure, panels = style.new_figure(rows, columns, height=2.7 * rows + legend + 0.3)
+    mpl.rcParams["font.family"] += sorted({f.name for f in fontManager.ttflist if "CJK" in f.name})
     looks = list(zip(sns.color_palette("colorblind", len(labels)), cycle("os^Dv<PX>")))
     environments = table.groupby("environment", sort=False)
     for axes, ylabel, (name, own) in zip(panels, ylabels, environments, strict=False):

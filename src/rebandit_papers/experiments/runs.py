@@ -9,7 +9,7 @@ import numpy as np
 from rebandit._utils import seeds
 from rebandit._utils.user_code import user_code_errors
 from rebandit.checks import Floats
-from rebandit.errors import refusals_about
+from rebandit.errors import InputError, refusals_about
 from rebandit.evaluation.simulate import play_afresh
 from rebandit.logs.log import Log
 from rebandit.policies.base import Policy, Problem
@@ -68,6 +68,12 @@ class Environment:
         """A policy at each of its settings. A scaled one takes its units from a log of its own."""
         with user_code_errors():
             found = candidates(spec, {}, try_every_list=True)
+            coded = "_coding" in self.source.names
+            if not coded and any(p.earlier_logs and p.uses_context for p in found.values()):
+                raise InputError(
+                    f"policy {spec!r}: an earlier log's features are matched by name, and only "
+                    "those of a table that you name by its path have names"
+                )
             return {name: policy.for_log(self.trial.log) for name, policy in found.items()}
 
     @cached_property

@@ -128,6 +128,9 @@ def test_no_module_hides_an_import():
         ("def f(): return TABLE[0]\n@register\ndef g(): return EDITED", True),
         ("def f(name): return globals()[name]\ndef g(): return EDITED", True),
         ("def f(): return Base.__subclasses__()\nclass G(Base): x = EDITED", True),
+        ("def f(): return joblib.load('g.pkl')\nclass G: x = EDITED", True),
+        ("from kinds import Base\ndef f(): return Base.all[0]\nclass G(Base): x = EDITED", True),
+        ("def f(kernel): return 0\nclass Named: x = EDITED", True),
         ("def __getattr__(name): return EDITED", True),
         ("def f(): return 0\nif __name__ == '__main__': pass\nelse: N = EDITED", True),
         ("import helper\ndef f(): return helper.h()\ndef g(): return EDITED", True),
@@ -136,6 +139,7 @@ def test_no_module_hides_an_import():
 )
 def test_a_name_depends_on_what_it_can_reach(tmp_path, text, counts):
     helper = {"helper.py": "def h():\n    from mine import g\n    return g()"}
+    helper["kinds.py"] = "class Base:\n    def __init_subclass__(cls): cls.all.append(cls)"
     files = ({"mine.py": text.replace("EDITED", value)} | helper for value in "12")
-    before, after = (fingerprint_of(write(tmp_path, each), "f") for each in files)
+    before, after = (fingerprint_of(write(tmp_path, each), "f:kernel=Named") for each in files)
     assert (before != after) == counts

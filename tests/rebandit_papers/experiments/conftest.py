@@ -7,6 +7,8 @@ from rebandit_papers.experiments.entry import open_environment
 OWN = """
 import numpy as np
 
+import rebandit as rb
+
 SEEN = []
 STREAM = np.random.default_rng(0)
 
@@ -37,6 +39,26 @@ def globally(steps, rng):
 
 def unseeded(steps, rng):
     return gaps(steps, STREAM)
+
+
+def seeded(steps, rng):
+    return np.ones((steps, 1)), np.random.default_rng(0).random((steps, 2)) < 0.5
+
+
+def switching(steps, rng):
+    return np.ones((steps, 1)), np.eye(2)[np.arange(steps) * 2 // steps]
+
+
+def logits(steps, rng):
+    return np.ones((steps, 1)), rng.random((steps, 2)) < 0.3, np.full((steps, 2), -0.85)
+
+
+def misusing(steps, rng):
+    rb.LinUCB(alpha=-1)
+
+
+def leaving(steps, rng):
+    raise SystemExit("no data")
 
 
 def short(steps, rng):

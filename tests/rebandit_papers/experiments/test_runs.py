@@ -93,7 +93,7 @@ def test_a_users_table_gives_what_the_same_shipped_data_does():
 
 
 def test_a_tables_arms_go_by_their_labels():
-    pd.DataFrame({"label": ["b", "b", "b", "a"] * 5, "x": range(20)}).to_csv("t.csv", index=False)
+    pd.DataFrame({"label": ["b", "b", "b", "a"] * 5, "x": [0, 1] * 10}).to_csv("t.csv", index=False)
     found = tune_and_run(Environment("t.csv", 2000, 0), "always:b", 2, 2)
     assert np.mean(found["reward"], axis=0)[-1] == pytest.approx(0.75, abs=0.03)
     assert "rows recur" in found["notes"][1]
