@@ -16,7 +16,7 @@ from rebandit_papers.experiments.runs import Environment
 
 PACKAGES = ("snakemake", "coba")
 ROOT = Path(__file__).resolve().parents[1]
-CORES, SEED = 2, 0
+CORES, SEED, TURNS = 2, 0, 3
 CASES = {
     "papers' models and real data": ["chou:d=10,K=10", "news", "letter", "satimage"],
     "small models": ["chou:d=5,K=5", "chou:d=10,K=5", "chou:d=5,K=10", "news"],
@@ -69,13 +69,14 @@ def ours(specs: list[str], steps: int, runs: int, folder: Path) -> tuple[float, 
 
 def page(run: Run):
     steps, runs, fewer = run.size((2000, 50, 5), (50, 4, 3))
+    counts = 1, fewer
     yield (
         f"Four learners play {runs} runs of {steps:,} steps in each of four environments, on "
         f"{CORES} cores. Our time is that of `snakemake experiments` in an empty folder, once the "
         "kernels are compiled: it includes start-up, drawing the data, the tables, the figures and "
         "the notebook. coba's is that of `Experiment.run` alone, on the same steps. **It is "
         f"scaled from fewer runs,** along the line through its times for 1 and {fewer}, so that "
-        "its start-up counts once."
+        f"its start-up counts once. The two take {TURNS} turns, and each time is the best."
     )
     yield (
         "The learners are LinUCB, Thompson sampling, ε-greedy and UCB. coba's ε-greedy ignores the "
@@ -86,8 +87,14 @@ def page(run: Run):
     rows[0] += (f"LinUCB's mean reward in {fewer} runs: ours, coba's",)
     for name, specs in CASES.items():
         _, our_value = ours(specs, steps, fewer, run.scratch / "x")  # this compiles
-        seconds, _ = ours(specs, steps, runs, run.scratch / "x")
-        (one, _), (some, their_value) = (theirs(specs, steps, count) for count in (1, fewer))
+        turns = [
+            (
+                ours(specs, steps, runs, run.scratch / "x"),
+                *(theirs(specs, steps, n) for n in counts),
+            )
+            for _ in range(TURNS)
+        ]
+        (seconds, _), (one, _), (some, their_value) = map(min, zip(*turns, strict=True))
         scaled = one + (some - one) * (runs - 1) / (fewer - 1)
         times = *map(duration, (seconds, some, scaled)), rounded(scaled / seconds)
         listed = ", ".join(f"`{spec}`" for spec in specs)
