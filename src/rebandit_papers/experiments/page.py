@@ -37,18 +37,20 @@ def present(entry: Mapping[str, Any], runs: tables.Runs, logs: Any, folder: Path
     labels, level = entry["policies"], entry["level"]
     captions = {n: c.format(**entry, percent=f"{100 * level:g}%") for n, c in _CAPTIONS.items()}
     made = {"summary": tables.summary(runs, labels, level), "settings": tables.settings(runs)}
-    for name, table in (made | {"estimators": tables.estimators(logs, level)}).items():
+    made["estimators"] = tables.estimators(logs, level)
+    for name, table in made.items():
         paths = [folder / f"{name}.{suffix}" for suffix in ("csv", "md", "tex")]
-        write_table(table, tables.readable(name, table, labels), paths, captions[name])
-        if table.empty:
-            del captions[name]
+        caption = captions[name] if len(table) else f"This experiment has no list of {name}."
+        write_table(table, tables.readable(name, table, labels), paths, caption)
     about = {environment: own for (environment, _), own in runs.items()}
     for name, ylabel in _YLABELS.items():
         write_csv(table := tables.curves(runs, name, level), folder / f"{name}.csv")
         figure = draw_curves(table, labels, [ylabel.format(**own) for own in about.values()])
         save_figure(figure, [folder / f"{name}.pdf", folder / f"{name}.png"], captions[name])
     notes = [f"Environment {name} has {' '.join(own['notes'])}" for name, own in about.items()]
-    _write_notebook(list(captions), notes, folder)
+    _write_notebook(
+        [name for name in captions if name in _YLABELS or len(made[name])], notes, folder
+    )
 
 
 def _write_notebook(shown: list[str], notes: list[str], folder: Path) -> None:

@@ -99,6 +99,9 @@ def estimators(logs: Mapping[tuple[str, ...], pd.DataFrame], level: float) -> pd
 
 def readable(name: str, table: pd.DataFrame, labels: Mapping[str, str]) -> pd.DataFrame:
     forms, rows = {"environment": "{environment} ({data})", **_READABLE[name]}, []
+    if name == "summary":  # a policy that goes by its spec need not be named twice
+        short = table["chosen"].str.replace(r"^[^=]*:(?=\w+=)", "", regex=True)
+        table = table.assign(chosen=short.where(table["label"] == table["policy"], table["chosen"]))
     for _, own in table.groupby("environment", sort=False):
         n, m = decimals(own.get("value", own.get("truth"))), decimals(own.get("regret", ()))
         rows += [
