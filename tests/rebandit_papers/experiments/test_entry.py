@@ -128,11 +128,11 @@ def test_a_model_and_a_warm_start_meet_a_table_in_its_own_units(flowers):
         assert tune_and_run(Environment(spec, 100, 0), policy, 2, 2)["reward"][0][-1] > 0.55
 
 
-def test_two_helpers_of_one_name_are_not_mixed_up():
+def test_two_helpers_of_one_name_are_not_mixed_up(own_module):
     for folder in map(Path, ("one", "two")):
         folder.mkdir()
         (folder / "twice.py").touch()
-        (folder / "own.py").write_text("import twice\nfrom mine import Arm, gaps")
+        (folder / "own.py").write_text("import twice" + own_module)
     entry = {"environments": ["one/own.py:gaps"], "policies": ["two/own.py:Arm"]}
     with pytest.raises(InputError, match=r"is both .*two/twice.py and .*one/twice.py"):
         check_entry(entry, 0)
