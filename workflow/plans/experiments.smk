@@ -9,6 +9,8 @@ from rebandit_papers.experiments.environments import data_files as environment_f
 
 EXPERIMENTS = {name: completed(own, SEED) for name, own in config.get("experiments", {}).items()}
 EXPERIMENT_KINDS = {"environment": "environments", "policy": "policies", "estimator": "estimators"}
+# Many jobs share a spec, whose fingerprint reads all that its file imports.
+code_of_spec = cache(user_code)
 
 
 def file_name_of(spec):
@@ -32,7 +34,7 @@ def experiment_values(*keys):
 
 
 def experiment_code(wildcards):
-    return user_code(*experiment_specs(wildcards).values())
+    return [each for spec in experiment_specs(wildcards).values() for each in code_of_spec(spec)]
 
 
 def experiment_data(wildcards):

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from scipy import special
 from scipy.spatial import distance
 
+from rebandit_papers.intervals import t_interval
+
 
 class Finding(NamedTuple):
     """Whether a claim holds, and the measurement that says so.
@@ -160,17 +162,17 @@ class Rules:
         if isinstance(first, Estimate):
             mean, size, pairs = first.value - second.value, second.value, "unpaired"
             half = float(self.half_width(np.hypot(first.se, second.se)))
+            low, high = mean - half, mean + half
         elif isinstance(first, Paired):
             mean, size, pairs = first.value - second.value, second.value, f"n={first.pairs}"
-            half = special.stdtrit(first.pairs - 1, (1 + self.level) / 2) * first.se
+            low, high = t_interval(mean, first.se, first.pairs, self.level)
         else:
             # Series are subtracted by their index, so a run that has no partner shows as NaN.
             gaps = np.asarray(first - second, dtype=float)
             if len(gaps) < 2 or np.isnan(gaps).any():
                 raise ValueError("a paired test needs at least two runs, each with its partner")
             mean, size, pairs = gaps.mean(), np.mean(second), f"n={len(gaps)}"
-            quantile = special.stdtrit(len(gaps) - 1, (1 + self.level) / 2)
-            half = quantile * gaps.std(ddof=1) / math.sqrt(len(gaps))
-        low, high = float(mean - half), float(mean + half)
+            se = gaps.std(ddof=1) / math.sqrt(len(gaps))
+            low, high = t_interval(mean, se, len(gaps), self.level)
         text = f"{mean:+.4f} [{low:+.4f}, {high:+.4f}], {pairs}"
-        return low, high, max(abs(float(size)), sys.float_info.epsilon), text
+        return float(low), float(high), max(abs(float(size)), sys.float_info.epsilon), text

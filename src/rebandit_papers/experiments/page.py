@@ -57,12 +57,11 @@ def _write_notebook(shown: list[str], notes: list[str], folder: Path) -> None:
     cells = [new_markdown_cell(f"# Experiment {markdown_text(folder.name)}")]
     cells.append(new_code_cell("from IPython.display import Image, Markdown"))
     for name in shown:
-        image, table = (
-            f'Image("{name}.png", alt="{name} curves")',
-            f'Markdown(filename="{name}.md")',
-        )
         cells.append(new_markdown_cell(f"## {name.capitalize()}\n\n[{name}.csv]({name}.csv)"))
-        cells.append(new_code_cell(image if name in _YLABELS else table))
+        if name in _YLABELS:
+            cells.append(new_code_cell(f'Image("{name}.png", alt="{name} curves")'))
+        else:
+            cells.append(new_code_cell(f'Markdown(filename="{name}.md")'))
     lines = ["## Environments", *(markdown_text(printable(note)) for note in notes)]
     cells.append(new_markdown_cell("\n\n".join(lines)))
     for number, cell in enumerate(cells):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import sem
 
 from rebandit._utils.formatting import decimals
 from rebandit.errors import InputError
@@ -54,7 +55,7 @@ def summary(runs: Runs, labels: Mapping[str, str], level: float) -> pd.DataFrame
         row = environment, policy, values.mean(), regrets.mean(), gap, low, high
         words = labels[policy], own["chosen"], own["regret_against"], own["data"]
         rows.append(
-            (*row, "baseline" if own is baseline else verdict, _se(values), _se(regrets), *words)
+            (*row, "baseline" if own is baseline else verdict, sem(values), sem(regrets), *words)
         )
     columns = "environment policy value regret difference low high verdict value_se regret_se label"
     return pd.DataFrame(rows, columns=[*columns.split(), "chosen", "regret_against", "data"])
@@ -63,7 +64,7 @@ def summary(runs: Runs, labels: Mapping[str, str], level: float) -> pd.DataFrame
 def settings(runs: Runs) -> pd.DataFrame:
     """Each setting's mean reward in the tuning runs."""
     rows = [
-        (*keys, name, scores.mean(), _se(scores), name == own["chosen"], own["data"])
+        (*keys, name, scores.mean(), sem(scores), name == own["chosen"], own["data"])
         for keys, own in runs.items()
         for name, scores in zip(own["settings"], own["scores"], strict=False)
     ]
@@ -115,10 +116,7 @@ def readable(name: str, table: pd.DataFrame, labels: Mapping[str, str]) -> pd.Da
     )
 
 
-def _se(values: Any) -> Any:
-    return values.std(axis=0, ddof=1) / np.sqrt(len(values))
-
-
 def _mean_low_high(values: Any, level: float) -> tuple[Any, Any, Any]:
     """Over the runs, which are the rows."""
-    return values.mean(axis=0), *t_interval(values.mean(axis=0), _se(values), len(values), level)
+    mean = values.mean(axis=0)
+    return mean, *t_interval(mean, sem(values), len(values), level)
